@@ -1,0 +1,46 @@
+# Every target builds .venv from requirements.lock when it is missing or stale.
+PYTHON ?= python3
+CORES ?= all
+STUDY ?= paper
+
+BIN := .venv/bin
+READY := .venv/ready
+SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES) --rerun-incomplete
+CONFIG := --config study=$(STUDY) $(if $(DATASETS),'datasets=[$(DATASETS)]')
+
+.PHONY: run check reference test lint bench lock
+
+run: $(READY)
+	$(SNAKEMAKE) $(CONFIG)
+
+check: $(READY)
+	$(SNAKEMAKE) check $(CONFIG)
+
+reference: $(READY)
+	$(SNAKEMAKE) update_reference $(CONFIG)
+
+test: $(READY)
+	$(BIN)/python -m pytest
+
+lint: $(READY)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/python -m mypy
+	$(BIN)/snakefmt --check Snakefile workflow
+
+bench: $(READY)
+	$(BIN)/python -m pip install --quiet --require-hashes --no-deps -r benchmarks/requirements.lock
+	$(BIN)/python -m benchmarks
+
+$(READY): requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "calboost needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --require-hashes --no-deps -r requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+# For maintainers; needs uv.
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
+lock:
+	$(LOCK) pyproject.toml --group dev -o requirements.lock
+	$(LOCK) --group bench --no-deps -o benchmarks/requirements.lock

@@ -1,0 +1,21 @@
+# micromamba create -f environment.yml && micromamba activate calboost
+name: calboost
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python>=3.11
+  - charset-normalizer>=3.4
+  - jinja2>=3.1
+  - matplotlib-base>=3.10
+  - numba>=0.62
+  - numpy>=2.1
+  - openpyxl>=3.1
+  - pandas>=3.0
+  - pydantic>=2.10
+  - pyyaml>=6
+  - requests>=2.32
+  - scikit-learn>=1.8
+  - scipy>=1.14
+  - pip
+  - pip:
+      - snakemake[reports]>=9.27,<10
+      - --editable .

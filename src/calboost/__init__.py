@@ -1,0 +1,25 @@
+"""Cost-sensitive and calibrated AdaBoost.
+
+The names in ``__all__`` are the whole public Python interface. Every submodule is internal.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from calboost.estimators import (
+        CalibratedBoostClassifier,
+        CostBoostClassifier,
+        average_cost_scorer,
+    )
+
+__version__ = "0.1.0"
+__all__ = ["CalibratedBoostClassifier", "CostBoostClassifier", "average_cost_scorer"]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use: scikit-learn would add over a second to every job and to --help.
+    if name not in __all__:
+        raise AttributeError(f"module 'calboost' has no attribute {name!r}")
+    from calboost import estimators
+
+    return getattr(estimators, name)

@@ -1,0 +1,29 @@
+"""Short hashes of names and of source code."""
+
+import hashlib
+import json
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
+
+def digest(*parts: object) -> str:
+    """Hash values that JSON can hold."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def file_digest(path: Path) -> str:
+    """The SHA-256 of a file."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def source_digest(*patterns: str, root: Path = PACKAGE) -> str:
+    """Hash the files that match the glob patterns, wherever `root` is installed."""
+    files = sorted(path for pattern in patterns for path in root.glob(pattern))
+    return digest([file_digest(path) for path in files])
+
+
+def derive_seed(*names: object) -> int:
+    """A seed that depends on these names alone, and not on what else is run or in what order."""
+    return int(digest(*names)[:8], 16)
