@@ -1,0 +1,1 @@
+"""Internal. Weak learners, the boosting loop and calibration: arrays in, arrays out."""

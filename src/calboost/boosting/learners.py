@@ -1,0 +1,166 @@
+"""Each round's candidates: one weak learner per feature.
+
+Both kinds of learner vote by a threshold, so both are scored from the same running sum. Weights
+come signed by the label, as yD.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit, prange
+
+from calboost.boosting.features import Features, midpoint
+from calboost.boosting.jit import OPTIONS, inner
+from calboost.boosting.logistic import CONVERGE, boundary, moments
+
+TIE = 1e-10  # errors this close are equal, and the lower feature or threshold wins
+GROUP = 4  # features tallied in one pass over the rows
+WEIGHT, POSITIVE, Z = range(GROUP, GROUP + 3)  # the scratch rows after the tallies
+
+
+class Candidates(NamedTuple):
+    """Feature j's learner votes `sign[j]` above its threshold, which `cut[j]` values are not."""
+
+    error: np.ndarray
+    cut: np.ndarray
+    threshold: np.ndarray
+    sign: np.ndarray
+
+
+@inner
+def tally(features: Features, first: int, width: int, yD: np.ndarray, sums: np.ndarray) -> None:
+    """Sum yD over the rows of each distinct value, for `width` features."""
+    codes = features.codes[first : first + width]
+    for g in range(width):
+        sums[g, : features.counts[first + g]] = 0.0
+    if width == GROUP:  # additions to different tables overlap in the CPU
+        for i in range(len(yD)):
+            signed = yD[i]
+            for g in range(GROUP):
+                sums[g, codes[g, i]] += signed
+    else:
+        for g in range(width):
+            for i in range(len(yD)):
+                sums[g, codes[g, i]] += yD[i]
+
+
+@inner
+def extremes(sums: np.ndarray) -> tuple[float, float]:
+    """The least and the greatest sum of yD below a cut."""
+    below = low = high = 0.0
+    for k in range(len(sums) - 1):
+        below += sums[k]
+        low, high = min(low, below), max(high, below)
+    return low, high
+
+
+@inner
+def errors_at(cut: int, sums: np.ndarray, mass: tuple[float, float]) -> tuple[float, float]:
+    """Eps of voting -1 above the cut, and of voting +1. `mass` is each class's weight."""
+    if cut == len(sums):
+        return mass[0], mass[1]
+    below = 0.0
+    for k in range(cut):
+        below += sums[k]
+    return mass[1] - below, mass[0] + below
+
+
+@inner
+def stump_cut(sums: np.ndarray, mass: tuple[float, float], least: float) -> int:
+    """The lowest cut that reaches the least error. Cut 0 gives the constant answers."""
+    below, cut = 0.0, 0
+    while min(mass[1] - below, mass[0] + below) > least + TIE:
+        below += sums[cut]
+        cut += 1
+    return cut
+
+
+@inner
+def class_weights(
+    codes: np.ndarray, yD: np.ndarray, sums: np.ndarray, scratch: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each value's weight, its positive rows' weight, and spare room: what `boundary` takes."""
+    n = len(sums)
+    weight, positive = scratch[WEIGHT, :n], scratch[POSITIVE, :n]
+    weight[:] = 0.0
+    for i in range(len(yD)):
+        weight[codes[i]] += abs(yD[i])
+    for k in range(n):
+        positive[k] = (weight[k] + sums[k]) / 2
+    return weight, positive, scratch[Z, :n]
+
+
+@inner
+def cut_at(threshold: float, x: np.ndarray) -> int:
+    cut = 0
+    for k in range(len(x)):
+        cut += x[k] <= threshold
+    return cut
+
+
+@inner
+def propose(
+    features: Features,
+    first: int,
+    stop: int,
+    yD: np.ndarray,
+    mass: tuple[float, float],
+    logistic: bool,
+    prune: bool,
+    scratch: np.ndarray,
+    out: Candidates,
+) -> None:
+    """Fit a learner to each feature in a range, flipped if its error is above 1/2."""
+    best = math.inf
+    for j in range(first, stop):
+        g = (j - first) % GROUP
+        if g == 0:
+            tally(features, j, min(GROUP, stop - j), yD, scratch)
+        x, sums = features.values[j, : features.counts[j]], scratch[g, : features.counts[j]]
+        low, high = extremes(sums)
+        least = min(mass[1] - high, mass[0] + low)
+        if prune and least >= best:  # no threshold on this feature beats an earlier learner
+            out.error[j] = math.inf
+            continue
+        if logistic:
+            weight, positive, z = class_weights(features.codes[j], yD, sums, scratch)
+            threshold = boundary(x, weight, positive, z, moments(x, weight), (0.0, 0.0), CONVERGE)[
+                0
+            ]
+            cut = cut_at(threshold, x)
+        else:
+            cut = stump_cut(sums, mass, least)
+            threshold = midpoint(x[cut - 1], x[cut]) if cut else -math.inf
+        down, up = errors_at(cut, sums, mass)
+        out.error[j], out.sign[j] = (up, 1) if up <= down else (down, -1)
+        out.cut[j], out.threshold[j] = cut, threshold
+        best = min(best, out.error[j])
+
+
+@njit(parallel=True, **OPTIONS)
+def propose_in_threads(
+    features: Features,
+    yD: np.ndarray,
+    mass: tuple[float, float],
+    logistic: bool,
+    prune: bool,
+    scratch: np.ndarray,
+    out: Candidates,
+) -> None:
+    """One thread does all of a feature's arithmetic, so the thread count changes nothing."""
+    (codes, values, counts), (error, cut, threshold, sign) = features, out
+    negatives, positives = mass  # prange passes no tuples to its threads
+    threads, d = len(scratch), len(counts)
+    for t in prange(threads):
+        propose(
+            Features(codes, values, counts),
+            np.int64(t) * d // threads,
+            (np.int64(t) + 1) * d // threads,
+            yD,
+            (negatives, positives),
+            logistic,
+            prune,
+            scratch[t],
+            Candidates(error, cut, threshold, sign),
+        )

@@ -1,0 +1,97 @@
+"""The paper's weak learner: one-feature logistic regression by batch gradient descent."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from calboost.boosting.jit import inner
+
+
+class Descent(NamedTuple):
+    """Step size, most steps, and the gradient at which to stop."""
+
+    rate: float
+    steps: int
+    tolerance: float
+
+
+# On a standardised feature the loss's gradient is 1/4-Lipschitz, so a step of 4 needs no tuning.
+CONVERGE = Descent(4.0, 100, 1e-4)
+
+# Adding 6 to a term in (-2, 2) leaves it, in units of 2^-50, in the low bits of the double.
+OFFSET, UNIT = 6.0, 2.0**-50
+
+
+@inner
+def sigmoid(t: float) -> float:
+    """1 / (1 + exp(-t)) to within 1e-12, in plain arithmetic, which vectorises.
+
+    p / q is the [4/4] Pade approximant of exp(t / 16), which four squarings raise to exp(t).
+    """
+    x = min(max(t, -40.0), 40.0) * 0.0625
+    even, odd = (x * x + 180.0) * (x * x) + 1680.0, (20.0 * (x * x) + 840.0) * x
+    p, q = even + odd, even - odd
+    for _ in range(4):
+        p, q = p * p, q * q
+    return p / (p + q)
+
+
+@inner
+def fixed(term: float) -> np.int64:
+    """A term as an integer. Integers add exactly, so a CPU may sum them in any order."""
+    return np.float64(term + OFFSET).view(np.int64) - np.float64(OFFSET).view(np.int64)
+
+
+@inner
+def gradient(
+    a: float, b: float, z: np.ndarray, weight: np.ndarray, positive: np.ndarray
+) -> tuple[float, float]:
+    """The gradient of the weighted log loss of p = sigmoid(a z + b)."""
+    da = db = np.int64(0)
+    for k in range(len(z)):
+        residual = weight[k] * sigmoid(a * z[k] + b) - positive[k]
+        da += fixed(residual * z[k])
+        db += fixed(residual)
+    return float(da) * UNIT, float(db) * UNIT
+
+
+@inner
+def moments(x: np.ndarray, weight: np.ndarray) -> tuple[float, float]:
+    """The mean and standard deviation of ascending values, under weights that sum to 1."""
+    size = max(abs(x[0]), abs(x[-1]), 1e-300)
+    mean = variance = 0.0
+    for k in range(len(x)):
+        mean += weight[k] * x[k]
+    for k in range(len(x)):
+        variance += weight[k] * ((x[k] - mean) * (1 / size)) ** 2  # scaled not to overflow
+    return mean, math.sqrt(variance) * size
+
+
+@inner
+def boundary(
+    x: np.ndarray,
+    weight: np.ndarray,
+    positive: np.ndarray,
+    z: np.ndarray,
+    scaling: tuple[float, float],
+    start: tuple[float, float],
+    descent: Descent,
+) -> tuple[float, float]:
+    """Fit to a feature's distinct values. Return the x where the vote changes, and the slope.
+
+    `weight` is the weight of each value's rows, `positive` that of its positive rows, and `z`
+    is scratch space.
+    """
+    mean, deviation = scaling
+    if deviation <= 1e-13 * abs(mean):  # constant but for the rounding of the mean
+        return -math.inf, 0.0
+    for k in range(len(x)):
+        z[k] = (x[k] - mean) * (1 / deviation)
+    a, b = start
+    for _ in range(descent.steps):
+        da, db = gradient(a, b, z, weight, positive)
+        if max(abs(da), abs(db)) < descent.tolerance:
+            break
+        a, b = a - descent.rate * da, b - descent.rate * db
+    return mean - b / a * deviation if a != 0 else -math.inf, a
