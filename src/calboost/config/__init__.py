@@ -1,0 +1,1 @@
+"""Internal. Reading and validating config.yaml; docs/config.md describes its keys."""

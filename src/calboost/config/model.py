@@ -1,0 +1,166 @@
+"""The whole config: its keys, their defaults and their limits."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from calboost.boosting.options import VARIANTS, Booster, Learner, Rule
+from calboost.config.base import Count, OneOrMany, Positive, Section, Text
+from calboost.config.datasets import Dataset, DatasetName, Limits
+from calboost.config.methods import Method
+
+BASE = "base"  # the name of the protocol with nothing varied
+
+
+class Split(Section):
+    train: Positive = 0.5
+    validation: Positive = 0.25
+    test: Positive = 0.25
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        if abs((total := self.train + self.validation + self.test) - 1) > 1e-6:
+            raise ValueError(f"train, validation and test add up to {total:g}; make that 1")
+        return self
+
+
+class Internal(Section):
+    """Choices that only the shipped studies vary. Not public: any release may change them."""
+
+    random_feature: bool = False
+    stratify: bool = True
+    one_undersample: bool = False
+    train_on_validation: bool = True
+    start_2016: bool = False  # CSB2 and AdaC2 start from the costs
+
+
+class Protocol(Section):
+    """What, besides the dataset, the method and c, decides a row of results."""
+
+    repeats: Count = 30
+    seed: int = 2015
+    split: Split = Split()
+    balance: Literal["undersample", "none"] = "undersample"
+    rounds: Count = 100
+    learner: Learner = "logistic"
+    preset: Literal["reconstructed"] | None = None
+    internal: Internal = Internal()
+
+    @model_validator(mode="after")
+    def _preset_is_logistic(self) -> Self:
+        if self.preset and self.learner != "logistic":
+            raise ValueError("`preset` brings its own logistic learner; set `learner: logistic`")
+        return self
+
+    @property
+    def stratify(self) -> bool:
+        return self.internal.stratify and not self.preset
+
+
+class ClassBalancing(Section):
+    skews: Annotated[list[Annotated[int, Field(ge=2)]], OneOrMany] = Field([2, 5, 10], min_length=1)
+    repeats: Count = 10
+    shrinkage: Positive = Field(0.1, lt=1)
+    max_negatives: Count = 300
+
+
+class Config(Protocol):
+    study: str = "paper"
+    datasets: dict[DatasetName, Dataset] = Field(min_length=1)
+    methods: Annotated[list[Method], OneOrMany] = Field(
+        ["adamec", "csb2", "adac2", "calibrated"], min_length=1, validate_default=True
+    )
+    costs: Annotated[list[Positive], OneOrMany] = Field([1, 1.5, 2, 2.5, 5, 10], min_length=1)
+    mirrors: Annotated[list[Text], OneOrMany] = ["data/mirror"]
+    limits: Limits = Limits()
+    class_balancing: ClassBalancing | None = ClassBalancing()
+    variations: dict[Annotated[str, Field(pattern=r"^\w+$")], Protocol] = {}
+
+    @field_validator("class_balancing", mode="before")
+    @classmethod
+    def _switch(cls, value: Any) -> Any:
+        word = str(value).lower()
+        if word in ("true", "yes", "on"):
+            return {}
+        return None if word in ("false", "no", "off") else value
+
+    @field_validator("datasets", "methods", "costs")
+    @classmethod
+    def _no_repeats(cls, items: Any) -> Any:
+        names = [str(getattr(item, "name", item)).casefold() for item in items]
+        if twice := sorted({name for name in names if names.count(name) > 1}):
+            raise ValueError(f"lists {', '.join(twice)} twice; remove or rename one")
+        return items
+
+    @field_validator("costs")
+    @classmethod
+    def _as_printed(cls, costs: list[float]) -> list[float]:
+        return sorted({float(f"{c:.10g}") for c in costs})  # c is a key of the tables
+
+    @field_validator("methods")
+    @classmethod
+    def _bins_need_stumps(cls, methods: list[Method], info: ValidationInfo) -> list[Method]:
+        for method in methods:
+            if method.max_bins and (method.learner or info.data.get("learner")) != "stump":
+                raise ValueError(f"{method.name} sets `max_bins`, which needs `learner: stump`")
+        return methods
+
+    @field_validator("variations")
+    @classmethod
+    def _comparable(cls, variations: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        names = [method.name for method in info.data.get("methods", [])]
+        if variations and names and ("calibrated" not in names or len(names) < 2):
+            raise ValueError("compare `calibrated` with the other methods; list it and another")
+        if BASE in variations:
+            raise ValueError(f"`{BASE}` stands for the unvaried protocol; pick another name")
+        return variations
+
+    @property
+    def protocols(self) -> dict[str, Protocol]:
+        """The protocol itself, then each variation laid over it."""
+        base = self.model_dump(include=set(Protocol.model_fields))
+        return {
+            name: Protocol(**base | change.model_dump(exclude_unset=True))
+            for name, change in ({BASE: Protocol()} | self.variations).items()
+        }
+
+    def described(self) -> dict[str, Any]:
+        """protocol.json: what a summary was computed from, less the datasets' fingerprints."""
+        return {
+            "format": 1,
+            "costs": self.costs,
+            "methods": {method.name: method.given() for method in self.methods},
+            "protocols": {name: protocol.given() for name, protocol in self.protocols.items()},
+        }
+
+    def effective(self) -> dict[str, Any]:
+        """Every key with its value in force, in a form that loads back to the same config."""
+        return self.model_dump(mode="json", exclude={"internal"}) | {
+            "datasets": {name: dataset.given() for name, dataset in self.datasets.items()},
+            "methods": [m.name if m.built_in else m.given() for m in self.methods],
+            "variations": {k: v.model_dump(exclude_unset=True) for k, v in self.variations.items()},
+            **({"internal": self.internal.given()} if self.internal.given() else {}),
+        }
+
+
+def booster_for(method: Method, protocol: Protocol) -> Booster:
+    """A method's own options, with the protocol's and the variant's where it has none."""
+    rule, start = VARIANTS[method.variant]
+    if rule in (Rule.CSB2, Rule.ADAC2) and (protocol.preset or protocol.internal.start_2016):
+        start = "cost"
+    learner = method.learner or protocol.learner
+    return Booster(
+        rule,
+        method.start or start,
+        learner,
+        method.rounds or protocol.rounds,
+        method.shrinkage,
+        method.max_bins,
+        protocol.internal.random_feature,
+        protocol.preset is not None and learner == "logistic",
+    )
+
+
+def varied(method: str, variation: str) -> str:
+    """A method's name in the tables, under a variation of the protocol."""
+    return method if variation == BASE else f"{method}@{variation}"

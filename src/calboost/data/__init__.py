@@ -1,0 +1,1 @@
+"""Internal. Download, read, clean, balance and split."""
