@@ -1,0 +1,6 @@
+"""Internal. Import these names from `calboost`."""
+
+from calboost.estimators._classifiers import CalibratedBoostClassifier, CostBoostClassifier
+from calboost.estimators._scorer import average_cost_scorer
+
+__all__ = ["CalibratedBoostClassifier", "CostBoostClassifier", "average_cost_scorer"]

@@ -1,0 +1,190 @@
+"""What the two classifiers share: all but their constructors and their choice of rows."""
+
+import warnings
+from collections.abc import Iterator
+from numbers import Integral, Real
+from typing import Any, Self, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_array, check_scalar
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from calboost.boosting.calibration import shift_prior
+from calboost.boosting.ensemble import CORES, Ensemble, train
+from calboost.boosting.features import MAX_BINS, encode
+from calboost.boosting.model import Model, Part, Rows, assemble, settle, threshold_for
+from calboost.boosting.options import VARIANTS, Booster, Calibration, Learner, Start, check_cost
+from calboost.errors import listing, suggest
+
+_DTYPES = [np.float64, np.float32]
+
+
+class Boost(ClassifierMixin, BaseEstimator):
+    """A thin layer over boosting/, which the pipeline runs too."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit to two classes. A weight counts as that many copies of its row."""
+        booster, c, threads = self._booster(), check_cost(self.cost_ratio), _threads(self.n_jobs)
+        data, labels = validate_data(self, X, y, dtype=_DTYPES)
+        positive = self._encode_labels(labels)
+        weight = _weights(sample_weight, positive)
+        calibration, parts = self._plan(data, positive, weight > 0)
+        moves_threshold = calibration is not None or self.method == "adamec"
+        if c != 1 and not (moves_threshold or booster.learns_costs):
+            message = (
+                f"{self.method} takes no costs, so cost_ratio={c:g} has no effect; try adamec."
+            )
+            warnings.warn(message, UserWarning, stacklevel=2)
+
+        def train_on(rows: Rows) -> Ensemble:
+            features = encode(data[rows], booster.max_bins, threads)
+            return train(booster, c, features, positive[rows], weight[rows], threads=threads)
+
+        self._model = assemble(
+            train_on, parts, data, positive, weight, calibration, moves_threshold
+        )
+        self._fixed_cost = c if booster.learns_costs or not moves_threshold else None
+        self.n_estimators_ = max(map(len, self._model.ensembles))
+        self._decision(self._model, np.empty(0))  # a bad prior is reported now, not at predict
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """Columns follow `classes_`. Without calibration these are scores, not probabilities."""
+        return self._columns(self._predict(X)[0])
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The positive class wherever its probability is above `threshold_`."""
+        return self._labels(*self._predict(X))
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """The probability's distance from the threshold, above 0 where `classes_[1]` wins."""
+        p, threshold = self._predict(X)
+        return p - threshold if self._positive else np.nextafter(threshold - p, 1)
+
+    def staged_predict_proba(self, X: ArrayLike) -> Iterator[np.ndarray]:
+        """`predict_proba` after each round, through the final calibrator if there is one."""
+        return (self._columns(p) for p, _ in self._stages(X))
+
+    def staged_predict(self, X: ArrayLike) -> Iterator[np.ndarray]:
+        """`predict` after each round."""
+        return (self._labels(*stage) for stage in self._stages(X))
+
+    @property
+    def threshold_(self) -> float:
+        """The cut on the positive class's probability, for the current `cost_ratio`."""
+        check_is_fitted(self)
+        return self._decision(self._model, np.empty(0))[1]
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        """Each feature's share of the total |alpha|, leaving out constant learners."""
+        check_is_fitted(self)
+        totals = np.zeros(self.n_features_in_)
+        for ensemble in self._model.ensembles:
+            np.add.at(totals, ensemble.feature, ensemble.weights * ~ensemble.constant)
+        return totals / (totals.sum() or 1)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_model")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+    def _plan(
+        self, X: np.ndarray, y: np.ndarray, used: np.ndarray
+    ) -> tuple[Calibration | None, list[Part]]:
+        """The calibration, and the rows to train and calibrate on. Here: none, and all."""
+        return None, [(slice(None) if used.all() else used, slice(0))]
+
+    def _booster(self) -> Booster:
+        rule, start = VARIANTS[choice("method", self.method, tuple(VARIANTS))]
+        choice("learner", self.learner, get_args(Learner))
+        check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1)
+        if not (isinstance(self.shrinkage, Real) and 0 < float(self.shrinkage) <= 1):
+            raise ValueError(f"shrinkage must be above 0 and at most 1; got {self.shrinkage!r}.")
+        if self.max_bins is not None:
+            check_scalar(self.max_bins, "max_bins", Integral, min_val=2, max_val=MAX_BINS)
+            if self.learner != "stump":
+                raise ValueError("max_bins needs learner='stump'.")
+        start = start if self.start is None else choice("start", self.start, get_args(Start))
+        rounds, shrinkage = int(self.n_estimators), float(self.shrinkage)
+        return Booster(rule, start, self.learner, rounds, shrinkage, self.max_bins)
+
+    def _encode_labels(self, y: np.ndarray) -> np.ndarray:
+        check_classification_targets(y)
+        self.classes_ = np.unique(y)
+        classes = self.classes_.tolist()
+        if len(classes) == 1:
+            raise ValueError(f"y has only one class, {classes[0]!r}; two are needed.")
+        if len(classes) > 2:
+            raise ValueError(f"Only binary classification is supported; y has {listing(classes)}.")
+        if self.pos_label is not None and self.pos_label not in classes:
+            raise ValueError(f"pos_label={self.pos_label!r} is not in y: {listing(classes)}.")
+        self._positive = 1 if self.pos_label is None else classes.index(self.pos_label)
+        self.pos_label_ = classes[self._positive]
+        return np.asarray(y == self.classes_[self._positive])
+
+    def _rows(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        return np.asarray(validate_data(self, X, dtype=_DTYPES, reset=False))
+
+    def _predict(self, X: ArrayLike) -> tuple[np.ndarray, float]:
+        rows = self._rows(X)
+        return self._decision(self._model, self._model.probability(rows))
+
+    def _stages(self, X: ArrayLike) -> Iterator[tuple[np.ndarray, float]]:
+        rows = self._rows(X)
+        return (self._decision(*stage) for stage in self._model.stages(rows))
+
+    def _decision(self, model: Model, p: np.ndarray) -> tuple[np.ndarray, float]:
+        """Apply `prior` and `cost_ratio` as they are now, which may differ from fit."""
+        c = check_cost(self.cost_ratio)
+        if self._fixed_cost not in (None, c):
+            raise ValueError(
+                f"This {self.method} model was fitted with cost_ratio={self._fixed_cost:g} and "
+                f"cannot move to {c:g}. Fit it again, or use adamec or calibrated AdaBoost."
+            )
+        if self.prior is not None:
+            if not (isinstance(self.prior, Real) and 0 < float(self.prior) < 1):
+                raise ValueError(f"prior must lie between 0 and 1; got {self.prior!r}.")
+            if not model.moves_threshold:
+                raise ValueError(f"{self.method} cannot use a prior. Calibrate it, or use adamec.")
+            p = shift_prior(p, model.base_rate, float(self.prior))
+        threshold = threshold_for(model.own_threshold, c)
+        return settle(p, threshold), threshold
+
+    def _columns(self, p: np.ndarray) -> np.ndarray:
+        return np.column_stack([1 - p, p] if self._positive else [p, 1 - p])
+
+    def _labels(self, p: np.ndarray, threshold: float) -> np.ndarray:
+        return np.asarray(self.classes_[((p > threshold) == self._positive).astype(int)])
+
+
+def choice(name: str, value: Any, known: tuple[str, ...]) -> Any:
+    if value not in known:
+        raise ValueError(f"{name}={value!r} is unknown. {suggest(str(value), known)}")
+    return value
+
+
+def _threads(n_jobs: int | None) -> int:
+    if n_jobs is None:
+        return 1
+    if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        raise ValueError(f"n_jobs must be None or a whole number other than 0; got {n_jobs!r}.")
+    return max(1, min(int(n_jobs) if n_jobs > 0 else CORES + 1 + int(n_jobs), CORES))
+
+
+def _weights(sample_weight: ArrayLike | None, y: np.ndarray) -> np.ndarray:
+    if sample_weight is None:
+        return np.broadcast_to(1.0, len(y))
+    weight = check_array(sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight")
+    if weight.shape != y.shape or (weight < 0).any():
+        raise ValueError(f"sample_weight must be {len(y)} numbers, none of them negative.")
+    if not (weight[y].any() and weight[~y].any()):
+        raise ValueError("sample_weight is zero for all rows of a class; both classes need weight.")
+    return np.asarray(weight)

@@ -1,0 +1,153 @@
+"""The two public classifiers."""
+
+from numbers import Integral
+from typing import Any, get_args
+
+import numpy as np
+from sklearn.model_selection import check_cv
+from sklearn.utils import check_random_state, check_scalar
+
+from calboost.boosting.model import Part, folds
+from calboost.boosting.options import Calibration, Learner, Start
+from calboost.data.split import TEST, assign
+from calboost.estimators._base import Boost, choice
+
+
+class CostBoostClassifier(Boost):
+    """AdaBoost or one of its cost-sensitive variants (Nikolaou and Brown, 2015, section 3).
+
+    Parameters
+    ----------
+    method : str, default="adamec"
+        One of adaboost, adamec, cgada, csb0, csb1, csb2, adac1, adac2, adac3, adacost,
+        adacost_beta2, asymada, csada and rareboost.
+    cost_ratio : float, default=1
+        The cost of a false negative over that of a false positive. For adamec it may change
+        after `fit`. Any other variant then raises an error until it is fitted again.
+    n_estimators : int, default=100
+        The most rounds. Boosting stops sooner if no learner beats chance.
+    learner : {"logistic", "stump"}, default="logistic"
+        One-feature logistic regression, as in the paper, or the stump with the least error.
+    start : {"uniform", "cost", "balanced"}, optional
+        The starting weights, if not the variant's own.
+    shrinkage : float in (0, 1], default=1
+        Multiplies every alpha.
+    max_bins : int from 2 to 256, optional
+        Round each feature to this many quantiles first. For stumps on large tables.
+    pos_label : label, optional
+        The class whose misses cost `cost_ratio`. By default the second of `classes_`.
+    prior : float in (0, 1), optional
+        The positive rate where the model is used, if it differs from that of the rows given to
+        `fit`. For adamec only. It may change after `fit`.
+    n_jobs : int, optional
+        Threads for `fit`; -1 takes all cores. The model is the same for any number.
+    random_state : int or RandomState, optional
+        Has no effect here, as training draws nothing at random.
+
+    Attributes
+    ----------
+    classes_, n_features_in_, feature_names_in_
+        As in scikit-learn.
+    pos_label_ : label
+        The positive class.
+    n_estimators_ : int
+        The rounds that ran.
+    """
+
+    def __init__(
+        self,
+        method: str = "adamec",
+        *,
+        cost_ratio: float = 1,
+        n_estimators: int = 100,
+        learner: Learner = "logistic",
+        start: Start | None = None,
+        shrinkage: float = 1.0,
+        max_bins: int | None = None,
+        pos_label: Any = None,
+        prior: float | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.method = method
+        self.cost_ratio = cost_ratio
+        self.n_estimators = n_estimators
+        self.learner = learner
+        self.start = start
+        self.shrinkage = shrinkage
+        self.max_bins = max_bins
+        self.pos_label = pos_label
+        self.prior = prior
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+
+class CalibratedBoostClassifier(Boost):
+    """Boosting with calibrated scores, cut at 1/(1+c) (Nikolaou and Brown, 2015, Figure 1).
+
+    It has the parameters and attributes of `CostBoostClassifier`, and those below. `prior` may
+    change after `fit`, and so may `cost_ratio` unless the variant learns its costs.
+
+    Parameters
+    ----------
+    method : str, default="adaboost"
+        The variant to calibrate.
+    calibration : {"platt", "isotonic", "logistic_correction"}, default="platt"
+        The last fits nothing, so it holds no rows out.
+    cv : int, cross-validation splitter or list of splits, optional
+        None holds out a third of the rows, as the paper does. Otherwise one ensemble is trained
+        per fold, and one calibrator on all their out-of-fold scores.
+    random_state : int or RandomState, optional
+        Draws the hold-out or the folds.
+    """
+
+    def __init__(
+        self,
+        method: str = "adaboost",
+        *,
+        calibration: Calibration = "platt",
+        cv: Any = None,
+        cost_ratio: float = 1,
+        n_estimators: int = 100,
+        learner: Learner = "logistic",
+        start: Start | None = None,
+        shrinkage: float = 1.0,
+        max_bins: int | None = None,
+        pos_label: Any = None,
+        prior: float | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = None,
+    ) -> None:
+        self.method = method
+        self.calibration = calibration
+        self.cv = cv
+        self.cost_ratio = cost_ratio
+        self.n_estimators = n_estimators
+        self.learner = learner
+        self.start = start
+        self.shrinkage = shrinkage
+        self.max_bins = max_bins
+        self.pos_label = pos_label
+        self.prior = prior
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _plan(
+        self, X: np.ndarray, y: np.ndarray, used: np.ndarray
+    ) -> tuple[Calibration | None, list[Part]]:
+        calibration = choice("calibration", self.calibration, get_args(Calibration))
+        rng, rows = check_random_state(self.random_state), np.flatnonzero(used)
+        if isinstance(self.cv, Integral):
+            count = check_scalar(self.cv, "cv", Integral, min_val=2)
+            return calibration, [(rows[a], rows[b]) for a, b in folds(y[rows], count, rng)]
+        if self.cv is not None:
+            splits = [map(np.asarray, split) for split in check_cv(self.cv).split(X, y)]
+            return calibration, [(a[used[a]], b[used[b]]) for a, b in splits]
+        if calibration == "logistic_correction":
+            return calibration, super()._plan(X, y, used)[1]
+        if (fewest := min(y[rows].sum(), (~y[rows]).sum())) < 3:
+            raise ValueError(
+                f"Too few rows to calibrate: one class has {fewest}, and a hold-out needs 3."
+            )
+        held = assign(y, rows, 0, 1 / 3, True, rng) == TEST
+        return calibration, [(used & ~held, held)]
