@@ -1,0 +1,1 @@
+"""Internal. From counts to summaries, comparisons and verdicts: tables in, tables out."""

@@ -1,0 +1,1 @@
+"""Internal. Fitting methods to splits, and counting their mistakes."""

@@ -1,0 +1,105 @@
+"""The class-balancing experiment: AdaBoost on training rows thinned to K negatives per positive.
+
+Test rows are not thinned. Each class's errors are weighted to the same skew, which estimates the
+same quantity with less noise.
+"""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+import numpy as np
+
+from calboost.boosting.calibration import shift_prior
+from calboost.boosting.ensemble import Ensemble, train
+from calboost.boosting.features import encode
+from calboost.boosting.model import assemble, settle
+from calboost.boosting.options import Booster, Learner, Start
+from calboost.config.model import ClassBalancing
+from calboost.data.split import TEST, assign
+
+LEAST_POSITIVES = 6  # a skew that leaves a dataset fewer is skipped
+SHOWN_ROUNDS = 30
+
+
+def run_repeat(
+    X: np.ndarray,
+    y: np.ndarray,
+    options: ClassBalancing,
+    booster: Booster,
+    rng: np.random.RandomState,
+) -> Iterator[dict[str, Any]]:
+    """Records of skew, learner, setting, metric, round and value."""
+    test = assign(y, np.arange(len(y)), 0, 0.25, True, rng) == TEST
+    negatives, positives = (rng.permutation(np.flatnonzero(~test & (y == v))) for v in (0, 1))
+    negatives = negatives[: options.max_negatives]
+    X_test, y_test = X[test], y[test]
+
+    def thinned(skew: int) -> np.ndarray:
+        count = min(len(positives), len(negatives) // skew)
+        return np.concatenate([positives[:count], negatives[: skew * count]])
+
+    skews = [skew for skew in options.skews if y[thinned(skew)].sum() >= LEAST_POSITIVES]
+    if skews:
+        uncorrected, rate = _calibrated(X[thinned(1)], y[thinned(1)], booster, X_test, rng)
+    settings: dict[str, tuple[Start, float]] = {
+        "uniform": ("uniform", 1.0),
+        "shrunk": ("uniform", options.shrinkage),
+        "balanced": ("balanced", 1.0),
+    }
+    for skew in skews:
+        rows = thinned(skew)
+        features = encode(X[rows])
+        for learner in get_args(Learner):
+            for setting, (start, shrinkage) in settings.items():
+                choice = Booster(booster.rule, start, learner, booster.rounds, shrinkage)
+                ensemble = train(choice, 1.0, features, y[rows])
+                key = {"skew": skew, "learner": learner, "setting": setting}
+                yield from _records(key, _behaviour(ensemble, X_test, y_test, skew))
+                for t, share in enumerate(ensemble.positive_share[:SHOWN_ROUNDS]):
+                    yield key | {"metric": "positive_share", "round": t, "value": share}
+        for setting, p in {
+            "uncorrected": uncorrected,
+            "corrected": shift_prior(uncorrected, rate, 1 / (1 + skew)),
+            "retrained": _calibrated(X[rows], y[rows], booster, X_test, rng)[0],
+        }.items():
+            key = {"skew": skew, "learner": booster.learner, "setting": setting}
+            brier = _at_skew((p - y_test) ** 2, y_test, skew)
+            yield from _records(key, _errors(p, y_test, skew) | {"brier": brier})
+
+
+def _records(key: dict[str, Any], values: dict[str, float]) -> Iterator[dict[str, Any]]:
+    return (key | {"metric": name, "round": None, "value": v} for name, v in values.items())
+
+
+def _calibrated(
+    X: np.ndarray, y: np.ndarray, booster: Booster, X_test: np.ndarray, rng: np.random.RandomState
+) -> tuple[np.ndarray, float]:
+    """Calibrated AdaBoost's probabilities, and the positive rate that they assume."""
+    held = assign(y, np.arange(len(y)), 0, 1 / 3, True, rng) == TEST
+    model = assemble(
+        lambda rows: train(booster, 1.0, encode(X[rows]), y[rows]),
+        [(~held, held)],
+        X,
+        y,
+        np.ones(len(y)),
+        "platt",
+        moves_threshold=True,
+    )
+    return model.probability(X_test), model.base_rate
+
+
+def _behaviour(ensemble: Ensemble, X: np.ndarray, y: np.ndarray, skew: int) -> dict[str, float]:
+    first = bool(ensemble.constant[:1].any())
+    values = {"first_constant": float(first), "constant_rounds": float(ensemble.constant.sum())}
+    if first:  # it says "negative" on every training row; does it on every new one?
+        values["stays_constant"] = float((ensemble.first(1).vote(X) < 0).all())
+    return values | _errors(ensemble.score(ensemble.vote(X)), y, skew)
+
+
+def _errors(p: np.ndarray, y: np.ndarray, skew: int) -> dict[str, float]:
+    wrong = (settle(p, 0.5) > 0.5) != y
+    return {"error": _at_skew(wrong, y, skew), "balanced_error": _at_skew(wrong, y, 1)}
+
+
+def _at_skew(loss: np.ndarray, y: np.ndarray, skew: int) -> float:
+    return float(loss[y].mean() + skew * loss[~y].mean()) / (1 + skew)

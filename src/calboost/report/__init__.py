@@ -1,0 +1,1 @@
+"""Internal. Figures and the HTML page. They read tables and never fit."""

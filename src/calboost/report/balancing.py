@@ -1,0 +1,85 @@
+"""The class-balancing figure."""
+
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from calboost.analysis.balancing import pooled
+from calboost.report import style
+
+LEARNERS = {"stump": {"marker": "s", "ls": "--"}, "logistic": {"marker": "o", "ls": "-"}}
+
+
+def balancing_figure(outcomes: pd.DataFrame, shares: pd.DataFrame) -> Figure:
+    if outcomes.empty:
+        figure = Figure((5, 0.6))
+        figure.text(0.5, 0.5, "No dataset has enough rows to thin to these skews.", ha="center")
+        return figure
+    figure, axes = style.panels(6, 3, size=(2.35, 2.1))
+    _shares(axes[0], pooled(shares), "uniform", 8)
+    _shares(axes[1], pooled(shares), "shrunk", 30)
+    means = pooled(outcomes).groupby(["metric", "setting", "learner", "skew"])["mean"].mean()
+    blue, red, green = style.BLUE, style.RED, style.GREEN
+    lines = [  # panel, metric, setting, legend, colour
+        (2, "first_constant", "uniform", "on training rows", blue),
+        (2, "stays_constant", "uniform", "if so, on new rows", red),
+        (3, "constant_rounds", "uniform", "no shrinkage", blue),
+        (3, "constant_rounds", "shrunk", "shrinkage", red),
+        (4, "balanced_error", "uniform", "uniform start", blue),
+        (4, "balanced_error", "balanced", "balanced start", red),
+        (5, "brier", "uncorrected", "uncorrected", red),
+        (5, "brier", "corrected", "corrected", blue),
+        (5, "brier", "retrained", "retrained", green),
+    ]
+    skews = sorted(outcomes["skew"].unique())
+    for k, title, label in [
+        (2, "c  First learner is constant", "Share of fits"),
+        (3, "d  Constant learners", "Rounds"),
+        (4, "e  Starting weights", "Balanced test error"),
+        (5, "f  A new class prior", "Brier score at skew K"),
+    ]:
+        entries = {}
+        for _, metric, setting, name, colour in (line for line in lines if line[0] == k):
+            entries[name] = {"color": colour}
+            for learner, look in LEARNERS.items():
+                if (metric, setting, learner) in means.index.droplevel("skew"):
+                    fill = colour if learner == "logistic" else "none"
+                    size = 3.8 if learner == "logistic" else 5.5
+                    axes[k].plot(
+                        means[metric, setting, learner], color=colour, mfc=fill, ms=size, **look
+                    )
+        axes[k].set(xticks=skews, xlabel="Negatives per positive, K", ylabel=label)
+        _finish(axes[k], title, entries)
+    learners = {name: look | {"color": "black"} for name, look in LEARNERS.items()}
+    learners["stump"]["mfc"] = "none"
+    closed = {"closed form": {"color": style.GREY, "linewidth": 4, "alpha": 0.35}}
+    style.legend_above(figure, learners | closed)
+    return figure
+
+
+def _shares(ax: Axes, shares: pd.DataFrame, setting: str, rounds: int) -> None:
+    rows = shares[(shares["setting"] == setting) & (shares["round"] <= rounds)]
+    entries = {}
+    for i, (skew, block) in enumerate(rows.groupby("skew")):
+        colour = style.COLOURS[i % style.SIZE]
+        entries[f"K = {skew}"] = {"color": colour}
+        ax.plot(block.groupby("round")["closed_form"].mean(), color=colour, linewidth=4, alpha=0.25)
+        for learner, line in block.groupby("learner"):
+            means = line.groupby("round")["positive_share"].mean()
+            fill = colour if learner == "logistic" else "none"
+            ax.plot(
+                means, color=colour, mfc=fill, markevery=1 + rounds // 10, **LEARNERS[str(learner)]
+            )
+    ax.set(xlabel="Rounds done", ylabel="Positives' share of the weight")
+    _finish(ax, "a  No shrinkage" if setting == "uniform" else "b  With shrinkage", entries)
+
+
+def _finish(ax: Axes, title: str, entries: dict[str, dict[str, Any]]) -> None:
+    """Title a panel, and put its legend in a strip between the title and the data."""
+    x, y, width, height = ax.get_position().bounds
+    ax.set_position((x, y, width, height * 0.88))
+    ax.set_title(title, loc="left", y=1.13)
+    spacing = {"handlelength": 1, "columnspacing": 0.8, "handletextpad": 0.4, "borderaxespad": 0}
+    ax.legend(*style.handles(entries), loc=(-0.02, 1.01), ncols=4, fontsize=7, **spacing)

@@ -1,0 +1,141 @@
+"""One look per method in every figure, and the page geometry that the figures share."""
+
+import math
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+# Okabe and Ito's colour-blind-safe palette, less its yellow.
+ORANGE, BLUE, GREEN, RED, SKY, PINK = COLOURS = (
+    "#E69F00", "#0072B2", "#009E73", "#D55E00", "#56B4E9", "#CC79A7",
+)  # fmt: skip
+GREY = "#777777"
+DASHES = [(0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2, 1)), (0, (7, 2)), "-"]
+MARKERS = "s^vDP<X>*hpd"
+
+# With many methods each group gets its own panels, beside `calibrated`. No colour repeats in one.
+GROUPS = [
+    ["adamec", "csb2", "adac2", "csb0", "csb1", "adac3"],
+    ["adacost", "adacost_beta2", "adac1", "rareboost", "adaboost"],
+    ["asymada", "calibrated_asymada", "csada", "calibrated_cgada", "cgada"],
+    [
+        "calibrated_isotonic",
+        "calibrated_logistic_correction",
+        "calibrated_hgb",
+        "calibrated_cv",
+        "constant",
+        "logistic_regression",
+    ],
+]
+SIZE = len(COLOURS)
+WIDTH, HEIGHT = 1.5, 1.25  # of a panel, in inches
+LEFT, BELOW, ABOVE = 0.58, 0.44, 0.26  # room for a panel's labels and title
+LINE = 0.17  # of a legend
+
+RC = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.titleweight": "bold",
+    "axes.titley": 1.0,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "legend.frameon": False,
+    "lines.linewidth": 1.0,
+    "lines.markersize": 3.8,
+    "lines.markeredgewidth": 0.8,
+    "text.parse_math": False,  # a `$` in a name is a dollar sign
+    "pdf.fonttype": 42,
+}
+
+
+def journal_style() -> AbstractContextManager[None]:
+    return matplotlib.rc_context(RC)
+
+
+def save(figure: Figure, path: Path) -> None:
+    """No date or version goes in, so the same figure is the same bytes."""
+    stamp = "Software" if path.suffix == ".png" else "CreationDate"
+    figure.savefig(path, dpi=200, metadata={stamp: None})
+
+
+def grouped(methods: list[str]) -> list[list[str]]:
+    """The built-in groups, then the user's methods in groups of their own."""
+    own = sorted(set(methods) - {"calibrated"}.union(*GROUPS))
+    return GROUPS + [own[i : i + SIZE] for i in range(0, len(own), SIZE)]
+
+
+def looks(methods: list[str]) -> dict[str, dict[str, Any]]:
+    """Line properties by method, in legend order."""
+    result: dict[str, dict[str, Any]] = {"calibrated": {"color": "black", "marker": "o", "ls": "-"}}
+    for g, group in enumerate(grouped(methods)):
+        for i, method in enumerate(group):
+            k = i if g < len(GROUPS) else SIZE - 1 - i  # the user's start where the paper's end
+            marker = MARKERS[(k + 5 * g) % len(MARKERS)]
+            result[method] = {
+                "color": COLOURS[k],
+                "marker": marker,
+                "ls": DASHES[k],
+                "mfc": "white",
+            }
+    return {method: look for method, look in result.items() if method in methods}
+
+
+def text_width(texts: list[str]) -> float:
+    """Inches enough for the longest of some labels."""
+    return 0.068 * max(map(len, texts))
+
+
+def shorten(text: str, most: int = 24) -> str:
+    return text if len(text) <= most else f"{text[: most - 9]}…{text[-8:]}"
+
+
+def panels(
+    count: int,
+    columns: int = 4,
+    top: float = 0.0,
+    left: float = 0.0,
+    size: tuple[float, float] | None = None,
+) -> tuple[Figure, list[Axes]]:
+    """Panels of one size in rows, with inches kept free at the top and on the left.
+
+    Fixed geometry takes a third of the time of matplotlib's layout engines.
+    """
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    width, height = size or ((WIDTH, HEIGHT) if columns > 2 else (1.7 * WIDTH, 1.5 * HEIGHT))
+    across, down = LEFT + width, ABOVE + height + BELOW
+    total = left + columns * across + 0.2, top + rows * down
+    figure = Figure(total)
+    axes = []
+    for i in range(count):
+        row, column = divmod(i, columns)
+        x, y = left + column * across + LEFT, (rows - 1 - row) * down + BELOW
+        axes.append(
+            figure.add_axes((x / total[0], y / total[1], width / total[0], height / total[1]))
+        )
+        axes[-1].locator_params(nbins=5)
+    return figure, axes
+
+
+def handles(entries: dict[str, dict[str, Any]]) -> tuple[list[Line2D], list[str]]:
+    return [Line2D([], [], **look) for look in entries.values()], list(entries)
+
+
+def legend_above(figure: Figure, entries: dict[str, dict[str, Any]]) -> None:
+    """Grow the figure by a strip at the top, so that the legend never covers data."""
+    width, height = figure.get_size_inches()
+    columns = max(1, min(len(entries), int(width / (text_width(list(entries)) + 0.6))))
+    taller = height + LINE * math.ceil(len(entries) / columns) + 0.1
+    figure.set_size_inches(width, taller)
+    for ax in figure.axes:
+        x, y, w, h = ax.get_position().bounds
+        ax.set_position((x, y * height / taller, w, h * height / taller))
+    figure.legend(*handles(entries), loc="upper center", ncols=columns, handlelength=2.8)

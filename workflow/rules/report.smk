@@ -1,0 +1,73 @@
+"""The figures and the report."""
+
+PLOTS = ("steps/figures.py", "report/style.py", "report/figures.py", "report/curves.py")
+PAPER_FIGURES = ["fig2_average_cost", "fig3_f_measure", "fig4_precision_recall"]
+RELIABLE = any(m.calibration and not booster_for(m, CONFIG).learns_costs for m in METHODS)
+DIAGRAMS = [
+    *(["reliability"] if RELIABLE else []),
+    *(["critical_difference"] if len(NAMES) > 1 and len(METHODS) > 1 else []),
+    *{2015: ["published"], 2016: ["brier_curves", "brier_areas"], None: []}[PAPER],
+    *(["sensitivity"] if CONFIG.variations else []),
+    *(["class_balancing"] if CONFIG.class_balancing else []),
+]
+
+
+def images(names, suffix="png"):
+    return [f"{FIGURES}/{name}.{suffix}" for name in names]
+
+
+def figures_spec(wildcards):
+    return {"datasets": list(CONFIG.datasets), "methods": [method.name for method in METHODS]}
+
+
+rule figures:
+    input:
+        tables("summary"),
+    output:
+        report(images(PAPER_FIGURES), category="Figures"),
+        images(PAPER_FIGURES, "pdf"),
+    log:
+        f"{LOGS}/figures.log",
+    localrule: True
+    priority: 1
+    params:
+        spec=spec(figures_spec, *PLOTS),
+    shell:
+        step("figures")
+
+
+rule diagrams:
+    input:
+        tables("reliability", *ANALYSIS_TABLES, *BALANCING_TABLES),
+    output:
+        report(images(DIAGRAMS), category="Figures"),
+        images(DIAGRAMS, "pdf"),
+    log:
+        f"{LOGS}/diagrams.log",
+    localrule: True
+    priority: 1
+    params:
+        spec=spec(figures_spec, *PLOTS, "report/diagrams.py", "report/balancing.py"),
+    shell:
+        step("figures")
+
+
+rule report:
+    input:
+        tables("datasets", *ANALYSIS_TABLES, *BALANCING_TABLES),
+        images(PAPER_FIGURES + DIAGRAMS),
+        per_dataset("info.json"),
+    output:
+        report(f"{RESULTS}/report.html", category="Report"),
+        f"{RESULTS}/config.yaml",
+    log:
+        f"{LOGS}/report.log",
+    localrule: True
+    params:
+        spec=spec(
+            lambda wildcards: {"config": CONFIG.effective()},
+            "steps/report.py",
+            *["report/page.*", "report/findings.py", "report/provenance.py"],
+        ),
+    shell:
+        step("report")

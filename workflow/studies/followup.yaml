@@ -1,0 +1,11 @@
+# The protocol of Nikolaou et al. (2016), on 15 of its 18 datasets: splice, waveform and musk2 are
+# missing. Nothing here or in the preset was chosen on these results.
+preset: reconstructed
+class_balancing: false
+split: {train: 0.375, validation: 0.375, test: 0.25}  # its supplement calibrates on half
+datasets: [survival, liver, pima, heart, wdbc, sonar, semeion, parkinsons, ionosphere, congress,
+  credit, landsat, krvskp, spambase, mushroom]
+methods: [adamec, cgada, csb0, csb1, csb2, adac1, adac2, adac3, adacost, adacost_beta2, asymada,
+  csada, calibrated, calibrated_cgada, calibrated_asymada]
+costs: [100, 50, 25, 20, 15, 10, 5, 2.5, 2, 1.5, 1,
+  0.6666666667, 0.5, 0.4, 0.2, 0.1, 0.06666666667, 0.05, 0.04, 0.02, 0.01]
