@@ -28,7 +28,7 @@ lint: $(READY)
 	$(BIN)/python -m mypy
 	$(BIN)/snakefmt --check Snakefile workflow
 
-bench: $(READY)
+bench: run
 	$(BIN)/python -m pip install --quiet --require-hashes --no-deps -r benchmarks/requirements.lock
 	$(BIN)/python -m benchmarks
 

@@ -1,4 +1,4 @@
-"""calboost: a replication of Nikolaou and Brown (2015). Edit config.yaml, not this file."""
+# calboost: a replication of Nikolaou and Brown (2015). Edit config.yaml, not this file.
 
 
 include: "workflow/rules/common.smk"

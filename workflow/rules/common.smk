@@ -1,4 +1,4 @@
-"""The validated config, the paths, and the helpers that the rules share."""
+# The validated config, the paths, and the helpers that the rules share.
 
 import json
 import os
@@ -21,7 +21,9 @@ STARTED = time.time()
 # A user's own classifier may be a module in the working folder.
 sys.path.append(os.getcwd())
 try:
-    CONFIG = load(Path("config.yaml"), [PROJECT / "workflow/studies", Path("workflow/studies")], config)
+    CONFIG = load(
+        Path("config.yaml"), [PROJECT / "workflow/studies", Path("workflow/studies")], config
+    )
 except InputError as error:
     print(f"Error: {error}", file=sys.stderr, flush=True)
     os._exit(1)  # Snakemake would add a traceback to any exception

@@ -1,4 +1,4 @@
-"""Download, prepare and split. They run before any fit, so that bad input fails early."""
+# Download, prepare and split. They run before any fit, so that bad input fails early.
 
 READER = [f"data/{name}.py" for name in "formats text layout numbers columns prepare".split()]
 
@@ -50,8 +50,8 @@ rule download:
         "data/raw/{file}.sha256",
     log:
         f"{LOGS}/download/{{file}}.log",
-    localrule: True
     priority: 2
+    localrule: True
     params:
         # Made from `output`, so that Snakemake does not track it: a new mirror is no new file.
         spec=lambda wildcards, output: json.dumps(download_spec(wildcards)),
@@ -67,13 +67,15 @@ rule prepare:
         f"{WORK}/{{dataset}}/info.json",
     log:
         f"{LOGS}/prepare/{{dataset}}.log",
-    localrule: max(map(megabytes_of, CONFIG.datasets)) < 20
     priority: 2
+    localrule: max(map(megabytes_of, CONFIG.datasets)) < 20
     resources:
         mem_mb=prepare_memory,
         runtime=lambda wildcards, attempt: 5 + prepare_memory(wildcards, attempt) // 1000,
     params:
-        spec=spec(prepare_spec, "steps/prepare.py", "config/datasets.py", *READER, packages=["pandas"]),
+        spec=spec(
+            prepare_spec, "steps/prepare.py", "config/datasets.py", *READER, packages=["pandas"]
+        ),
     shell:
         step("prepare")
 
@@ -85,8 +87,8 @@ rule split:
         f"{WORK}/{{dataset}}/{{variation}}/splits.npy",
     log:
         f"{LOGS}/split/{{dataset}}.{{variation}}.log",
-    localrule: True
     priority: 2
+    localrule: True
     params:
         spec=spec(split_spec, "steps/split.py", "data/split.py", "digest.py"),
     shell:

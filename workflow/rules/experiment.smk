@@ -1,4 +1,4 @@
-"""Fit, summarise and analyse."""
+# Fit, summarise and analyse.
 
 BOOSTING = "boosting/*.py"
 COMPILED = f"{WORK}/compiled"
@@ -59,8 +59,8 @@ rule compile:
         COMPILED,
     log:
         f"{LOGS}/compile.log",
-    localrule: True
     priority: 3
+    localrule: True
     params:
         spec=spec(lambda wildcards: {}, BOOSTING, packages=["numba"]),
     shell:
@@ -105,8 +105,8 @@ rule summarise:
         f"{RESULTS}/protocol.json",
     log:
         f"{LOGS}/summarise.log",
-    localrule: True
     priority: 2
+    localrule: True
     params:
         spec=spec(summarise_spec, "steps/summarise.py", "analysis/summary.py", "tables.py"),
     shell:
@@ -121,8 +121,8 @@ rule analyse:
         report(tables(*ANALYSIS_TABLES), category="Tables"),
     log:
         f"{LOGS}/analyse.log",
-    localrule: True
     priority: 2
+    localrule: True
     params:
         spec=spec(analyse_spec, "steps/analyse.py", "analysis/*.py"),
     shell:
@@ -142,7 +142,11 @@ if CONFIG.class_balancing:
         localrule: True
         params:
             spec=spec(
-                balance_spec, BOOSTING, "steps/balance.py", "experiment/balancing.py", "data/split.py"
+                balance_spec,
+                BOOSTING,
+                "steps/balance.py",
+                "experiment/balancing.py",
+                "data/split.py",
             ),
         shell:
             step("balance")
@@ -154,8 +158,8 @@ if CONFIG.class_balancing:
             report(tables(*BALANCING_TABLES), category="Tables"),
         log:
             f"{LOGS}/summarise_balance.log",
-        localrule: True
         priority: 2
+        localrule: True
         params:
             spec=spec(
                 lambda wildcards: {"shrinkage": CONFIG.class_balancing.shrinkage},

@@ -1,4 +1,4 @@
-"""Checking against the reference, and rewriting it. Having no outputs, these run when asked."""
+# Checking against the reference, and rewriting it. Having no outputs, these run when asked.
 
 # A reference in the working folder comes before the one that ships with calboost.
 REFERENCES = [f"data/reference/{CONFIG.study}", f"{PROJECT}/data/reference/{CONFIG.study}"]

@@ -1,4 +1,4 @@
-"""The figures and the report."""
+# The figures and the report.
 
 PLOTS = ("steps/figures.py", "report/style.py", "report/figures.py", "report/curves.py")
 PAPER_FIGURES = ["fig2_average_cost", "fig3_f_measure", "fig4_precision_recall"]
@@ -28,8 +28,8 @@ rule figures:
         images(PAPER_FIGURES, "pdf"),
     log:
         f"{LOGS}/figures.log",
-    localrule: True
     priority: 1
+    localrule: True
     params:
         spec=spec(figures_spec, *PLOTS),
     shell:
@@ -44,8 +44,8 @@ rule diagrams:
         images(DIAGRAMS, "pdf"),
     log:
         f"{LOGS}/diagrams.log",
-    localrule: True
     priority: 1
+    localrule: True
     params:
         spec=spec(figures_spec, *PLOTS, "report/diagrams.py", "report/balancing.py"),
     shell:

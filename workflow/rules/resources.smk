@@ -1,7 +1,5 @@
-"""A fit's threads, memory and time, from the size of its prepared data.
-
-Snakemake evaluates these again once that file exists.
-"""
+# A fit's threads, memory and time, from the size of its prepared data.
+# Snakemake evaluates these again once that file exists.
 
 SMALL = 4  # megabytes
 SECONDS_PER_ROUND_AND_MB = 0.002  # several times what docs/performance.md measures

@@ -7,6 +7,6 @@ variations:
   all_train_on_half: {internal: {train_on_validation: false}}
   one_undersample: {internal: {one_undersample: true}}
   unstratified: {internal: {stratify: false}}
-  rounds_010: {rounds: 10}
-  rounds_040: {rounds: 40}
+  rounds_10: {rounds: 10}
+  rounds_40: {rounds: 40}
   rounds_300: {rounds: 300}

@@ -1,6 +1,7 @@
 """The claims of the paper's sections 4.2 and 2.3, each with the rule that tests it."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +55,7 @@ class Evidence:
 def descending(means: pd.Series, *tiers: str) -> bool:
     """Whether each tier of space-separated methods lies wholly above the next."""
     values = [means[tier.split()] for tier in tiers]
-    return all(above.min() > below.max() for above, below in zip(values, values[1:]))
+    return all(above.min() > below.max() for above, below in pairwise(values))
 
 
 class Claim(NamedTuple):
@@ -66,6 +67,13 @@ class Claim(NamedTuple):
 
 
 CLAIMS = [
+    Claim(
+        "lowest",
+        "With many features, calibrated AdaBoost has the lowest cost (Figure 2's caption).",
+        "Its mean cost is below each variant's.",
+        HIGH_DIMENSIONAL,
+        lambda e: descending(e.cost(), "adamec csb2 adac2", "calibrated"),
+    ),
     Claim(
         "main",
         "With many features, calibrated AdaBoost clearly costs less than all three variants.",

@@ -69,7 +69,7 @@ def _line(row: pd.Series) -> str:
 
 
 def _causes(now: dict[str, Any], then: dict[str, Any], shared: dict[str, list[Any]]) -> list[str]:
-    causes = {}
+    causes: dict[str, str] = {}
     for name in shared["protocols"]:
         new, old = (Protocol(**side["protocols"][name]).model_dump() for side in (now, then))
         for key in new:

@@ -1,4 +1,4 @@
-"""Training rows as ranks among each feature's distinct values, which is all that a learner needs."""
+"""Training rows as ranks among each feature's distinct values, which is all a learner needs."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

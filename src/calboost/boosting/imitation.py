@@ -34,7 +34,8 @@ def draw(booster: Booster, c: float, features: Features, seed: int) -> Draws | N
     rng = np.random.RandomState(derive_seed(seed, booster.rule, booster.start, float(c)))
     shape = booster.rounds, TRIES if booster.authors else 1
     feature = rng.randint(len(features.counts), size=shape, dtype=np.int64)
-    return Draws(feature, rng.uniform(-1, 1, (*shape, 2)), *_scaling(features), booster.authors)
+    mean, deviation = _scaling(features)
+    return Draws(feature, rng.uniform(-1, 1, (*shape, 2)), mean, deviation, booster.authors)
 
 
 @kernel

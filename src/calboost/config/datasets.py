@@ -49,7 +49,7 @@ DatasetName = Annotated[Text, AfterValidator(_safe_name)]
 class Limits(Section):
     download_mb: Positive = 2000
     unpacked_mb: Positive = 4000
-    features: int = Field(10_000, ge=1)
+    features: int = Field(default=10_000, ge=1)
     timeout_s: Positive = 30
 
 

@@ -58,9 +58,11 @@ class Protocol(Section):
 
 
 class ClassBalancing(Section):
-    skews: Annotated[list[Annotated[int, Field(ge=2)]], OneOrMany] = Field([2, 5, 10], min_length=1)
+    skews: Annotated[list[Annotated[int, Field(ge=2)]], OneOrMany] = Field(
+        default=[2, 5, 10], min_length=1
+    )
     repeats: Count = 10
-    shrinkage: Positive = Field(0.1, lt=1)
+    shrinkage: Positive = Field(default=0.1, lt=1)
     max_negatives: Count = 300
 
 

@@ -24,7 +24,7 @@ class Column(NamedTuple):
 
     title: str
     values: pd.Series
-    index: np.ndarray
+    codes: np.ndarray
     lines: pd.Index
 
     @classmethod
@@ -34,11 +34,11 @@ class Column(NamedTuple):
 
     def share(self, chosen: np.ndarray) -> float:
         """The share of the filled cells whose value is among the chosen."""
-        return float(chosen[self.index[self.index >= 0]].mean())
+        return float(chosen[self.codes[self.codes >= 0]].mean())
 
     def example(self, chosen: np.ndarray) -> str:
         k = chosen.argmax()
-        return f"{self.values[k]!r} on line {self.lines[(self.index == k).argmax()]}"
+        return f"{self.values[k]!r} on line {self.lines[(self.codes == k).argmax()]}"
 
 
 def as_numbers(column: Column, decimal: str) -> np.ndarray | None:
@@ -63,7 +63,7 @@ def as_numbers(column: Column, decimal: str) -> np.ndarray | None:
 
 def why_no_feature(column: Column, name: str, parsed: np.ndarray | None) -> str | None:
     """Why a column should be left out, and what would bring it back."""
-    filled, distinct = int((column.index >= 0).sum()), len(column.values)
+    filled, distinct = int((column.codes >= 0).sum()), len(column.values)
     if parsed is None:
         if column.share(column.values.str.fullmatch(DATE).to_numpy(bool)) > 0.5:
             return (
@@ -84,7 +84,7 @@ def why_no_feature(column: Column, name: str, parsed: np.ndarray | None) -> str 
 def as_categories(column: Column, kept: np.ndarray) -> tuple[int, np.ndarray]:
     """The number of categories among the kept rows, and each row's code, in alphabetical order."""
     folded = np.array([fold(value) for value in column.values], dtype=object)
-    used, index = np.unique(column.index[kept], return_inverse=True)
+    used, index = np.unique(column.codes[kept], return_inverse=True)
     levels, codes = np.unique(folded[used], return_inverse=True)
     return len(levels), codes[index]
 

@@ -32,7 +32,8 @@ def fetch(remote: Remote, mirrors: list[str], limits: Limits, target: Path) -> N
     """Leave the verified file at `target`, which the caller discards if this raises."""
     copies = [Path(folder).expanduser() / remote.filename for folder in mirrors]
     failures = []
-    for source in [*filter(Path.is_file, copies), *remote.urls]:
+    sources: list[Path | str] = [*filter(Path.is_file, copies), *remote.urls]
+    for source in sources:
         try:
             if isinstance(source, Path):
                 shutil.copyfile(source, target)

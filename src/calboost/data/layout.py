@@ -122,6 +122,6 @@ def _has_header(top: pd.DataFrame, spec: Dataset) -> bool:
         signs.add(True)  # pandas' default column names
     if len(signs) > 1:
         raise InputError(
-            f"Line {top.index[0]} could be a header or a row of data. Set `header` to true or false."
+            f"Line {top.index[0]} could be a header or data. Set `header` to true or false."
         )
     return True in signs

@@ -13,7 +13,8 @@ _UNITS = "$€£¥%"
 
 def _pattern(decimal: str, thousands: str) -> str:
     whole = rf"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{thousands}{_SPACES}][0-9]{{3}})+)"
-    return rf"[-+]?(?:(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?|(?i:inf|infinity))"
+    digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    return rf"[-+]?(?:{digits}(?:[eE][-+]?[0-9]+)?|(?i:infinity|inf))"
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}

@@ -62,7 +62,7 @@ def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
         raise InputError(" ".join(["No column is left to use as a feature.", *warnings]))
 
     kept = _complete_rows([target, *(column for column, _ in features)], warnings)
-    y = positive[target.index[kept]]
+    y = positive[target.codes[kept]]
     if y.all() or not y.any():
         raise InputError(
             f"There is only one class: all {len(y)} complete rows are "
@@ -74,7 +74,7 @@ def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
         f"{len(kept)} rows, of which {len(kept) - len(y)} dropped for missing values",
         f"label {target.title}: {y.sum()} positive ({listing(target.values[positive])}), "
         f"{(~y).sum()} negative ({listing(target.values[~positive])})",
-        f"{X.shape[1]} features from {len(features) - len(text)} numeric and {len(text)} text columns"
+        f"{X.shape[1]} features from {len(features)} columns"
         + (f"; as {spec.categories}: {', '.join(text)}" if text else ""),
     ]
     return Prepared(X, y, len(kept), notes, warnings)
@@ -104,7 +104,7 @@ def _read(spec: Dataset, paths: list[Path], limits: Limits) -> Table:
 
 
 def _complete_rows(used: list[Column], warnings: list[str]) -> np.ndarray:
-    gaps = np.array([column.index < 0 for column in used])
+    gaps = np.array([column.codes < 0 for column in used])
     kept = np.asarray(~gaps.any(axis=0))
     if (lost := 1 - kept.mean()) > HEAVY_LOSS:
         counts = gaps.sum(axis=1)
@@ -129,7 +129,7 @@ def _encode(
             levels, values = columns.as_categories(column, kept)
             blocks.append((column.title, 1 if codes else levels, values))
         else:
-            blocks.append((column.title, 1, parsed[column.index[kept]]))
+            blocks.append((column.title, 1, parsed[column.codes[kept]]))
     title, most, _ = max(blocks, key=lambda block: block[1])
     hint = f" Column {title} makes {most} of them: drop it, or set `categories: codes`."
     _check_features(sum(width for _, width, _ in blocks), limits, hint)

@@ -14,6 +14,7 @@ from calboost.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+SAMPLE_LINES = 60
 ATTRIBUTE = re.compile(r"""(?im)^\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""")
 
 
@@ -49,8 +50,8 @@ def parse_text(data: bytes, spec: Dataset) -> Grid:
 
 
 def _sniff(text: str) -> str:
-    lines = [line for line in text[:200_000].split("\n")[:60] if line.strip()]
-    sample = "\n".join(lines[: max(5, sum(len("".join(lines[:i])) < 20_000 for i in range(60)))])
+    lines = filter(str.strip, text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
+    sample = "\n".join(lines)[:30_000]
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(SEPARATORS))
     if dialect is None or not dialect.delimiter:
         raise InputError("It is not clear what separates the columns. Set `sep`.")
@@ -63,7 +64,8 @@ def _split(text: str, sep: str, quote: str, first_line: int) -> Grid:
     # pandas pads short rows without a word, so the cells of each row are counted first.
     csv.field_size_limit(2**31 - 1)
     reader = csv.reader(io.StringIO(text), delimiter=sep, quotechar=quote, skipinitialspace=True)
-    widths = pd.Series({reader.line_num + first_line - 1: len(row) for row in reader}, dtype=int)
+    counts = ((reader.line_num + first_line - 1, len(row)) for row in reader)
+    widths = pd.Series(dict(counts), dtype=int)
     if not widths.any():
         raise InputError("The file has no rows.")
     try:

@@ -25,8 +25,12 @@ _DTYPES = [np.float64, np.float32]
 class Boost(ClassifierMixin, BaseEstimator):
     """A thin layer over boosting/, which the pipeline runs too."""
 
+    _model: Model
+
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit to two classes. A weight counts as that many copies of its row."""
+        if self.__sklearn_is_fitted__():
+            del self._model  # a fit that fails must not leave the last one's model
         booster, c, threads = self._booster(), check_cost(self.cost_ratio), _threads(self.n_jobs)
         data, labels = validate_data(self, X, y, dtype=_DTYPES)
         positive = self._encode_labels(labels)
@@ -43,12 +47,10 @@ class Boost(ClassifierMixin, BaseEstimator):
             features = encode(data[rows], booster.max_bins, threads)
             return train(booster, c, features, positive[rows], weight[rows], threads=threads)
 
-        self._model = assemble(
-            train_on, parts, data, positive, weight, calibration, moves_threshold
-        )
+        model = assemble(train_on, parts, data, positive, weight, calibration, moves_threshold)
         self._fixed_cost = c if booster.learns_costs or not moves_threshold else None
-        self.n_estimators_ = max(map(len, self._model.ensembles))
-        self._decision(self._model, np.empty(0))  # a bad prior is reported now, not at predict
+        self._decision(model, np.empty(0))  # a bad prior is reported now, not at predict
+        self._model, self.n_estimators_ = model, max(map(len, model.ensembles))
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:

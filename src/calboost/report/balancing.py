@@ -1,7 +1,5 @@
 """The class-balancing figure."""
 
-from typing import Any
-
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,7 +7,10 @@ from matplotlib.figure import Figure
 from calboost.analysis.balancing import pooled
 from calboost.report import style
 
-LEARNERS = {"stump": {"marker": "s", "ls": "--"}, "logistic": {"marker": "o", "ls": "-"}}
+LEARNERS: dict[str, style.Look] = {
+    "stump": {"marker": "s", "ls": "--"},
+    "logistic": {"marker": "o", "ls": "-"},
+}
 
 
 def balancing_figure(outcomes: pd.DataFrame, shares: pd.DataFrame) -> Figure:
@@ -76,10 +77,16 @@ def _shares(ax: Axes, shares: pd.DataFrame, setting: str, rounds: int) -> None:
     _finish(ax, "a  No shrinkage" if setting == "uniform" else "b  With shrinkage", entries)
 
 
-def _finish(ax: Axes, title: str, entries: dict[str, dict[str, Any]]) -> None:
+def _finish(ax: Axes, title: str, entries: dict[str, style.Look]) -> None:
     """Title a panel, and put its legend in a strip between the title and the data."""
     x, y, width, height = ax.get_position().bounds
     ax.set_position((x, y, width, height * 0.88))
     ax.set_title(title, loc="left", y=1.13)
-    spacing = {"handlelength": 1, "columnspacing": 0.8, "handletextpad": 0.4, "borderaxespad": 0}
-    ax.legend(*style.handles(entries), loc=(-0.02, 1.01), ncols=4, fontsize=7, **spacing)
+    spacing: style.Look = {
+        "handlelength": 1,
+        "columnspacing": 0.8,
+        "handletextpad": 0.4,
+        "borderaxespad": 0,
+    }
+    lines, labels = style.handles(entries)
+    ax.legend(lines, labels, loc=(-0.02, 1.01), ncols=4, fontsize=7, **spacing)

@@ -1,11 +1,10 @@
 """Metrics against the cost ratio: Figures 2 to 4, and our curves over the published ones."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
 from calboost.report import style
 
@@ -15,14 +14,14 @@ LABELS = {
     "recall": "Recall",
     "f_measure": "F-measure",
 }
-Looks = dict[str, dict[str, Any]]
+Looks = dict[str, style.Look]
 
 
 def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     """One line per method with its intervals. Each is nudged sideways, so none hides another."""
     costs = np.sort(rows["c"].unique())
     x = np.log(costs)
-    nudge = min(np.diff(x).min() * 0.6, np.ptp(x) * 0.06) / len(looks)
+    nudge = min(np.diff(x).min() * 0.85, np.ptp(x) * 0.09) / len(looks)
     for i, (method, look) in enumerate(looks.items()):
         line = rows[rows["method"] == method].sort_values("c")
         at = np.log(line["c"].to_numpy()) + nudge * (i - (len(looks) - 1) / 2)
@@ -35,9 +34,11 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     ticks = list(np.flatnonzero(np.isin(costs, 10.0 ** np.arange(-6, 7)))) if len(x) > 12 else ticks
     ax.set_xticks(x[ticks], [f"{c:.3g}" for c in costs[ticks]])
     ax.set_xlabel("Cost ratio c (log scale)", labelpad=2)
-    if rows["mean"].max() > 30 * rows["mean"].min() > 0:
+    if rows["mean"].max() > 15 * rows["mean"].min() > 0:
         ax.set_yscale("log")
         ax.set_ylim(rows["mean"].min() / 1.5, rows["mean"].max() * 1.5)
+        decades = np.log10(rows["mean"].max() / rows["mean"].min())
+        ax.yaxis.set_major_locator(LogLocator(subs=(1, 3) if decades < 3 else (1,), numticks=20))
         ax.yaxis.set_major_formatter("{x:g}")
         ax.minorticks_off()
 
@@ -47,7 +48,7 @@ def draw_dots(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     rows = rows.set_index("method")
     for i, (method, look) in enumerate(looks.items()):
         ax.hlines(i, rows["ci_low"][method], rows["ci_high"][method], color=look["color"])
-        ax.plot(rows["mean"][method], i, **look | {"ls": ""}, markersize=5)
+        ax.plot(rows["mean"][method], i, markersize=5, **look)
     ax.set_yticks(range(len(looks)), [""] * len(looks))
     ax.set_ylim(len(looks) - 0.5, -0.5)
     ax.grid(axis="y", color="#eeeeee")

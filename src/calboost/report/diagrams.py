@@ -1,5 +1,7 @@
 """Reliability, critical-difference, sensitivity and Brier diagrams."""
 
+import re
+
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -46,7 +48,7 @@ def critical_difference_figure(ranks: pd.DataFrame) -> Figure:
     looks = style.looks(methods)
     for i, (method, value) in enumerate(zip(methods, values)):
         y, edge, side = (first + i, 1, -1) if i < half else (first + k - 1 - i, k, 1)
-        look = looks[method] | {"ls": "-", "markevery": [2], "clip_on": False}
+        look: style.Look = looks[method] | {"ls": "-", "markevery": [2], "clip_on": False}
         ax.plot([value, value, edge + side * 0.03 * (k - 1)], [0, y, y], **look)
         at, align = edge + side * 0.055 * (k - 1), "right" if side < 0 else "left"
         ax.text(at, y, f"{method} ({value:.2f})", ha=align, va="center")
@@ -59,11 +61,11 @@ def critical_difference_figure(ranks: pd.DataFrame) -> Figure:
 
 def sensitivity_figure(table: pd.DataFrame, datasets: list[str]) -> Figure:
     """Calibration's advantage under each variation of the protocol."""
-    order = sorted(table["variation"].unique(), key=lambda name: name != "base")
+    order = sorted(table["variation"].unique(), key=_natural)
     labels = ["as configured" if name == "base" else name.replace("_", " ") for name in order]
     size = (1.5, 0.17 * len(order) + 0.1)
     figure, axes = style.panels(len(datasets), left=style.text_width(labels) - 0.4, size=size)
-    kinds = {
+    kinds: dict[str, style.Look] = {
         "calibrated is cheaper": {"color": style.BLUE, "marker": "o", "ls": ""},
         "no clear difference": {"color": style.GREY, "marker": "o", "mfc": "white", "ls": ""},
         "a variant is cheaper": {"color": style.RED, "marker": "s", "ls": ""},
@@ -82,6 +84,11 @@ def sensitivity_figure(table: pd.DataFrame, datasets: list[str]) -> Figure:
         ax.invert_yaxis()
     style.legend_above(figure, kinds)
     return figure
+
+
+def _natural(name: str) -> tuple[bool, str]:
+    """The base first, and rounds_40 before rounds_300."""
+    return name != "base", re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
 def brier_curves_figure(curves: pd.DataFrame, datasets: list[str], methods: list[str]) -> Figure:
@@ -103,7 +110,7 @@ def brier_areas_figure(areas: pd.DataFrame) -> Figure:
     for ax, (method, look) in zip(axes, looks.items()):
         rows = areas[areas["method"] == method]
         ax.plot([0, top], [0, top], color="#bbbbbb", linewidth=0.7)
-        ax.plot(rows["published"], rows["area"], **look | {"ls": ""})
+        ax.plot(rows["published"], rows["area"], **look)[0].set_linestyle("")
         ax.set(title=method, xlabel="Published area", ylabel="Our area")
         ax.locator_params(nbins=4)
     return figure

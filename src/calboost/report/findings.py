@@ -41,19 +41,13 @@ def wins(comparisons: pd.DataFrame, methods: list[str]) -> pd.DataFrame:
 
 
 def _claims(claims: pd.DataFrame) -> str:
-    main = claims.fillna("").set_index("name").loc["main"]
-    verdict = {"partly": "holds in part"}.get(main["verdict"], main["verdict"])
-    evidence = [
-        f"{word} on {main[key]}"
-        for key, word in (("passes", "significant"), ("fails", "not significant"))
-        if main[key]
-    ]
+    passes = claims.fillna("").set_index("name")["passes"].replace("", "none")
     counts = claims["verdict"].value_counts()
     return (
-        f"The paper's main claim, that calibrated AdaBoost costs less than the three variants on "
-        f"datasets with many features, {verdict}: {'; '.join(evidence)}. Of all {len(claims)} "
-        f"claims, {counts.get('holds', 0)} hold, {counts.get('partly', 0)} hold in part and "
-        f"{counts.get('does not hold', 0)} do not."
+        "The paper's main claim is that calibrated AdaBoost costs least on the four datasets with "
+        f"many features. Its mean cost is the lowest on {passes['lowest']}, and significantly so "
+        f"on {passes['main']}. Of all {len(claims)} claims, {counts.get('holds', 0)} hold, "
+        f"{counts.get('partly', 0)} hold in part and {counts.get('does not hold', 0)} do not."
     )
 
 
@@ -104,9 +98,7 @@ def _cheapest(tables: Tables) -> list[str]:
         ]
     if len(ranks) == 1:
         count = (best["mean"] < best["constant"] - 1e-9).sum()
-        return [
-            f"{ranks['method'][0]} beats the cheaper constant answer in {count} of {len(best)} cases."
-        ]
+        return [f"{ranks['method'][0]} beats the constant answer in {count} of {len(best)} cases."]
     first = ranks.iloc[0]
     leaders = " and ".join(ranks["method"][ranks["mean_rank"] == first["mean_rank"]])
     differ = "differ" if first["friedman_p"] < LEVEL else "do not differ"

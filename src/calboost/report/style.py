@@ -33,11 +33,13 @@ GROUPS = [
     ],
 ]
 SIZE = len(COLOURS)
-WIDTH, HEIGHT = 1.5, 1.25  # of a panel, in inches
-LEFT, BELOW, ABOVE = 0.58, 0.44, 0.26  # room for a panel's labels and title
+WIDTH, HEIGHT = 1.75, 1.4  # of a panel, in inches
+LEFT, BELOW, ABOVE = 0.62, 0.44, 0.26  # room for a panel's labels and title
 LINE = 0.17  # of a legend
 
-RC = {
+Look = dict[str, Any]  # the properties of a line
+
+RC: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 8.5,
     "axes.titleweight": "bold",
@@ -72,9 +74,9 @@ def grouped(methods: list[str]) -> list[list[str]]:
     return GROUPS + [own[i : i + SIZE] for i in range(0, len(own), SIZE)]
 
 
-def looks(methods: list[str]) -> dict[str, dict[str, Any]]:
+def looks(methods: list[str]) -> dict[str, Look]:
     """Line properties by method, in legend order."""
-    result: dict[str, dict[str, Any]] = {"calibrated": {"color": "black", "marker": "o", "ls": "-"}}
+    result: dict[str, Look] = {"calibrated": {"color": "black", "marker": "o", "ls": "-"}}
     for g, group in enumerate(grouped(methods)):
         for i, method in enumerate(group):
             k = i if g < len(GROUPS) else SIZE - 1 - i  # the user's start where the paper's end
@@ -110,7 +112,7 @@ def panels(
     """
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    width, height = size or ((WIDTH, HEIGHT) if columns > 2 else (1.7 * WIDTH, 1.5 * HEIGHT))
+    width, height = size or ((WIDTH, HEIGHT) if columns > 2 else (1.5 * WIDTH, 1.4 * HEIGHT))
     across, down = LEFT + width, ABOVE + height + BELOW
     total = left + columns * across + 0.2, top + rows * down
     figure = Figure(total)
@@ -121,15 +123,15 @@ def panels(
         axes.append(
             figure.add_axes((x / total[0], y / total[1], width / total[0], height / total[1]))
         )
-        axes[-1].locator_params(nbins=5)
+        axes[-1].locator_params(nbins=6, steps=[1, 2, 5, 10])
     return figure, axes
 
 
-def handles(entries: dict[str, dict[str, Any]]) -> tuple[list[Line2D], list[str]]:
+def handles(entries: dict[str, Look]) -> tuple[list[Line2D], list[str]]:
     return [Line2D([], [], **look) for look in entries.values()], list(entries)
 
 
-def legend_above(figure: Figure, entries: dict[str, dict[str, Any]]) -> None:
+def legend_above(figure: Figure, entries: dict[str, Look]) -> None:
     """Grow the figure by a strip at the top, so that the legend never covers data."""
     width, height = figure.get_size_inches()
     columns = max(1, min(len(entries), int(width / (text_width(list(entries)) + 0.6))))

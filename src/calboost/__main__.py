@@ -1,0 +1,7 @@
+"""python -m calboost."""
+
+import sys
+
+from calboost.cli import main
+
+sys.exit(main())

@@ -1,0 +1,50 @@
+"""Running the packaged workflow, with Snakemake's output cut down to progress and causes."""
+
+import re
+import signal
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from calboost.digest import PACKAGE
+
+# A checkout holds the workflow at its root, and a wheel holds a copy.
+PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").exists() else PACKAGE.parents[1]
+
+CORES = re.compile(r"-[a-z]*[cj]|--(cores|jobs|profile|workflow-profile)")
+BLOCK = re.compile(r"((local)?rule \w+|Error in rule \w+):$")  # goes on while lines are indented
+NOISE = re.compile(
+    r"\s*$|\[\w{3} \w{3} .*\d{4}\]$|\w+ +(\d+|count)$|-+ +-+$|Assuming unrestricted|host: "
+    r"|Building DAG|Using shell|Provided cores|Rules claiming|Job stats|Select jobs"
+    r"|Execute \d+ jobs"
+    r"|Finished jobid|Elapsed time|Complete log|Shutting down|Exiting because|Removing output files"
+    r"|RuleException:|CalledProcessError in file|Command 'set -euo|WorkflowError:$|At least one job"
+)
+
+
+def snakemake(arguments: list[str]) -> int:
+    """Run Snakemake and return its exit status. Its whole output stays in .snakemake/log/."""
+    command = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
+    command += [] if any(map(CORES.match, arguments)) else ["--cores", "all"]
+    command += ["--rerun-incomplete", *arguments]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as child:
+        # Ctrl-C reaches Snakemake too, which then needs time to clean up.
+        signal.signal(signal.SIGINT, lambda *_: None)
+        signal.signal(signal.SIGTERM, lambda *_: child.send_signal(signal.SIGINT))
+        lines: Iterable[str] = child.stderr or []
+        for line in lines if "--verbose" in arguments else essentials(lines):
+            print(line, end="", file=sys.stderr, flush=True)
+    return child.returncode
+
+
+def essentials(lines: Iterable[str]) -> Iterator[str]:
+    """Drop the chatter, and an error that the workflow repeats while it is still in sight."""
+    in_block = failed = False
+    recent: deque[str] = deque(maxlen=20)
+    for line in lines:
+        in_block = bool(BLOCK.match(line)) or (in_block and line.startswith("    "))
+        failed = failed or line.startswith("Exiting because")
+        if not (in_block or NOISE.match(line) or (failed and line in recent)):
+            recent.append(line)
+            yield line

@@ -1,0 +1,40 @@
+"""One dataset's results as plain text."""
+
+from typing import Any
+
+import pandas as pd
+
+from calboost.analysis.comparisons import LEVEL
+
+
+def results_text(info: dict[str, Any], ranking: pd.DataFrame, comparisons: pd.DataFrame) -> str:
+    lines = ["", "How the file was read:", *(f"  {note}" for note in info["notes"])]
+    lines += [f"Warning: {warning}" for warning in info["warnings"]]
+    clear = comparisons[comparisons["p_holm"] < LEVEL]
+    for c, rows in ranking.groupby("c"):
+        lines += _ranking(float(c), rows, clear[clear["c"] == c])
+    note = "Intervals and tests are corrected for the rows that the repeats share."
+    return "\n".join([*lines, "", note])
+
+
+def _ranking(c: float, rows: pd.DataFrame, clear: pd.DataFrame) -> list[str]:
+    best, constant = rows["method"].iloc[0], rows["constant"].iloc[0]
+    dearer = {*clear["other"][clear["method"] == best], *clear["method"][clear["other"] == best]}
+    width = max(6, *map(len, rows["method"]))
+    lines = [
+        "",
+        f"Average cost per row, where a missed positive costs {c:g} and a false alarm 1:",
+        f"  {'method':{width}}    cost  95% interval",
+    ]
+    for row in rows.itertuples():
+        interval = f"{row.ci_low:.4f} to {row.ci_high:.4f}" if pd.notna(row.ci_low) else "none"
+        remark = "clearly dearer" if row.method in dearer else "not clearly dearer"
+        remark = "cheapest" if row.method == best else remark
+        lines.append(f"  {row.method:{width}} {row.mean:7.4f}  {interval}  {remark}")
+    lines.append(f"  The cheaper constant answer costs {constant:.4f}.")
+    if rows["mean"].iloc[0] >= constant - 1e-9:
+        lines.append("Warning: no method beats the constant answer.")
+    for row in rows[(rows["all_positive"] > 0) & (rows["method"] != "constant")].itertuples():
+        share = f"{row.all_positive:.0%} of the repeats"
+        lines.append(f"Warning: {row.method} calls every row positive in {share}.")
+    return lines
