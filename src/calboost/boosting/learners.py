@@ -12,7 +12,7 @@ from numba import njit, prange
 
 from calboost.boosting.features import Features, midpoint
 from calboost.boosting.jit import OPTIONS, inner
-from calboost.boosting.logistic import CONVERGE, boundary, moments
+from calboost.boosting.logistic import CONVERGE, UNIT, boundary, fixed, moments
 
 TIE = 1e-10  # errors this close are equal, and the lower feature or threshold wins
 GROUP = 4  # features tallied in one pass over the rows
@@ -32,9 +32,18 @@ class Candidates(NamedTuple):
 def tally(features: Features, first: int, width: int, yD: np.ndarray, sums: np.ndarray) -> None:
     """Sum yD over the rows of each distinct value, for `width` features."""
     codes = features.codes[first : first + width]
+    most = 0
     for g in range(width):
         sums[g, : features.counts[first + g]] = 0.0
-    if width == GROUP:  # additions to different tables overlap in the CPU
+        most = max(most, features.counts[first + g])
+    if most == 2:  # indicator features need no table, and a plain sum vectorises
+        for g in range(width):
+            total = ones = np.int64(0)
+            for i in range(len(yD)):
+                total += fixed(yD[i])
+                ones += fixed(yD[i]) if codes[g, i] else 0
+            sums[g, 0], sums[g, 1] = (total - ones) * UNIT, ones * UNIT
+    elif width == GROUP:  # additions to different tables overlap in the CPU
         for i in range(len(yD)):
             signed = yD[i]
             for g in range(GROUP):
