@@ -19,6 +19,7 @@ datasets:
       - https://archive.ics.uci.edu/ml/machine-learning-databases/haberman/haberman.data
       - https://archive.ics.uci.edu/static/public/43/haberman+s+survival.zip#haberman.data
     sha256: b4b7a32586a5668f9f4d6dc8be9d1bc8cd4822523affb1f6b5bfc350681ef3e2
+    sep: ","
     label: 4
     positive: 2  # died
   liver:
@@ -26,6 +27,7 @@ datasets:
       - https://archive.ics.uci.edu/ml/machine-learning-databases/liver-disorders/bupa.data
       - https://archive.ics.uci.edu/static/public/60/liver+disorders.zip#bupa.data
     sha256: a166a3e7a6f4dc41aaaedc59a107e57d8adcaeb8821f0873d756982f1ea74c92
+    sep: ","
     label: 7
     positive: 1
   pima:
@@ -39,6 +41,7 @@ datasets:
       - https://archive.ics.uci.edu/ml/machine-learning-databases/statlog/heart/heart.dat
       - https://archive.ics.uci.edu/static/public/145/statlog+heart.zip#heart.dat
     sha256: f5f3b4204c285bafadd85cb735f38b47689f2be7047feb172dcbeab648110bf9
+    sep: space
     label: 14
     positive: 2  # disease
   wdbc:
@@ -46,6 +49,7 @@ datasets:
       - https://archive.ics.uci.edu/ml/machine-learning-databases/breast-cancer-wisconsin/wdbc.data
       - https://archive.ics.uci.edu/static/public/17/breast+cancer+wisconsin+diagnostic.zip#wdbc.data
     sha256: d606af411f3e5be8a317a5a8b652b425aaf0ff38ca683d5327ffff94c3695f4a
+    sep: ","
     label: 2
     positive: M
     drop: [1]  # the patient's id
@@ -54,6 +58,7 @@ datasets:
       - https://archive.ics.uci.edu/ml/machine-learning-databases/undocumented/connectionist-bench/sonar/sonar.all-data
       - https://archive.ics.uci.edu/static/public/151/connectionist+bench+sonar+mines+vs+rocks.zip#sonar.all-data
     sha256: e90434cdbf00fcf93ffa911fe447ae25606979658e60f1d32e155c3b5240234d
+    sep: ","
     label: 61
     positive: R
   semeion:
@@ -61,6 +66,7 @@ datasets:
       - https://archive.ics.uci.edu/ml/machine-learning-databases/semeion/semeion.data
       - https://archive.ics.uci.edu/static/public/178/semeion+handwritten+digit.zip#semeion.data
     sha256: f43228ae3da5ea6a3c95069d53450b86166770e3b719dcc333182128fe08d4b1
+    sep: space
     label: 257
     positive: 1  # digit 0
     drop: [258, 259, 260, 261, 262, 263, 264, 265, 266]  # the other digits give the label away

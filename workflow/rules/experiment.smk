@@ -2,12 +2,12 @@
 
 BOOSTING = "boosting/*.py"
 COMPILED = f"{WORK}/compiled"
-BALANCING_TABLES = ["class_balancing", "class_balancing_weights"] if CONFIG.class_balancing else []
 PUBLISHED = {2015: ["figures_2015"], 2016: ["brier_areas_2016"], None: []}[PAPER]
 ANALYSIS_TABLES = [
     *["ranking", "comparisons", "ranks"],
     *{2015: ["agreement", "claims"], 2016: ["brier_curves", "brier_areas"], None: []}[PAPER],
     *(["sensitivity"] if CONFIG.variations else []),
+    *(["class_balancing", "class_balancing_weights"] if CONFIG.class_balancing else []),
 ]
 
 
@@ -49,6 +49,7 @@ def summarise_spec(wildcards):
 def analyse_spec(wildcards):
     return {
         "paper": PAPER,
+        "shrinkage": CONFIG.class_balancing and CONFIG.class_balancing.shrinkage,
         "overlap": {name: p.split.test / (1 - p.split.test) for name, p in PROTOCOLS.items()},
         "methods": {v: {varied(m.name, v): m.name for m in METHODS} for v in PROTOCOLS},
     }
@@ -116,6 +117,7 @@ rule summarise:
 rule analyse:
     input:
         tables("runs", "summary", "reliability"),
+        per_dataset("balancing.json") if CONFIG.class_balancing else [],
         [PROJECT / f"data/published/{name}.csv" for name in PUBLISHED],
     output:
         report(tables(*ANALYSIS_TABLES), category="Tables"),
@@ -139,6 +141,7 @@ if CONFIG.class_balancing:
             f"{WORK}/{{dataset}}/balancing.json",
         log:
             f"{LOGS}/balance/{{dataset}}.log",
+        priority: 1
         localrule: True
         params:
             spec=spec(
@@ -150,21 +153,3 @@ if CONFIG.class_balancing:
             ),
         shell:
             step("balance")
-
-    rule summarise_balance:
-        input:
-            per_dataset("balancing.json"),
-        output:
-            report(tables(*BALANCING_TABLES), category="Tables"),
-        log:
-            f"{LOGS}/summarise_balance.log",
-        priority: 2
-        localrule: True
-        params:
-            spec=spec(
-                lambda wildcards: {"shrinkage": CONFIG.class_balancing.shrinkage},
-                "steps/summarise_balance.py",
-                "analysis/*.py",
-            ),
-        shell:
-            step("summarise_balance")

@@ -38,7 +38,7 @@ rule figures:
 
 rule diagrams:
     input:
-        tables("reliability", *ANALYSIS_TABLES, *BALANCING_TABLES),
+        tables("reliability", *ANALYSIS_TABLES),
     output:
         report(images(DIAGRAMS), category="Figures"),
         images(DIAGRAMS, "pdf"),
@@ -54,7 +54,7 @@ rule diagrams:
 
 rule report:
     input:
-        tables("datasets", *ANALYSIS_TABLES, *BALANCING_TABLES),
+        tables("datasets", *ANALYSIS_TABLES),
         images(PAPER_FIGURES + DIAGRAMS),
         per_dataset("info.json"),
     output:

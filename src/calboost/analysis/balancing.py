@@ -1,12 +1,19 @@
 """The tables of the class-balancing experiment."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from calboost.analysis.summary import intervals
 
 KEY = ["dataset", "skew", "learner", "setting"]
-COLUMNS = [*KEY, "metric", "round", "value"]
+
+
+def as_table(records: list[dict[str, Any]]) -> pd.DataFrame:
+    """The experiment's records, of which there are none if every dataset is too small."""
+    table = pd.DataFrame(records, columns=[*KEY, "metric", "round", "value"])
+    return table.astype({"value": float, "skew": int})
 
 
 def outcomes(records: pd.DataFrame) -> pd.DataFrame:

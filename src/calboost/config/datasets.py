@@ -125,5 +125,5 @@ class Dataset(Section):
     def identity(self) -> dict[str, Any]:
         """What decides the rows. The address of a file that is pinned by its checksum does not."""
         sources = [s if isinstance(s, str) else s.sha256 or s.urls for s in self.sources]
-        where = ("path", "urls", "sha256", "parts")
+        where = ("path", "urls", "sha256", "parts", "sep")
         return {k: v for k, v in self.given().items() if k not in where} | {"sources": sources}

@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass
 
 import charset_normalizer
-import clevercsv
 import pandas as pd
 
 from calboost.config.datasets import Dataset
@@ -50,6 +49,8 @@ def parse_text(data: bytes, spec: Dataset) -> Grid:
 
 
 def _sniff(text: str) -> str:
+    import clevercsv  # slow to import, and not needed where `sep` is given
+
     lines = filter(str.strip, text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
     sample = "\n".join(lines)[:30_000]
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(SEPARATORS))

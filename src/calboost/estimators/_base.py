@@ -118,7 +118,8 @@ class Boost(ClassifierMixin, BaseEstimator):
         return Booster(rule, start, self.learner, rounds, shrinkage, self.max_bins)
 
     def _encode_labels(self, y: np.ndarray) -> np.ndarray:
-        check_classification_targets(y)
+        if y.dtype.kind not in "biuU":  # those hold classes, and the check outlasts a small fit
+            check_classification_targets(y)
         self.classes_ = np.unique(y)
         classes = self.classes_.tolist()
         if len(classes) == 1:

@@ -33,7 +33,7 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
             ticks.append(k)
     ticks = list(np.flatnonzero(np.isin(costs, 10.0 ** np.arange(-6, 7)))) if len(x) > 12 else ticks
     ax.set_xticks(x[ticks], [f"{c:.3g}" for c in costs[ticks]])
-    ax.set_xlabel("Cost ratio c (log scale)", labelpad=2)
+    ax.set_xlabel("Cost ratio c (log scale)")
     if rows["mean"].max() > 15 * rows["mean"].min() > 0:
         ax.set_yscale("log")
         ax.set_ylim(rows["mean"].min() / 1.5, rows["mean"].max() * 1.5)

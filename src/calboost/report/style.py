@@ -41,8 +41,7 @@ Look = dict[str, Any]  # the properties of a line
 
 RC: dict[Any, Any] = {
     "font.size": 8,
-    "axes.titlesize": 8.5,
-    "axes.titleweight": "bold",
+    "axes.titlesize": 9.5,
     "axes.titley": 1.0,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -123,6 +122,8 @@ def panels(
         axes.append(
             figure.add_axes((x / total[0], y / total[1], width / total[0], height / total[1]))
         )
+        axes[-1].xaxis.set_label_coords(0.5, -0.24 / height)
+        axes[-1].yaxis.set_label_coords(-0.42 / width, 0.5)
         axes[-1].locator_params(nbins=6, steps=[1, 2, 5, 10])
     return figure, axes
 

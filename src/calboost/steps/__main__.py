@@ -1,6 +1,7 @@
 """What each rule runs: python -m calboost.steps STEP SPEC --input ... --output ... --log FILE."""
 
 import argparse
+import gc
 import importlib
 import json
 import logging
@@ -32,7 +33,12 @@ def main() -> int:
     log.addHandler(logging.FileHandler(args.log, "w", "utf-8"))
     subject = f"dataset {args.spec['name']}: " if "name" in args.spec else ""
     try:
+        # A short job would spend a fifth of its time collecting garbage among its imports.
+        gc.disable()
         step = importlib.import_module(f"calboost.steps.{args.step}")
+        gc.freeze()
+        gc.set_threshold(50_000)
+        gc.enable()
         step.run(Job(args.spec, args.input, args.output, args.threads))
     except (InputError, OSError) as error:
         log.error("Error: %s%s", subject, error)
@@ -42,6 +48,7 @@ def main() -> int:
     except Exception:
         log.exception("Error: %sthe step `%s` crashed.", subject, args.step)
         return 1
+    gc.freeze()  # and as much again on the way out
     return 0
 
 

@@ -1,8 +1,10 @@
-"""Compare the methods with each other and, on a published protocol, with its paper."""
+"""Every derived table: comparisons, verdicts on a published protocol, and class balancing."""
+
+import json
 
 import pandas as pd
 
-from calboost.analysis import claims, comparisons, published
+from calboost.analysis import balancing, claims, comparisons, published
 from calboost.steps import Job
 from calboost.tables import read_table, write_table
 
@@ -28,6 +30,13 @@ def run(job: Job) -> None:
     if len(names) > 1:
         gains = {v: comparisons.advantage(everything, names[v], overlap[v]) for v in sorted(names)}
         tables["sensitivity"] = pd.concat(gains, names=["variation"]).reset_index(level=0)
+    if job.spec["shrinkage"]:
+        files = (path for path in job.inputs if path.name == "balancing.json")
+        records = balancing.as_table(
+            [row for path in files for row in json.loads(path.read_bytes())]
+        )
+        tables["class_balancing"] = balancing.outcomes(records)
+        tables["class_balancing_weights"] = balancing.weight_shares(records, job.spec["shrinkage"])
     tables["ranks"] = comparisons.mean_ranks(scores)
     for name, table in tables.items():
         write_table(job.output(f"{name}.csv"), table)
