@@ -12,6 +12,7 @@ include: "workflow/rules/reference.smk"
 rule all:
     default_target: True
     input:
+        list(REMOTES),
         rules.report.output,
         rules.figures.output,
         rules.diagrams.output,

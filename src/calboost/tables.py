@@ -24,7 +24,7 @@ def read_table(path: Path) -> pd.DataFrame:
     """Read a table, with names such as `NA` and `007` as they were written."""
     return pd.read_csv(
         path,
-        converters=dict.fromkeys(NAMES, lambda name: name.removeprefix("'")),
-        dtype={"c": float},
-        float_precision="round_trip",
+        converters=dict.fromkeys(NAMES, lambda name: name.removeprefix("'")) | {"c": float},
+        keep_default_na=False,
+        na_values=[""],
     )

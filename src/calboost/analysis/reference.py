@@ -39,7 +39,7 @@ def check(
     if not all(scope.values()):
         return True, [*lines, "Nothing was compared: no configured row has a reference."]
     rows["difference"] = _difference(rows)
-    bad = rows[rows["difference"] > rows["method"].map(tolerances)]
+    bad = rows[rows["difference"] > rows["method"].map(tolerances).astype(float)]
     if len(rows) and bad.empty:
         return True, [*lines, f"All {len(rows)} rows match the reference."]
     lines.append(f"{len(bad)} of {len(rows)} rows differ from the reference. The largest:")

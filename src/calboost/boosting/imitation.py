@@ -29,7 +29,7 @@ class Draws(NamedTuple):
 
 def draw(booster: Booster, c: float, features: Features, seed: int) -> Draws | None:
     """All the random numbers of a fit, or None if it needs none."""
-    if not (booster.authors or booster.random_feature):
+    if not booster.draws:
         return None
     rng = np.random.RandomState(derive_seed(seed, booster.rule, booster.start, float(c)))
     shape = booster.rounds, TRIES if booster.authors else 1
@@ -71,10 +71,10 @@ def propose_drawn(
             continue
         tally(features, j, 1, yD, scratch)
         x, sums = features.values[j, : features.counts[j]], scratch[0, : features.counts[j]]
-        weight, positive, z = class_weights(features.codes[j], yD, sums, scratch)
+        weight, positive, spare = class_weights(features.codes[j], yD, sums, scratch)
         scaling = draws.mean[j], draws.deviation[j]
         start = draws.start[t, k, 0], draws.start[t, k, 1]
-        threshold, slope = boundary(x, weight, positive, z, scaling, start, DESCENT)
+        threshold, slope = boundary(x, weight, positive, spare, scaling, start, DESCENT)
         cut = cut_at(threshold, x)
         down, up = errors_at(cut, sums, mass)
         error, sign = (up, 1) if slope > 0 else (down, -1)

@@ -16,7 +16,8 @@ from calboost.boosting.logistic import CONVERGE, UNIT, boundary, fixed, moments
 
 TIE = 1e-10  # errors this close are equal, and the lower feature or threshold wins
 GROUP = 4  # features tallied in one pass over the rows
-WEIGHT, POSITIVE, Z = range(GROUP, GROUP + 3)  # the scratch rows after the tallies
+WEIGHT, POSITIVE, SPARE = range(GROUP, GROUP + 3)  # the scratch rows after the tallies
+SCRATCH_ROWS = SPARE + 3
 
 
 class Candidates(NamedTuple):
@@ -97,7 +98,7 @@ def class_weights(
         weight[codes[i]] += abs(yD[i])
     for k in range(n):
         positive[k] = (weight[k] + sums[k]) / 2
-    return weight, positive, scratch[Z, :n]
+    return weight, positive, scratch[SPARE:]
 
 
 @inner
@@ -133,10 +134,10 @@ def propose(
             out.error[j] = math.inf
             continue
         if logistic:
-            weight, positive, z = class_weights(features.codes[j], yD, sums, scratch)
-            threshold = boundary(x, weight, positive, z, moments(x, weight), (0.0, 0.0), CONVERGE)[
-                0
-            ]
+            weight, positive, spare = class_weights(features.codes[j], yD, sums, scratch)
+            threshold = boundary(
+                x, weight, positive, spare, moments(x, weight), (0.0, 0.0), CONVERGE
+            )[0]
             cut = cut_at(threshold, x)
         else:
             cut = stump_cut(sums, mass, least)

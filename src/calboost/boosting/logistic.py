@@ -24,14 +24,16 @@ OFFSET, UNIT = 6.0, 2.0**-50
 
 
 @inner
-def sigmoid(t: float) -> float:
-    """1 / (1 + exp(-t)) to within 1e-12, in plain arithmetic, which vectorises.
-
-    p / q is the [4/4] Pade approximant of exp(t / 16), which four squarings raise to exp(t).
-    """
+def pade(t: float) -> tuple[float, float]:
+    """p and q whose ratio is the [4/4] Pade approximant of exp(t / 16)."""
     x = min(max(t, -40.0), 40.0) * 0.0625
     even, odd = (x * x + 180.0) * (x * x) + 1680.0, (20.0 * (x * x) + 840.0) * x
-    p, q = even + odd, even - odd
+    return even + odd, even - odd
+
+
+@inner
+def sigmoid(p: float, q: float) -> float:
+    """From `pade(t)`, 1 / (1 + exp(-t)) to within 1e-12: plain arithmetic, which vectorises."""
     for _ in range(4):
         p, q = p * p, q * q
     return p / (p + q)
@@ -45,12 +47,17 @@ def fixed(term: float) -> np.int64:
 
 @inner
 def gradient(
-    a: float, b: float, z: np.ndarray, weight: np.ndarray, positive: np.ndarray
+    a: float, b: float, z: np.ndarray, weight: np.ndarray, positive: np.ndarray, spare: np.ndarray
 ) -> tuple[float, float]:
-    """The gradient of the weighted log loss of p = sigmoid(a z + b)."""
+    """The gradient of the weighted log loss of 1 / (1 + exp(-a z - b)).
+
+    It takes two loops because the CPU overlaps the turns of a short loop better.
+    """
+    for k in range(len(z)):
+        spare[1, k], spare[2, k] = pade(a * z[k] + b)
     da = db = np.int64(0)
     for k in range(len(z)):
-        residual = weight[k] * sigmoid(a * z[k] + b) - positive[k]
+        residual = weight[k] * sigmoid(spare[1, k], spare[2, k]) - positive[k]
         da += fixed(residual * z[k])
         db += fixed(residual)
     return float(da) * UNIT, float(db) * UNIT
@@ -73,24 +80,25 @@ def boundary(
     x: np.ndarray,
     weight: np.ndarray,
     positive: np.ndarray,
-    z: np.ndarray,
+    spare: np.ndarray,
     scaling: tuple[float, float],
     start: tuple[float, float],
     descent: Descent,
 ) -> tuple[float, float]:
     """Fit to a feature's distinct values. Return the x where the vote changes, and the slope.
 
-    `weight` is the weight of each value's rows, `positive` that of its positive rows, and `z`
-    is scratch space.
+    `weight` is the weight of each value's rows, `positive` that of its positive rows, and `spare`
+    is three rows of scratch space.
     """
     mean, deviation = scaling
     if deviation <= 1e-13 * abs(mean):  # constant but for the rounding of the mean
         return -math.inf, 0.0
+    z = spare[0, : len(x)]
     for k in range(len(x)):
         z[k] = (x[k] - mean) * (1 / deviation)
     a, b = start
     for _ in range(descent.steps):
-        da, db = gradient(a, b, z, weight, positive)
+        da, db = gradient(a, b, z, weight, positive, spare)
         if max(abs(da), abs(db)) < descent.tolerance:
             break
         a, b = a - descent.rate * da, b - descent.rate * db

@@ -7,7 +7,7 @@ import numpy as np
 from calboost.boosting.features import Features
 from calboost.boosting.imitation import Draws, propose_drawn
 from calboost.boosting.jit import inner, kernel
-from calboost.boosting.learners import TIE, Candidates, Z, propose, propose_in_threads
+from calboost.boosting.learners import SCRATCH_ROWS, TIE, Candidates, propose, propose_in_threads
 from calboost.boosting.options import Rule
 from calboost.boosting.variants import FN, FP, TN, TP, Cells, alphas, factor, minimise_loss
 
@@ -36,7 +36,7 @@ def boost(
     feature, threshold = np.empty(rounds, np.int64), np.empty(rounds)
     leaves, constant, share = np.empty((rounds, 2)), np.empty(rounds, np.bool_), np.empty(rounds)
     found = Candidates(np.empty(d), np.empty(d, np.int64), np.empty(d), np.empty(d, np.int64))
-    scratch = np.empty((1 if threads is None else threads, Z + 1, largest(features.counts)))
+    scratch = np.empty((1 if threads is None else threads, SCRATCH_ROWS, largest(features.counts)))
     by_loss = rule == Rule.CSADA
     D = confusion(features.codes[0], 0, 1, yD)
     mass = D[FP], D[TP]

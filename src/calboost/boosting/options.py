@@ -66,6 +66,11 @@ class Booster:
     def learns_costs(self) -> bool:
         return self.start == "cost" or self.rule not in (Rule.ADABOOST, Rule.RAREBOOST)
 
+    @property
+    def draws(self) -> bool:
+        """Whether training uses random numbers."""
+        return self.random_feature or self.authors
+
     def scaled_costs(self, c: float) -> tuple[float, float]:
         """The costs of a negative and of a positive row, on the scale that the rule needs."""
         if self.rule == Rule.ASYMADA:

@@ -13,7 +13,8 @@ from calboost.digest import PACKAGE
 PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").exists() else PACKAGE.parents[1]
 
 CORES = re.compile(r"-[a-z]*[cj]|--(cores|jobs|profile|workflow-profile)")
-BLOCK = re.compile(r"((local)?rule \w+|Error in rule \w+):$")  # goes on while lines are indented
+# A block goes on while its lines are indented.
+BLOCK = re.compile(r"((local)?rule \w+:|Error in rule \w+:|SNAKEMAKE|=+)$")
 NOISE = re.compile(
     r"\s*$|\[\w{3} \w{3} .*\d{4}\]$|\w+ +(\d+|count)$|-+ +-+$|Assuming unrestricted|host: "
     r"|Building DAG|Using shell|Provided cores|Rules claiming|Job stats|Select jobs"
@@ -43,7 +44,7 @@ def essentials(lines: Iterable[str]) -> Iterator[str]:
     in_block = failed = False
     recent: deque[str] = deque(maxlen=20)
     for line in lines:
-        in_block = bool(BLOCK.match(line)) or (in_block and line.startswith("    "))
+        in_block = bool(BLOCK.match(line)) or (in_block and line.startswith("  "))
         failed = failed or line.startswith("Exiting because")
         if not (in_block or NOISE.match(line) or (failed and line in recent)):
             recent.append(line)

@@ -1,6 +1,7 @@
 """One repeat of the protocol: every method at every cost, on one split."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from calboost.boosting.ensemble import Ensemble, train
 from calboost.boosting.features import Features, encode
 from calboost.boosting.model import Part, Rows, assemble, folds
-from calboost.boosting.options import Booster
+from calboost.boosting.options import Booster, Rule
 from calboost.config.methods import Method
 from calboost.config.model import Protocol, booster_for
 from calboost.errors import InputError
@@ -75,6 +76,8 @@ class Repeat:
 
     def _train(self, booster: Booster, c: float, rows: Rows) -> Ensemble:
         """Encode each set of rows once, and train each ensemble once."""
+        if c == 1 and booster.rule in (Rule.CSB2, Rule.ADAC2) and not booster.draws:
+            booster = replace(booster, rule=Rule.ADABOOST)  # the same arithmetic, so share the fit
         which = np.asarray(rows).tobytes()
         if (which, booster, c) not in self._ensembles:
             if (which, booster.max_bins) not in self._features:  # the latest alone, for memory
