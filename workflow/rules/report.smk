@@ -1,10 +1,16 @@
 # The figures and the report.
 
-PLOTS = ("steps/figures.py", "report/style.py", "report/figures.py", "report/curves.py")
+PLOTS = (
+    "steps/figures.py",
+    "report/style.py",
+    "report/figures.py",
+    "report/curves.py",
+    "report/diagrams.py",
+)
 PAPER_FIGURES = ["fig2_average_cost", "fig3_f_measure", "fig4_precision_recall"]
 RELIABLE = any(m.calibration and not booster_for(m, CONFIG).learns_costs for m in METHODS)
+FROM_SUMMARY = PAPER_FIGURES + (["reliability"] if RELIABLE else [])
 DIAGRAMS = [
-    *(["reliability"] if RELIABLE else []),
     *(["critical_difference"] if len(NAMES) > 1 and len(METHODS) > 1 else []),
     *{2015: ["published"], 2016: ["brier_curves", "brier_areas"], None: []}[PAPER],
     *(["sensitivity"] if CONFIG.variations else []),
@@ -22,10 +28,10 @@ def figures_spec(wildcards):
 
 rule figures:
     input:
-        tables("summary"),
+        tables("summary", "reliability"),
     output:
-        report(images(PAPER_FIGURES), category="Figures"),
-        images(PAPER_FIGURES, "pdf"),
+        report(images(FROM_SUMMARY), category="Figures"),
+        images(FROM_SUMMARY, "pdf"),
     log:
         f"{LOGS}/figures.log",
     priority: 1
@@ -38,7 +44,7 @@ rule figures:
 
 rule diagrams:
     input:
-        tables("reliability", *ANALYSIS_TABLES),
+        tables(*ANALYSIS_TABLES),
     output:
         report(images(DIAGRAMS), category="Figures"),
         images(DIAGRAMS, "pdf"),
@@ -47,7 +53,7 @@ rule diagrams:
     priority: 1
     localrule: True
     params:
-        spec=spec(figures_spec, *PLOTS, "report/diagrams.py", "report/balancing.py"),
+        spec=spec(figures_spec, *PLOTS, "report/balancing.py"),
     shell:
         step("figures")
 
@@ -55,7 +61,7 @@ rule diagrams:
 rule report:
     input:
         tables("datasets", *ANALYSIS_TABLES),
-        images(PAPER_FIGURES + DIAGRAMS),
+        images(FROM_SUMMARY + DIAGRAMS),
         per_dataset("info.json"),
     output:
         report(f"{RESULTS}/report.html", category="Report"),

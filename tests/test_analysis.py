@@ -1,0 +1,156 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import ROOT
+from scipy import stats
+
+from calboost.analysis import claims, comparisons, published
+from calboost.analysis.reference import check
+from calboost.analysis.summary import summarise, with_metrics
+from calboost.tables import read_table, write_table
+
+
+def runs_of(counts, **key):
+    table = pd.DataFrame(counts, columns=["tp", "fp", "tn", "fn"])
+    return with_metrics(
+        table.assign(**{"dataset": "d", "method": "m", "c": 5.0} | key, repeat=table.index)
+    )
+
+
+def test_metrics_and_intervals():
+    runs = runs_of([(8, 4, 6, 2), (0, 0, 10, 10), (10, 10, 0, 0)])
+    summary = summarise(runs).set_index("metric")
+    assert list(runs["average_cost"]) == [0.7, 2.5, 0.5]
+    assert list(runs["f_measure"]) == [16 / 22, 0, 2 / 3]
+    assert summary["n"].to_dict() == {
+        "average_cost": 3,
+        "f_measure": 3,
+        "precision": 2,
+        "recall": 3,
+    }
+    assert summary["mean"]["precision"] == pytest.approx((8 / 12 + 0.5) / 2)
+    expected = stats.ttest_1samp([0.7, 2.5, 0.5], 0).confidence_interval()
+    assert list(summary.loc["average_cost", ["ci_low", "ci_high"]]) == pytest.approx(expected)
+    [row] = comparisons.ranking(runs, overlap=1 / 3).to_dict("records")
+    assert row["ci_high"] - row["mean"] == pytest.approx(np.ptp(expected) / 2 * np.sqrt(2))
+    assert (row["constant"], row["all_positive"]) == (0.5, pytest.approx(1 / 3))
+
+
+def test_the_corrected_test_and_holm():
+    gaps = np.c_[np.random.RandomState(0).randn(30) + 0.6, np.zeros(30), np.full(30, 0.1)]
+    t = stats.ttest_1samp(gaps[:, 0], 0).statistic / np.sqrt(1 + 30 / 3)
+    assert comparisons.corrected_test(gaps, 1 / 3) == pytest.approx([2 * stats.t.sf(t, 29), 1, 0])
+    assert comparisons.holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx(
+        [0.09, 0.04, 0.09, 0.6]
+    )
+
+
+@pytest.mark.parametrize("k", [3, 4, 23])
+def test_friedman_and_nemenyi(k):
+    scores = pd.DataFrame(np.random.RandomState(k).randint(5, size=(7, k)))
+    row = comparisons.mean_ranks(scores).iloc[0]
+    assert row["friedman_p"] == pytest.approx(stats.friedmanchisquare(*scores.T.to_numpy()).pvalue)
+    q = stats.studentized_range.ppf(0.95, k, np.inf) / np.sqrt(2)
+    assert row["critical_difference"] == pytest.approx(q * np.sqrt(k * (k + 1) / 42), rel=1e-4)
+
+
+def test_agreement_is_as_defined():
+    points = read_table(ROOT / "data/published/figures_2015.csv")
+    for extra, expected in [(0.0119, 384), (0.0121, 0)]:
+        mean = points["mean"] + points["ci95_half_width"] + extra
+        ours = points.iloc[:, 1:5].assign(mean=mean, ci_low=mean - 0.01, ci_high=mean + 0.01)
+        table = published.agreement(ours, points)
+        assert (len(table), table["agrees"].sum()) == (384, expected)
+    widths = points.query("metric == 'average_cost'")["ci95_half_width"]
+    assert published.cost_error(table) == pytest.approx(widths.mean() + 0.0121)
+
+
+def test_the_cheaper_constant_answer_has_the_published_area():
+    ratios = {r for c in (100, 50, 25, 20, 15, 10, 5, 2.5, 2, 1.5, 1) for r in (c, 1 / c)}
+    runs = pd.concat(runs_of([(9, 7, 0, 0) if c > 1 else (0, 0, 7, 9)], c=c) for c in ratios)
+    assert published.areas(published.brier_curves(runs)).item() == pytest.approx(0.2499, abs=5e-5)
+
+
+@pytest.mark.parametrize(
+    ("wins_on", "verdict"),
+    [(claims.ALL, "holds"), (("heart", "wdbc"), "partly"), (("heart", "pima"), "does not hold")],
+)
+def test_a_verdict_follows_the_evidence(wins_on, verdict):
+    def counts(good):
+        return [(20, 4 + i % 2, 16 - i % 2, 0) if good else (20, 20, 0, 0) for i in range(10)]
+
+    runs = pd.concat(
+        runs_of(
+            counts(method == "calibrated" and name in wins_on), dataset=name, method=method, c=c
+        )
+        for name in claims.ALL
+        for method in ["calibrated", *claims.VARIANTS]
+        for c in (1, *claims.UNEQUAL)
+    ).assign(n_learners=100)
+    bins = pd.DataFrame(
+        {
+            "dataset": name,
+            "method": "calibrated",
+            "stage": stage,
+            "rows": 9,
+            "predicted": p,
+            "observed": 0.9,
+        }
+        for name in claims.ALL
+        for stage, p in (("before", 0.6), ("after", 0.88))
+    )
+    verdicts = claims.judge(runs, bins, 1 / 3).set_index("name")["verdict"]
+    assert verdicts["main"] == verdicts["lowest"] == verdicts["f_best"] == verdict
+    assert verdicts["distortion"] == verdicts["calibration"] == verdicts["aggressive"] == "holds"
+    assert verdicts["adamec_worst"] == verdicts["adamec_learners"] == "does not hold"
+
+
+class TestCheck:
+    reference = read_table(ROOT / "data/reference/paper/summary.csv")
+    protocol = json.loads((ROOT / "data/reference/paper/protocol.json").read_text())
+
+    def check(self, summary, reference=reference, **changes):
+        passed, lines = check(summary, self.protocol | changes, reference, self.protocol)
+        return passed, "\n".join(lines)
+
+    def test_a_configured_subset_passes(self):
+        part = self.reference.query("dataset == 'heart' and c == 5")
+        heart = {"heart": self.protocol["datasets"]["heart"]}
+        assert self.check(part, datasets=heart, costs=[5]) == (
+            True,
+            "All 18 rows match the reference.",
+        )
+
+    @pytest.mark.parametrize("column", ["mean", "ci_low", "ci_high", "n"])
+    @pytest.mark.parametrize("change", [1e-6, np.nan])
+    def test_a_changed_value_fails(self, column, change):
+        summary = self.reference.astype({"n": float})
+        summary.loc[0, column] += change
+        passed, text = self.check(summary)
+        assert not passed
+        assert f"heart, adac2, c = 1, average_cost: {column}" in text
+
+    def test_a_missing_row_fails(self):
+        assert "missing from the results" in self.check(self.reference[1:])[1]
+        assert "missing from the reference" in self.check(self.reference, self.reference[1:])[1]
+        assert not self.check(self.reference[:0], self.reference[:0])[0]
+
+    def test_a_users_own_has_no_reference(self):
+        summary = pd.concat([self.reference, self.reference.assign(dataset="mine")])
+        passed, text = self.check(summary, datasets=self.protocol["datasets"] | {"mine": ""})
+        assert passed
+        assert "no reference for these datasets: mine" in text
+
+    def test_the_cause_is_named(self):
+        summary = self.reference.assign(n=10)
+        assert "`repeats` is 10" in self.check(summary, protocols={"base": {"repeats": 10}})[1]
+        assert "the data of heart changed" in self.check(summary, datasets={"heart": "x"})[1]
+
+
+def test_names_stay_text_in_tables(tmp_path):
+    names = ["=1+1", "+a", "-a", "@a", "'a", "NA", "007", 'a,"b"']
+    write_table(tmp_path / "t.csv", pd.DataFrame({"dataset": names, "mean": -1.5}))
+    assert list(read_table(tmp_path / "t.csv")["dataset"]) == names
+    assert (tmp_path / "t.csv").read_text().splitlines()[1:5] == [f"'{n},-1.5" for n in names[:4]]

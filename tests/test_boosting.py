@@ -1,0 +1,214 @@
+"""The kernels against the formulas and against scikit-learn."""
+
+import numpy as np
+import pytest
+import transcription
+from conftest import blobs
+from numba import njit
+from scipy.optimize import least_squares
+from scipy.special import expit
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.frozen import FrozenEstimator
+from sklearn.isotonic import IsotonicRegression
+from sklearn.model_selection import FixedThresholdClassifier
+
+from calboost import CostBoostClassifier
+from calboost.boosting import calibration, logistic
+from calboost.boosting.ensemble import train
+from calboost.boosting.features import encode
+from calboost.boosting.imitation import draw
+from calboost.boosting.options import VARIANTS, Booster
+
+LEARNERS = ["logistic", "stump"]
+NOT_ADABOOST_AT_ONE = {"csb0", "csb1", "adacost", "adacost_beta2", "rareboost"}
+
+
+def fit(X, y, method="adaboost", c=1.0, start=None, **options):
+    rule, own_start = VARIANTS[method]
+    return train(Booster(rule, start or own_start, **options), c, encode(X), y)
+
+
+@pytest.mark.parametrize("c", [0.4, 1, 3])
+@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("method", VARIANTS)
+def test_each_variant_follows_its_formula(method, learner, c):
+    X, y = blobs(60, 5, seed=1)
+    features, F = transcription.boost(X, y, method, c, 6, learner)
+    ensemble = fit(X, y, method, c, learner=learner, rounds=6)
+    assert list(ensemble.feature) == features
+    np.testing.assert_allclose(ensemble.vote(X), F, atol=1e-7)
+
+
+@pytest.mark.parametrize("method", ["adamec", "csb2", "adac2"])
+@pytest.mark.parametrize("seed", range(2))
+def test_the_papers_methods_follow_their_formulas_for_100_rounds(method, seed):
+    X, y = blobs(90, 5, seed)
+    _, F = transcription.boost(X, y, method, 2.5, 100, "logistic")
+    np.testing.assert_allclose(fit(X, y, method, 2.5).vote(X), F, atol=1e-6)
+
+
+@pytest.mark.parametrize("start", ["uniform", "cost", "balanced"])
+@pytest.mark.parametrize("method", ["adaboost", "csb1", "adac2", "rareboost"])
+def test_starting_weights_and_shrinkage(method, start):
+    X, y = blobs(60, 4, rate=0.3)
+    _, F = transcription.boost(X, y, method, 3, 6, "stump", start, v=0.3)
+    ensemble = fit(X, y, method, 3, start, learner="stump", rounds=6, shrinkage=0.3)
+    np.testing.assert_allclose(ensemble.vote(X), F, atol=1e-9)
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("seed", range(5))
+def test_variants_equal_adaboost_at_equal_costs(seed, learner):
+    X, y = blobs(100, 6, seed)
+    plain = fit(X, y, learner=learner, rounds=40).vote(X)
+    for method in VARIANTS:
+        F = fit(X, y, method, learner=learner, rounds=40).vote(X)
+        assert np.allclose(F, plain, atol=1e-8) == (method not in NOT_ADABOOST_AT_ONE), method
+
+
+class OurLearner(ClassifierMixin, BaseEstimator):
+    """One round of the kernel, for scikit-learn's loop to call."""
+
+    def fit(self, X, y, sample_weight):
+        self.classes_ = np.array([False, True])
+        self.one_ = train(Booster(rounds=1), 1.0, encode(X), y, sample_weight)
+        return self
+
+    def predict(self, X):
+        return self.one_.vote(X) > 0
+
+
+def test_adaboost_cgada_adamec_and_platt_match_scikit_learn():
+    (X, y), (new, labels) = blobs(150, 6, seed=3), blobs(200, 6, seed=4)
+    ours, theirs = fit(X, y, rounds=30), AdaBoostClassifier(OurLearner(), n_estimators=30).fit(X, y)
+    s = ours.score(ours.vote(new))
+    np.testing.assert_allclose(theirs.estimator_weights_, 2 * ours.weights, atol=1e-10)
+    np.testing.assert_allclose(theirs.decision_function(new), 4 * s - 2, atol=1e-10)
+
+    frozen = FrozenEstimator(theirs)
+    cut = FixedThresholdClassifier(
+        frozen, threshold=4 / 2.5 - 2, response_method="decision_function"
+    )
+    adamec = CostBoostClassifier("adamec", cost_ratio=1.5, n_estimators=30).fit(X, y)
+    np.testing.assert_array_equal(adamec.predict(new), cut.fit(X, y).predict(new))
+
+    sigmoid = CalibratedClassifierCV(frozen, method="sigmoid").fit(new, labels)
+    platt = calibration.platt(s, labels, np.ones(len(s)))
+    np.testing.assert_allclose(platt(s), sigmoid.predict_proba(new)[:, 1], atol=1e-5)
+
+    weighted = AdaBoostClassifier(OurLearner(), n_estimators=30).fit(X, y, np.where(y, 5.0, 1))
+    cgada = fit(X, y, "cgada", 5, rounds=30)
+    np.testing.assert_allclose(weighted.estimator_weights_, 2 * cgada.weights, atol=1e-10)
+
+
+def test_isotonic_and_least_squares_match_other_implementations():
+    rng = np.random.RandomState(0)
+    s, w, grid = rng.rand(200).round(2), rng.rand(200) + 0.1, np.linspace(-0.1, 1.1, 50)
+    y = rng.rand(200) < s
+    theirs = IsotonicRegression(out_of_bounds="clip").fit(s, y, w)
+    np.testing.assert_allclose(calibration.isotonic(s, y, w)(grid), theirs.predict(grid))
+    target = np.where(y, (y.sum() + 1) / (y.sum() + 2), 1 / ((~y).sum() + 2))
+    best = least_squares(lambda p: expit(-p[0] * s - p[1]) - target, [0, 0], ftol=1e-14).x
+    ours = calibration.platt(s, y, np.ones(200), least_squares=True)
+    np.testing.assert_allclose([ours.A, ours.B], best, atol=1e-5)
+
+
+def test_platt_on_equal_scores_gives_the_mean_target():
+    y = np.arange(10) < 2
+    p = calibration.platt(np.full(10, 0.3), y, np.ones(10))(np.array([0, 0.3, 1]))
+    np.testing.assert_allclose(p, (2 * 3 / 4 + 8 / 10) / 10)
+
+
+def test_the_sigmoid_is_within_its_stated_error():
+    sigmoid = njit(lambda t: logistic.sigmoid(*logistic.pade(t)))
+    grid = [*np.linspace(-60, 60, 4001), -1e300, 1e300]
+    np.testing.assert_allclose([sigmoid(t) for t in grid], expit(grid), rtol=0, atol=1e-12)
+
+
+@pytest.mark.parametrize("skew", [2, 7, 50])
+@pytest.mark.parametrize("v", [1.0, 0.25])
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_constant_learners_balance_the_classes_as_the_closed_form_says(skew, v, learner):
+    y = np.arange(4 * (skew + 1)) < 4
+    X = np.zeros((len(y), 1))
+    X[[0, 1], 0] = X[4 : 4 + 2 * skew, 0] = 1  # half of each class: no information
+    ensemble = fit(X, y, learner=learner, rounds=12, shrinkage=v)
+    t = np.arange(len(ensemble))
+    assert ensemble.constant.all()
+    assert len(ensemble) == (1 if v == 1 else 12)  # once balanced, nothing beats chance
+    assert ensemble.weights[0] == pytest.approx(v * np.log(skew) / 2, rel=1e-13)
+    np.testing.assert_allclose(ensemble.positive_share, 1 / (1 + skew ** (1 - v) ** t), rtol=1e-13)
+
+
+def test_one_constant_learner_leaves_the_classes_equal():
+    y = np.arange(40) % 5 == 2
+    ensemble = fit(np.arange(40.0)[:, None], y, learner="stump", rounds=2)
+    assert ensemble.constant[0]
+    assert ensemble.positive_share == pytest.approx([0.2, 0.5], rel=1e-14)
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_ties_go_to_the_first_feature_whatever_the_rounding(learner):
+    X, y = blobs(80, 3)
+    ensemble = fit(np.c_[X, -X, 3 * X + 0.1], y, learner=learner, rounds=20)
+    assert ensemble.feature.max() < 3
+
+
+def test_a_negative_alpha_votes_as_the_flipped_learner():
+    X, y = np.zeros((8, 1)), np.arange(8) < 2  # the best learner says "negative"
+    ensemble = fit(X, y, "adac2", 10, rounds=1)
+    F = ensemble.vote(X)
+    np.testing.assert_allclose(F, -np.log(6 / 20) / 2)
+    np.testing.assert_allclose(ensemble.score(F), F > 0)
+
+
+def test_a_stump_separates_neighbouring_floats():
+    X, y = np.array([[1 + 2**-52], [1 + 2**-51]] * 3), np.array([False, True] * 3)
+    assert ((fit(X, y, learner="stump").vote(X) > 0) == y).all()
+
+
+@pytest.mark.parametrize(("learner", "bins"), [("logistic", None), ("stump", None), ("stump", 16)])
+def test_threads_change_nothing(learner, bins):
+    X, y = blobs(300, 11)
+    X = np.c_[X, X]
+    one, two = (
+        CostBoostClassifier("csb2", cost_ratio=2, learner=learner, max_bins=bins, n_jobs=n).fit(
+            X, y
+        )
+        for n in (1, 2)
+    )
+    np.testing.assert_array_equal(one.predict_proba(X), two.predict_proba(X))
+    np.testing.assert_array_equal(one.feature_importances_, two.feature_importances_)
+
+
+def test_bins_are_exact_for_few_values_and_nearest_for_many():
+    X, y = blobs(3000, 4)
+    few, booster = X.round(1), Booster(learner="stump")
+    exact, binned = (train(booster, 1.0, encode(few, bins), y) for bins in (None, 255))
+    np.testing.assert_array_equal(exact.threshold, binned.threshold)
+    codes, values, counts = encode(X, 256)
+    assert list(counts) == [2, 3, 256, 256]
+    np.testing.assert_array_equal(codes[3], np.abs(X[:, 3:] - values[3]).argmin(axis=1))
+
+
+def test_the_authors_learner_follows_its_description():
+    (X, y), booster = blobs(80, 6), Booster(authors=True, rounds=30)
+    draws = draw(booster, 1.0, encode(X), seed=5)
+    Z, D, F = (X - X.mean(0)) / X.std(0), np.full(80, 1 / 80), np.zeros(80)
+    for features, starts in zip(draws.feature, draws.start):
+        votes = []
+        for j, (a, b) in sorted(zip(features, starts), key=lambda pair: pair[0]):
+            for _ in range(10):
+                residual = D * (expit(a * Z[:, j] + b) - y)
+                a, b = a - 0.3 * residual @ Z[:, j], b - 0.3 * residual.sum()
+            votes.append(a * Z[:, j] + b > 0)
+        h = min(votes, key=lambda h: round(D[h != y].sum(), 10))
+        if (eps := D[h != y].sum()) >= 0.5 - 1e-10:
+            break
+        alpha = np.log((1 - eps) / eps) / 2
+        F += np.where(h, alpha, -alpha)
+        D = np.where(h == y, D / (2 - 2 * eps), D / (2 * eps))
+    assert F.any()
+    np.testing.assert_allclose(train(booster, 1.0, encode(X), y, seed=5).vote(X), F, atol=1e-9)

@@ -1,0 +1,80 @@
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT, Project, write_blobs
+
+import calboost
+from calboost.tables import read_table
+
+
+def calboost_in(folder, *words):
+    command = [sys.executable, "-X", "importtime", "-m", "calboost", *words]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=240)
+    lines = done.stderr.splitlines()
+    done.imports = {line.split("|")[-1].strip() for line in lines if line.startswith("import time")}
+    done.errors = [line for line in lines if not line.startswith("import time")]
+    return done
+
+
+@pytest.mark.parametrize("words", [["--help"], ["--version"], ["compare", "-h"], ["run", "-h"]])
+def test_help_and_version_import_nothing_heavy(tmp_path, words):
+    done = calboost_in(tmp_path, *words)
+    assert done.returncode == 0
+    assert (calboost.__version__ if words == ["--version"] else "usage: calboost") in done.stdout
+    assert not done.imports & {"numpy", "pandas", "pydantic", "snakemake"}
+
+
+def test_init_never_overwrites(tmp_path):
+    assert calboost_in(tmp_path, "init", "my study").returncode == 0
+    config = tmp_path / "my study/config.yaml"
+    assert config.read_text() == (ROOT / "config.yaml").read_text()
+    config.write_text("mine")
+    assert calboost_in(tmp_path, "init", "my study").returncode == 1
+    assert config.read_text() == "mine"
+
+
+def test_a_bad_config_stops_before_any_job_without_a_traceback(tmp_path):
+    output = Project(tmp_path, datasets=["heart"], repeat=3, costs=[0]).run(ok=False)
+    assert len(output.splitlines()) == 3
+    assert "repeat: unknown key" in output
+    assert not (tmp_path / "results").exists()
+
+
+def test_compare_ranks_the_methods_on_the_files_own_balance(tmp_path):
+    write_blobs(tmp_path / "my $data.csv", n=200, rate=0.3)
+    before = (tmp_path / "my $data.csv").read_bytes()
+    words = ["my $data.csv", "--label", "Y", "--positive", "yes", "--cost", "5", "--repeats", "4"]
+    done = calboost_in(tmp_path, "compare", *words, "--out", "my out")
+    assert done.returncode == 0, done.errors
+    ranking = read_table(tmp_path / "my out/results/ranking.csv")
+    best = ranking.iloc[0]
+    for expected in [
+        "label 'y': 60 positive ('yes'), 140 negative ('no')",
+        f"{best['mean']:.4f}  {best['ci_low']:.4f} to {best['ci_high']:.4f}  cheapest",
+        "The cheaper constant answer costs 0.7000",
+        "Warning: adac2 calls every row positive",
+        "Figures: my out/figures",
+    ]:
+        assert expected in done.stdout
+    assert ranking.set_index("method")["mean"]["constant"] == 0.7
+    assert (tmp_path / "my $data.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["b.csv"], "no such file: b.csv"),
+        (["a.csv", "--cost", "0"], "greater than 0"),
+        (["a.csv", "--out", "."], "config.yaml of its own"),
+        (["a.csv", "--drop", "x33"], "Did you mean 'x3'"),
+    ],
+)
+def test_compare_fails_in_a_few_lines(tmp_path, words, message):
+    write_blobs(tmp_path / "a.csv")
+    (tmp_path / "config.yaml").write_text("mine")
+    done = calboost_in(tmp_path, "compare", *words, "--label", "y", "--positive", "yes")
+    assert done.returncode == 1
+    assert message in "\n".join(done.errors)
+    assert len(done.errors) <= 3
+    assert (tmp_path / "config.yaml").read_text() == "mine"

@@ -1,0 +1,122 @@
+import pytest
+import yaml
+from conftest import ROOT
+
+from calboost.config import papers
+from calboost.config.load import load, validate
+from calboost.config.methods import BUILT_IN, Method
+from calboost.errors import InputError
+
+STUDIES = ROOT / "workflow/studies"
+ONE = "datasets: {a: {path: a.csv, label: y, positive: 1}}\n"
+
+
+@pytest.fixture
+def parse(tmp_path):
+    def parse(text, **overrides):
+        (tmp_path / "config.yaml").write_text(text)
+        return load(tmp_path / "config.yaml", [STUDIES], overrides)
+
+    return parse
+
+
+def shipped(**overrides):
+    return load(ROOT / "config.yaml", [STUDIES], overrides)
+
+
+def test_all_problems_are_listed_together(parse):
+    with pytest.raises(InputError) as caught:
+        parse("""
+            repeat: 3
+            costs: [1, -2, 1:10]
+            methods: [adamek, {name: m, shrinkge: 0.5}, {name: n, estimator: no.Such}]
+            split: {train: 0.6}
+            learner: tree
+            rounds: true
+            datasets:
+              ../up: {path: a.csv, label: y, positive: 1}
+              b: {path: b.csv, lable: y, positive: 1, sha256: abc}
+              c: {label: y, positive: 1}
+        """)
+    for expected in [
+        "repeat: unknown key. Did you mean 'repeats'",
+        "costs[2]: should be greater than 0, not -2",
+        "costs[3]: should be a valid number",
+        "methods[1]: 'adamek' is not built in. Did you mean 'adamec'",
+        "methods[2].shrinkge: unknown key. Did you mean 'shrinkage'",
+        "methods[3]: cannot import no.Such",
+        "split: train, validation and test add up to 1.1",
+        "learner: should be 'logistic' or 'stump', not 'tree'",
+        "rounds: must be a number",
+        "datasets.../up: is no safe file name",
+        "datasets.b.lable: unknown key. Did you mean 'label'",
+        "datasets.b.label: missing",
+        "datasets.b.sha256: must be the 64",
+        "datasets.c: needs exactly one of",
+    ]:
+        assert expected in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (ONE + "seed: 1\nseed: 2", "line 3: the key `seed` is given twice"),
+        (ONE + "costs: [1", "line 2"),
+        ("", "key: value"),
+        (ONE + "study: famliy", "Did you mean 'family'"),
+        ("datasets: [hart]", "Did you mean 'heart'"),
+        (ONE + "methods: [csb2, csb2]", "lists csb2 twice"),
+        (ONE + "methods: [{name: m, cv: 5}]", "add `calibration"),
+        (ONE + "methods: [{name: m, max_bins: 16}]", "needs `learner: stump`"),
+        (ONE + "methods: [{name: m, params: {C: 1}}]", "is for an `estimator`"),
+        (ONE + "methods: [{name: m, estimator: sklearn.svm.LinearSVC}]", "no predict_proba"),
+        (ONE + "methods: [{name: m, estimator: sklearn.svm.SVC, params: {c: 1}}]", "`params`"),
+        (ONE + "methods: [{name: m, estimator: sklearn.svm.SVC, cost_parameter: x}]", "no 'x'"),
+    ],
+)
+def test_bad_configs(parse, text, message):
+    with pytest.raises(InputError, match=message):
+        parse(text)
+
+
+def test_yaml_is_read_as_people_mean_it(parse):
+    config = parse("datasets: {no: {path: a, label: on, positive: [yes, 010]}}\ncosts: [1e-3, 2]")
+    assert (config.datasets["no"].label, config.datasets["no"].positive) == ("on", ["yes", "010"])
+    assert config.costs == [0.001, 2]
+    assert parse(ONE + "class_balancing: off").class_balancing is None
+
+
+def test_a_study_replaces_keys_and_the_command_line_comes_last():
+    config = shipped(study="offline", costs=["10", "1"], datasets=["wdbc"])
+    assert config.costs == [1, 10]
+    assert [d.bundled for d in config.datasets.values()] == ["breast_cancer"]
+
+
+@pytest.mark.parametrize("study", ["paper", *sorted(p.stem for p in STUDIES.glob("*.yaml"))])
+def test_the_effective_config_loads_back(study):
+    config = shipped(study=study)
+    again = validate(yaml.safe_load(yaml.safe_dump(config.effective())))
+    assert (again, again.protocols) == (config, config.protocols)
+
+
+def test_a_built_in_name_takes_options():
+    method = Method(name="calibrated_cv", cv=None, learner="stump")
+    assert (method.calibration, method.cv, method.built_in) == ("platt", None, False)
+    assert Method(**method.given()) == method
+    assert {method.name for method in shipped(study="family").methods} == set(BUILT_IN)
+
+
+def test_only_the_papers_protocols_are_compared_with_them(parse):
+    paper = "datasets: [survival, liver, pima, heart, wdbc, sonar, semeion]"
+    assert papers.is_2015(parse(paper, seed=1, study="reconstructed"))
+    assert papers.is_2016(parse(paper, study="followup"))
+    assert not papers.is_2016(parse(paper))
+    for change in [
+        {"repeats": 10},
+        {"learner": "stump"},
+        {"balance": "none"},
+        {"costs": [1, 5]},
+        {"datasets": {"heart": {"positive": 1}}},
+        {"methods": ["adamec", "adac2", "calibrated", {"name": "csb2", "rounds": 5}]},
+    ]:
+        assert not papers.is_2015(parse(paper, **change)), change

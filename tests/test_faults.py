@@ -1,0 +1,71 @@
+"""Interruptions, damage and bad datasets."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+from conftest import Project, write_blobs
+
+SUMMARY = "results/summary.csv"
+STAGES = ["download", "prepare", "split", "fit", "summarise", "analyse", "figures", "report"]
+
+
+def served(folder, server):
+    folder.mkdir()
+    dataset = write_blobs(folder / "a.csv") | {"path": f"{server.url}/a.csv"}
+    server.routes["/a.csv"] = [(folder / "a.csv").read_bytes()]
+    return Project(folder, datasets={"a": dataset}, methods=["csb2", "adamec"], costs=[2])
+
+
+def interrupt(project, stage, how):
+    """Start a run, and signal its process group as soon as the stage opens its log."""
+    logs = project.folder / "results/_logs"
+    shutil.rmtree(logs, ignore_errors=True)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    command = project.command("--cores", "1")
+    with subprocess.Popen(command, cwd=project.folder, start_new_session=True, **quiet) as run:
+        while not (any(logs.glob(f"{stage}.log")) or any(logs.glob(f"{stage}/**/*.log"))):
+            assert run.poll() is None, f"the run ended before {stage}"
+            time.sleep(0.002)
+        os.killpg(run.pid, how)
+    assert run.returncode != 0
+
+
+def test_resuming_after_an_interruption_in_every_stage(tmp_path, server):
+    clean = served(tmp_path / "clean", server)
+    clean.run("--until", "analyse")
+    project = served(tmp_path / "interrupted", server)
+    for stage in STAGES:
+        for how in (signal.SIGINT, signal.SIGKILL):
+            interrupt(project, stage, how)
+            assert project.tables().items() <= clean.tables().items()  # none is half written
+        project.run("--unlock")
+    project.run()
+    assert project.tables() == clean.tables()
+
+
+def test_a_damaged_download_is_fetched_again(tmp_path, server):
+    project = served(tmp_path / "p", server)
+    project.run(SUMMARY)
+    before, [raw] = project.tables(), project.folder.glob("data/raw/*/a.csv")
+    project.config["mirrors"] = ["elsewhere"]
+    assert project.planned(SUMMARY) == set()
+    raw.write_bytes(raw.read_bytes()[:2000])
+    project.run("--until", "summarise")
+    assert server.requests == ["/a.csv"] * 2
+    assert project.tables() == before
+
+
+@pytest.mark.parametrize("flags", [[], ["--keep-going"]])
+def test_a_bad_dataset_fails_early_and_costs_the_others_nothing(tmp_path, flags):
+    good = write_blobs(tmp_path / "a.csv")
+    project = Project(tmp_path, datasets={"a": good, "b": good | {"path": "absent.csv"}})
+    output = project.run(SUMMARY, "--cores", "1", *flags, ok=False)
+    assert output.count("Error: dataset b: absent.csv: There is no such file") == 1
+    assert "Traceback" not in output
+    assert len(output.splitlines()) < 18
+    write_blobs(tmp_path / "absent.csv")
+    assert ("fit/a.base" in project.planned(SUMMARY)) != bool(flags)

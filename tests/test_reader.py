@@ -1,0 +1,264 @@
+"""Files as people save them give the clean file's numbers, or a message that names the cause."""
+
+import gzip
+import io
+import re
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from calboost.config.datasets import Dataset, Limits
+from calboost.config.load import catalogue
+from calboost.data.prepare import prepare
+from calboost.errors import InputError
+
+N = 30
+AGE = [20 + 7 * i % 41 for i in range(N)]
+SPEND = [round(1000.25 + 37.5 * (11 * i % 29), 2) for i in range(N)]
+PLAN = [["café", "None", "gold"][i % 3] for i in range(N)]
+CHURN = [["no", "yes"][i % 4 == 0] for i in range(N)]
+FRAME = pd.DataFrame({"age": AGE, "spend": SPEND, "plan": PLAN, "churn": CHURN})
+CLEAN = FRAME.to_csv(index=False)
+HEAD, BODY = CLEAN.split("\n", 1)
+X = np.c_[AGE, SPEND, np.array(PLAN)[:, None] == ["café", "gold", "None"]]
+Y = np.array(CHURN) == "yes"
+GERMAN = FRAME.to_csv(index=False, sep=";", decimal=",")
+ARFF = (
+    "% made up\n@RELATION r\n@ATTRIBUTE age NUMERIC\n@attribute 'spend' real\n"
+    "@attribute plan {a}\n@attribute churn {no,yes}\n\n@DATA\n% rows\n"
+    + BODY.replace("gold", "'gold'")
+)
+
+
+def binary(write, **options):
+    buffer = io.BytesIO()
+    write(buffer, **options)
+    return buffer.getvalue()
+
+
+def zipped(buffer, **members):
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+
+
+def two_sheets(buffer):
+    with pd.ExcelWriter(buffer) as book:
+        FRAME.head(5).to_excel(book, sheet_name="old", index=False)
+        FRAME.to_excel(book, sheet_name="new", index=False)
+
+
+def with_column(**columns):
+    return FRAME.assign(**columns).to_csv(index=False)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(*contents, limits=None, **keys):
+        paths = [tmp_path / f"{i}.csv" for i in range(len(contents))]
+        for path, content in zip(paths, contents):
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        spec = Dataset(**{"path": "x", "label": "churn", "positive": "yes"} | keys)
+        return prepare(spec, paths, Limits(**limits or {}))
+
+    return read
+
+
+SAME = {
+    "clean": CLEAN,
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "spaces": CLEAN.replace(",", " "),
+    "aligned": FRAME.to_string(index=False),
+    "semicolons": CLEAN.replace(",", ";"),
+    "decimal commas": GERMAN,
+    "quoted decimal commas": FRAME.to_csv(index=False, decimal=","),
+    "thousands": with_column(spend=[f"{v:,.2f}" for v in SPEND]),
+    "german thousands": re.sub(r";(\d)(\d{3}),", r";\1.\2,", GERMAN),
+    "currency": with_column(spend=[f"${v}" for v in SPEND]),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "cp1252": GERMAN.encode("cp1252"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,,\n  \n", 3) + ",,,\n\n",
+    "titles": "Churn export\nMade on 1 May, by the office\n\n" + CLEAN,
+    "padded titles": "Export of churn;;;\nchurn;all regions;;\n;;;\n" + GERMAN,
+    "excel hint": "sep=;\n" + GERMAN,
+    "comments": "# export\n# version 2\n" + CLEAN,
+    "case and spaces": " Age , SPEND,Plan,  Churn \n" + BODY.replace("yes", " YES ", 3),
+    "space after commas": CLEAN.replace(",", ", "),
+    "all quoted": FRAME.to_csv(index=False, quoting=1),
+    "trailing separators": CLEAN.replace("\n", ",\n"),
+    "trailing separators in rows": HEAD + "\n" + BODY.replace("\n", ",\n"),
+    "index": FRAME.to_csv(),
+    "shuffled index": FRAME.set_axis([7 * i % 31 for i in range(N)]).to_csv(),
+    "index saved twice": pd.read_csv(io.StringIO(FRAME.to_csv()), na_filter=False).to_csv(),
+    "arff": ARFF,
+    "gzip": gzip.compress(CLEAN.encode()),
+    "zip": binary(zipped, **{"d/churn.csv": CLEAN, "__MACOSX/d/._churn.csv": "x"}),
+    "xlsx": binary(FRAME.to_excel, index=False),
+    "xlsx with margins": binary(FRAME.to_excel, startrow=2, startcol=1),
+    "parquet": binary(FRAME.astype({"plan": "category"}).to_parquet),
+}
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_ordinary_files_equal_the_clean_one(read, form):
+    data = read(SAME[form])
+    np.testing.assert_array_equal(data.X, X)
+    np.testing.assert_array_equal(data.y, Y)
+    assert data.rows_read == N
+
+
+@pytest.mark.parametrize(
+    ("contents", "keys"),
+    [
+        ([BODY], {"label": 4}),
+        ([CLEAN], {"label": 4}),
+        (["A title\n" + BODY], {"label": "4"}),
+        ([GERMAN.split("\n", 1)[1]], {"label": 4}),
+        ([CLEAN.replace(",", "~")], {"sep": "~"}),
+        ([CLEAN.encode("utf-32")], {"encoding": "utf-32"}),
+        (["churn,a,b,c\n" + CLEAN], {"skiprows": 1}),
+        ([binary(two_sheets)], {"sheet": "new"}),
+        ([binary(zipped, a=CLEAN, b="x")], {"member": "a"}),
+        ([with_column(churn=Y * 1.0)], {"positive": 1}),
+        ([with_column(churn=Y * 1)], {"positive": "1.0"}),
+        ([with_column(churn=Y)], {"positive": True}),
+        ([CLEAN], {"positive": True}),
+        ([CLEAN.replace("yes", "gone", 2)], {"positive": ["yes", "Gone"]}),
+        ([with_column(leak=Y)], {"drop": "Leak"}),
+        (
+            [
+                FRAME[:9].to_csv(index=False),
+                FRAME.iloc[9:, [2, 0, 3, 1]].to_csv(index=False, sep="\t"),
+            ],
+            {},
+        ),
+    ],
+    ids=range(16),
+)
+def test_keys_settle_the_rest(read, contents, keys):
+    data = read(*contents, **keys)
+    np.testing.assert_array_equal(data.X, X)
+    np.testing.assert_array_equal(data.y, Y)
+
+
+def test_missing_values_are_dropped_and_counted(read):
+    text = with_column(age=["", "?", "NA", "NA", *AGE[4:]], churn=[*CHURN[:-1], ""])
+    data = read(text)
+    np.testing.assert_array_equal(data.X, X[4:-1])
+    assert data.rows_read == N
+    assert re.search(r"17% .* 'age' \(4 rows\), 'churn' \(1 rows\)", data.warnings[0])
+    assert len(read(CLEAN, missing=["None"]).y) == 20
+    assert read(with_column(plan=["?", *PLAN[1:]]), missing=[]).X.shape == (N, 6)
+
+
+def test_categories_as_codes(read):
+    assert list(read(CLEAN, categories="codes").X[:3, 2]) == [0, 2, 1]
+    assert read(with_column(age=[1, 2, "3+"] * 10), categorical="age").X.shape == (N, 7)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "message"),
+    [
+        ("customer", [f"C-{i}" for i in range(N)], "id or free text.*`categorical`"),
+        ("note", [f'She said "no",\nthen {i}' for i in range(N)], "id or free text"),
+        ("CustomerID", [9000 + 7 * i for i in range(N)], "an id.*`keep`"),
+        ("row", range(1, N + 1), "row number"),
+        ("joined", ["2024-01-05", "2024-02-11"] * 15, "dates"),
+        ("joined", ["5/1/24 10:30", "11/2/24 9:00"] * 15, "dates"),
+        ("joined", ["05.01.2024", "11.02.2024"] * 15, "dates"),
+        ("joined", ["Jan 5, 2024", "11 February 2024"] * 15, "dates"),
+        ("unused", [""] * N, "empty"),
+    ],
+)
+def test_columns_that_are_no_features_are_named_and_left_out(read, name, values, message):
+    data = read(FRAME.assign(**{name: values})[[name, *FRAME]].to_csv(index=False))
+    np.testing.assert_array_equal(data.X, X)
+    assert re.search(f"'{name}' is left out.*{message}", data.warnings[0])
+
+
+def test_keep_brings_an_id_back(read):
+    assert read(with_column(id=range(N)), keep="id").X.shape == (N, 6)
+
+
+@pytest.mark.parametrize(
+    ("content", "keys", "message"),
+    [
+        (with_column(age=[*AGE[:-1], "unknown"]), {}, "'age'.*'unknown' on line 31.*`missing`"),
+        (with_column(age=["n/a"] * 20 + AGE[20:]), {}, "'age'.*'n/a' on line 2"),
+        (with_column(age=["-inf", *AGE[1:]]), {}, "'age' has an infinity"),
+        (with_column(age=["1e999", *AGE[1:]]), {}, "'age' has an infinity"),
+        (with_column(spend=["1,234", "2,500"] * 15), {}, "decimal or a thousands.*`decimal`"),
+        (with_column(spend=["1.234", "2.500"] * 15).replace(",", ";"), {}, "`decimal`"),
+        (with_column(spend=["1,5", "2.5"] * 15), {}, "both '2.5' and '1,5'"),
+        (CLEAN, {"label": "chrun"}, "no column 'chrun'. Did you mean 'churn'"),
+        (CLEAN, {"drop": ["spent"]}, "`drop`.*Did you mean 'spend'"),
+        (BODY, {"label": 9}, "from 1 to 4"),
+        (CLEAN, {"positive": "1"}, "'1' never occurs.*'yes', 'no'"),
+        (CLEAN, {"positive": ["yes", "no"]}, "only one class"),
+        (CLEAN + "1,2\n", {}, "ragged.*line 32 has 2"),
+        (CLEAN + "1,2,a,no,5\n", {}, "ragged.*line 32 has 5"),
+        (HEAD + "\n" + BODY.replace("\n", ",9\n"), {}, "ragged.*line 2 has 5"),
+        (CLEAN + '1,2,"a,no\n3,4,b,no\n', {}, "line 32 is never closed"),
+        ("1,2,x,maybe\n" + BODY, {"label": 4}, "`header`"),
+        ("0,1,2,3\n" + BODY, {"label": 3, "header": True}, "number or its name"),
+        ("churn,spend,plan,Churn\n" + BODY, {}, "Several columns"),
+        (binary(two_sheets), {}, "'old', 'new'. Set `sheet`"),
+        (binary(zipped, a=CLEAN, b="x"), {}, "Set `member`"),
+        (gzip.compress(CLEAN.encode())[:-20], {}, "damaged"),
+        (SAME["parquet"][:-20], {}, "damaged"),
+        (bytes(range(256)) * 3 + b"\0", {}, "`encoding`"),
+        ("", {}, "empty"),
+        (HEAD, {}, "Too few rows"),
+        (with_column(age="?", spend=["", 1] * 15, plan=["a", ""] * 15), {}, "100% of the rows"),
+        (CLEAN, {"limits": {"features": 4}}, "5 features.*limits.features.*'plan'"),
+        *[
+            (SAME[f], {"limits": {"unpacked_mb": 5e-4}}, "limits.unpacked_mb")
+            for f in ("clean", "gzip", "zip", "xlsx", "parquet")
+        ],
+    ],
+    ids=lambda value: value[:30] if isinstance(value, str) and "\n" not in value else "",
+)
+def test_errors_name_the_cause(read, content, keys, message):
+    with pytest.raises(InputError, match=message):
+        read(content, **keys)
+
+
+def test_files_with_other_columns_are_not_stacked(read):
+    with pytest.raises(InputError, match="differ in columns: 'age', 'years'"):
+        read(CLEAN, CLEAN.replace("age", "years"))
+
+
+SIZES = {  # rows, positives, features
+    "survival": (306, 81, 3),
+    "liver": (345, 145, 6),
+    "pima": (768, 268, 8),
+    "heart": (270, 120, 13),
+    "wdbc": (569, 212, 30),
+    "sonar": (208, 97, 60),
+    "semeion": (1593, 161, 256),
+    "parkinsons": (195, 48, 22),
+    "ionosphere": (351, 126, 34),
+    "congress": (435, 168, 16),
+    "credit": (1000, 300, 24),
+    "landsat": (6435, 626, 36),
+    "krvskp": (3196, 1527, 36),
+    "spambase": (4601, 1813, 57),
+    "mushroom": (8124, 3916, 22),
+}
+
+
+@pytest.mark.parametrize("name", SIZES)
+def test_the_papers_datasets(mirror, name):
+    spec = Dataset(**catalogue()[name])
+    data = prepare(spec, [mirror / source.filename for source in spec.sources], Limits())
+    assert (len(data.y), data.y.sum(), data.X.shape[1]) == SIZES[name]
+    assert data.warnings == []
+    if name == "wdbc":
+        bundled = Dataset(bundled="breast_cancer", label="target", positive="malignant")
+        np.testing.assert_array_equal(data.X, prepare(bundled, [], Limits()).X)

@@ -1,0 +1,98 @@
+"""docs/methods.md in plain NumPy, row by row. It shares no code with the kernels."""
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
+
+UNIFORM = {"adaboost", "adamec", "csb2", "adac2", "rareboost"}
+
+
+def logistic_votes(x, y, D):
+    mean = D @ x
+    z = (x - mean) / np.sqrt(D @ (x - mean) ** 2)
+    a = b = 0.0
+    for _ in range(100):
+        residual = D * (expit(a * z + b) - (y > 0))
+        if max(abs(residual @ z), abs(residual.sum())) < 1e-4:
+            break
+        a, b = a - 4 * residual @ z, b - 4 * residual.sum()
+    h = np.where(a * z + b > 0, 1, -1)
+    return h if D[h != y].sum() <= 0.5 else -h
+
+
+def stump_votes(x, y, D):
+    cuts = [-np.inf, *np.unique(x)[:-1]]
+    votes = [sign * np.where(x > cut, 1, -1) for cut in cuts for sign in (1, -1)]
+    return votes[first_least([D[h != y].sum() for h in votes])]
+
+
+def first_least(values):
+    return int(np.argmax(np.array(values) <= min(values) + 1e-10))
+
+
+def L(r):
+    return 0.5 * np.log((1 + r) / (1 - r))
+
+
+def cs_alpha(D, c, u):
+    return brentq(lambda a: D @ (c * u * np.exp(-a * c * u)), -50, 50, xtol=1e-14)
+
+
+def boost(X, positive, method, ratio, rounds, learner, start=None, v=1.0):
+    """Each round's feature, and F on the training rows."""
+    y = np.where(positive, 1, -1)
+    c = np.where(positive, ratio, 1.0)
+    c = c / (c.min() if method.startswith("csb") else c.max())
+    k = c ** (1 / rounds)
+    D = {
+        "uniform": np.ones(len(y)),
+        "cost": k if method == "asymada" else c,
+        "balanced": np.where(positive, 1 / positive.sum(), 1 / (~positive).sum()),
+    }[start or ("uniform" if method in UNIFORM else "cost")]
+    features, F = [], np.zeros(len(y))
+    for _ in range(rounds):
+        D = D / D.sum()
+        votes = [(logistic_votes if learner == "logistic" else stump_votes)(x, y, D) for x in X.T]
+        scores = [D[h != y].sum() for h in votes]
+        if min(scores) >= 0.5 - 1e-10:
+            break
+        if method == "csada":
+            scores = [D @ np.exp(-cs_alpha(D, c, y * h) * c * y * h) for h in votes]
+        features.append(first_least(scores))
+        h = votes[features[-1]]
+        u = y * h
+        eps, g = D[u < 0].sum(), np.where(u < 0, c, 1)
+        b = np.where(u < 0, 1 + c, 1 - c) / 2
+        match method:
+            case "adac1":
+                alpha = L(D @ (c * u))
+            case "adac2":
+                alpha = 0.5 * np.log((D * c)[u > 0].sum() / (D * c)[u < 0].sum())
+            case "adac3":
+                alpha = L(D @ (c**2 * u) / (D @ c))
+            case "adacost":
+                alpha = L(D @ (b * u))
+            case "asymada":
+                alpha = L(D @ (k * u) / (D @ k))
+            case "csada":
+                alpha = cs_alpha(D, c, u)
+            case "rareboost":
+                odds = {s: [D[(h == s) & (u == t)].sum() + 1e-6 for t in (1, -1)] for s in (1, -1)}
+                alpha = np.array([0.5 * np.log(odds[s][0] / odds[s][1]) for s in h])
+            case _:
+                alpha = 0.5 * np.log((1 - eps) / eps)
+        alpha = v * alpha
+        F += alpha * h
+        D = D * {
+            "csb0": g,
+            "csb1": g * np.exp(-u),
+            "csb2": g * np.exp(-alpha * u),
+            "adac1": np.exp(-alpha * c * u),
+            "adac2": c * np.exp(-alpha * u),
+            "adac3": c * np.exp(-alpha * c * u),
+            "adacost": np.exp(-alpha * b * u),
+            "adacost_beta2": np.exp(-alpha * b * u),
+            "asymada": k * np.exp(-alpha * u),
+            "csada": np.exp(-alpha * c * u),
+        }.get(method, np.exp(-alpha * u))
+    return features, F
