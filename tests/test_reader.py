@@ -130,6 +130,7 @@ def test_ordinary_files_equal_the_clean_one(read, form):
         ([with_column(churn=Y)], {"positive": True}),
         ([CLEAN], {"positive": True}),
         ([CLEAN.replace("yes", "gone", 2)], {"positive": ["yes", "Gone"]}),
+        ([FRAME.replace("yes", "churn").to_csv()], {"positive": "churn"}),
         ([with_column(leak=Y)], {"drop": "Leak"}),
         (
             [
@@ -139,7 +140,7 @@ def test_ordinary_files_equal_the_clean_one(read, form):
             {},
         ),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_keys_settle_the_rest(read, contents, keys):
     data = read(*contents, **keys)
@@ -173,6 +174,7 @@ def test_categories_as_codes(read):
         ("joined", ["5/1/24 10:30", "11/2/24 9:00"] * 15, "dates"),
         ("joined", ["05.01.2024", "11.02.2024"] * 15, "dates"),
         ("joined", ["Jan 5, 2024", "11 February 2024"] * 15, "dates"),
+        ("joined", [20240105, 20240211] * 15, "dates"),
         ("unused", [""] * N, "empty"),
     ],
 )
@@ -180,6 +182,15 @@ def test_columns_that_are_no_features_are_named_and_left_out(read, name, values,
     data = read(FRAME.assign(**{name: values})[[name, *FRAME]].to_csv(index=False))
     np.testing.assert_array_equal(data.X, X)
     assert re.search(f"'{name}' is left out.*{message}", data.warnings[0])
+
+
+def test_arff_says_which_numbers_are_categories(read):
+    assert read(ARFF.replace("age NUMERIC", "age {20,21}")).X.shape == (N, 34)
+
+
+def test_negative_numbers_as_accounts_write_them(read):
+    data = read(with_column(spend=["($1,200.50)", "$3-", "\u2212$4", "-$5", "$6"] * 6))
+    assert list(data.X[:5, 1]) == [-1200.5, -3, -4, -5, 6]
 
 
 def test_keep_brings_an_id_back(read):

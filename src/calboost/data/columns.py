@@ -15,6 +15,7 @@ DATE = (
     r"(?i)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d|\d\d?:\d\d(?::\d\d)?"
     rf"|(?:\d\d?[-. ]+)?{_MONTH}[-. ]+(?:\d\d?,? )?\d{{2,4}})(?:[T, ].*)?"
 )
+COMPACT_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
 ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|index|uuid|key)$|^id[\W_])|[a-z]I[Dd]$")
 SYNONYMS = {"true": ("yes", "on"), "false": ("no", "off")}  # Snakemake's YAML reads `yes` as true
 
@@ -74,6 +75,8 @@ def why_no_feature(column: Column, name: str, parsed: np.ndarray | None) -> str 
                 f"it looks like an id or free text ({distinct} different values in {filled} "
                 "rows). To use it all the same, list it under `categorical`"
             )
+    elif parsed.min() > 19e6 and column.values.str.fullmatch(COMPACT_DATE).all():
+        return "it looks like dates, such as 20240131. To use it, list it under `keep`"
     elif (parsed == parsed.round()).all() and distinct > filled / 2:
         counts_rows = distinct == filled and parsed[0] in (0, 1) and (np.diff(parsed) == 1).all()
         if counts_rows or ID_NAME.search(name):

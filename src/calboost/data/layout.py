@@ -1,6 +1,7 @@
 """Finding the table in a grid: its title lines, its header and its rows."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 import pandas as pd
@@ -22,6 +23,7 @@ class Table:
     has_header: bool
     description: str
     sep: str | None
+    nominal: set[int]
 
     def title(self, j: int) -> str:
         """Column j as a message should name it, and as a config key would."""
@@ -49,7 +51,7 @@ class Table:
 
 def fold(text: str) -> str:
     """Text without its letter case and stray spaces."""
-    return " ".join(text.split()).casefold()
+    return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
 
 
 def find_table(grid: Grid, spec: Dataset) -> Table:
@@ -75,18 +77,17 @@ def find_table(grid: Grid, spec: Dataset) -> Table:
             names, cells = list(cells.iloc[0]), cells.iloc[1:]
     # pandas saves its index under no name, and under this one once it has read the file back.
     given = [re.sub(r"^Unnamed: [\d.]+$", "", name) for name in names or [""] * width]
-    return Table(cells, given, names is not None, description, grid.sep)
+    return Table(cells, given, names is not None, description, grid.sep, grid.nominal)
 
 
 def _first_row(top: pd.DataFrame, spec: Dataset) -> int:
-    """The fullest row that names the label or, failing that, the first that is no title."""
+    """The first row that is no title: a mostly filled one that names the label, if it has a name."""
     counts = (top != "").sum(axis=1).to_numpy()
-    if not str(spec.label).isdecimal():
-        naming = (top.map(fold) == fold(spec.label)).any(axis=1).to_numpy()
-        return int(
-            (counts * naming).argmax() if naming.any() else (counts == counts.max()).argmax()
-        )
-    return int((counts > 1).argmax())
+    if str(spec.label).isdecimal():
+        return int((counts > 1).argmax())  # wary, as there may be no header and a row would be lost
+    full = counts > counts.max() / 2
+    naming = full & (top.map(fold) == fold(spec.label)).any(axis=1).to_numpy()
+    return int((naming if naming.any() else full).argmax())
 
 
 def _check_widths(widths: pd.Series, filled: pd.DataFrame, width: int, fixed: bool) -> int:

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1.5, 1,5, 1,234.5, 1 234,5, $12 and 12%."""
+"""Numbers as people write them: 1.5, 1,5, 1,234.5, 1 234,5, $12, 12% and (12) for -12."""
 
 import re
 
@@ -20,6 +20,7 @@ def _pattern(decimal: str, thousands: str) -> str:
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _PLAIN = r"-?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
 _UNIT = re.compile(f"[ \u00a0]?[{_UNITS}][ \u00a0]?")
+_OWED = r"^\((.*[0-9].*)\)$|^(.*[0-9])-$"  # how accounts write a negative number
 _EITHER = re.compile("|".join(PATTERNS.values()))
 
 
@@ -29,7 +30,7 @@ def is_number(text: str) -> bool:
 
 def without_unit(values: pd.Series) -> pd.Series:
     """Take off a currency or per cent sign if every value of the column has the same one."""
-    values = values.str.replace("\u2212", "-")
+    values = values.str.replace("\u2212", "-").str.replace(_OWED, r"-\1\2", regex=True)
     for unit in set(values.iloc[0] if len(values) else "") & set(_UNITS):
         if values.str.contains(unit, regex=False).all():
             return values.str.replace(_UNIT.pattern, "", regex=True)

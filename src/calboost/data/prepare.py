@@ -31,6 +31,7 @@ def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
         {table.find(column, key) for column in getattr(spec, key)}
         for key in ("drop", "keep", "categorical")
     )
+    categorical |= table.nominal
     used = {
         j: Column.of(table.title(j), table.cells[j], spec.missing)
         for j in range(len(table.names))

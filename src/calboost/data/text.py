@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import charset_normalizer
 import pandas as pd
@@ -14,7 +14,7 @@ from calboost.errors import InputError
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 SAMPLE_LINES = 60
-ATTRIBUTE = re.compile(r"""(?im)^\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))""")
+ATTRIBUTE = re.compile(r"""(?im)^\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(\{?)""")
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Grid:
     names: list[str] | None = None  # from a format that keeps them apart from the cells
     widths: pd.Series | None = None  # the number of cells that each line of text had
     sep: str | None = None
+    nominal: set[int] = field(default_factory=set)  # the columns that it declares as categories
 
 
 def parse_text(data: bytes, spec: Dataset) -> Grid:
@@ -92,6 +93,8 @@ def _arff(text: str, start: int) -> Grid:
         raise InputError("Sparse ARFF is not supported. Save it as dense ARFF or as CSV.")
     quote = '"' if re.search(r'(?m)(^|,)\s*"', body) else "'"
     grid = _split(body, ",", quote, text.count("\n", 0, start) + 1)
-    grid.names = ["".join(groups) for groups in ATTRIBUTE.findall(text[:start])]
+    attributes = ATTRIBUTE.findall(text[:start])
+    grid.names = ["".join(name) for *name, _ in attributes]
+    grid.nominal = {j for j, (*_, brace) in enumerate(attributes) if brace}
     grid.description = "ARFF"
     return grid
