@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Build the wheel, install it in an empty environment, and use it as a user would.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/with space" && cd "$scratch/with space"
+
+"$root/.venv/bin/python" -m pip wheel --quiet --no-deps --no-build-isolation "$root"
+"$root/.venv/bin/python" -m venv env
+env/bin/python -m pip install --quiet --no-compile calboost-*.whl
+PATH="$PWD/env/bin:$PATH"
+
+calboost --version
+calboost init study && cd study
+calboost run all check --cores 2 \
+  --config "mirrors=['$root/data/mirror', '$root/../shared/datasets']"
+test -s results/report.html
+
+python -c 'from sklearn.datasets import load_wine as w; w(as_frame=True).frame.to_excel("wine list.xlsx")'
+calboost compare "wine list.xlsx" --label target --positive 1 --cost 5 --repeats 5
+test -s calboost-wine_list/figures/fig2_average_cost.pdf

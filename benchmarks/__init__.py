@@ -1,0 +1,1 @@
+"""`make bench`: calboost beside its peers. docs/performance.md has the method."""

@@ -1,0 +1,36 @@
+"""python -m benchmarks [NAME ...] writes results/benchmarks/table.csv and plot.png."""
+
+import sys
+
+import pandas as pd
+
+from benchmarks import fits, pipeline, scaling
+from benchmarks.common import ROOT, synthetic
+from benchmarks.plot import plot
+from calboost import CostBoostClassifier
+from calboost.report.style import journal_style, save
+
+BENCHMARKS = [
+    *[fits.small, fits.exact, fits.binned],
+    *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.large_table],
+]
+
+for bins in (None, 255):  # compile first; pipeline.workflow times that
+    for threads in (1, 2):
+        CostBoostClassifier(learner="stump", max_bins=bins, n_jobs=threads).fit(*synthetic(300))
+
+rows = []
+for benchmark in BENCHMARKS:
+    for row in benchmark() if benchmark.__name__ in (sys.argv[1:] or [benchmark.__name__]) else ():
+        print(
+            f"{row.group}: {row.case}: {row.ours:.4g} {row.unit}, peer {row.peer:.4g}", flush=True
+        )
+        rows.append(row)
+
+table = pd.DataFrame(rows).eval("ratio = peer / ours")
+folder = ROOT / "results/benchmarks"
+folder.mkdir(exist_ok=True)
+table.to_csv(folder / "table.csv", index=False, float_format="%.5g")
+with journal_style():
+    save(plot(table), folder / "plot.png")
+print(f"Wrote {folder}")
