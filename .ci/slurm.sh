@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Run a study on a real one-node SLURM and locally, and fail unless the tables are identical.
 #
-# It needs root, Debian's slurm-wlm, munge and iproute2, and `make .venv/ready`. The cluster lives
+# It needs root, Debian's slurm-wlm, munge and iproute2, and the `slurm` extra. The cluster lives
 # in namespaces of its own: it sees only loopback, changes no system file, and ends with the script.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)

@@ -81,7 +81,7 @@ def find_table(grid: Grid, spec: Dataset) -> Table:
 
 
 def _first_row(top: pd.DataFrame, spec: Dataset) -> int:
-    """The first row that is no title: a mostly filled one that names the label, if it has a name."""
+    """The first row that is no title: a mostly filled one that has the label's name."""
     counts = (top != "").sum(axis=1).to_numpy()
     if str(spec.label).isdecimal():
         return int((counts > 1).argmax())  # wary, as there may be no header and a row would be lost

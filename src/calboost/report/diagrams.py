@@ -105,12 +105,11 @@ def brier_curves_figure(curves: pd.DataFrame, datasets: list[str], methods: list
 def brier_areas_figure(areas: pd.DataFrame) -> Figure:
     """Each method's areas against the published ones, a point per dataset."""
     looks = style.looks(list(areas["method"].unique()))
-    figure, axes = style.panels(len(looks), 5, size=(1.25, 1.25))
-    top = areas[["area", "published"]].max().max() * 1.05
+    figure, axes = style.panels(len(looks), 5, size=(1.4, 1.4))
     for ax, (method, look) in zip(axes, looks.items()):
         rows = areas[areas["method"] == method]
+        top = max(0.4, 1.05 * rows[["area", "published"]].max().max())
         ax.plot([0, top], [0, top], color="#bbbbbb", linewidth=0.7)
         ax.plot(rows["published"], rows["area"], **look)[0].set_linestyle("")
         ax.set(title=method, xlabel="Published area", ylabel="Our area")
-        ax.locator_params(nbins=4)
     return figure
