@@ -12,6 +12,16 @@ ODD = "=a $x$ & 'b'; touch pwned"
 SUMMARY = "results/summary.csv"
 DOWNSTREAM = {"summarise", "analyse", "figures", "diagrams", "report"}
 
+OWN_CLASSIFIER = """
+from sklearn.naive_bayes import GaussianNB
+from threadpoolctl import threadpool_info
+
+class Model(GaussianNB):
+    def fit(self, X, y):
+        assert {pool["num_threads"] for pool in threadpool_info()} == {1}  # whatever --cores is
+        return super().fit(X, y)
+"""
+
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
@@ -142,15 +152,15 @@ def test_check_catches_a_wrong_formula(tmp_path, edit, methods):
 
 
 def test_a_researchers_own_classifier_runs_and_reruns_when_edited(tmp_path):
-    (tmp_path / "mine.py").write_text("from sklearn.naive_bayes import GaussianNB as Model\n")
+    (tmp_path / "mine.py").write_text(OWN_CLASSIFIER)
     project = Project(
         tmp_path,
         datasets={"a": write_blobs(tmp_path / "a.csv", rate=0.25)},
         methods=[{"name": "mine", "estimator": "mine.Model"}],
         balance="none",
-        repeats=1,
+        repeats=2,
     )
-    project.run()
+    project.run("--cores", "2")
     assert b"a,mine,5,brier," in project.tables()["summary.csv"]
     assert b"a,120,0,30,90,120,4" in project.tables()["datasets.csv"]
     (tmp_path / "mine.py").write_text("from sklearn.naive_bayes import BernoulliNB as Model\n")

@@ -50,7 +50,7 @@ rule download:
         "data/raw/{file}.sha256",
     log:
         f"{LOGS}/download/{{file}}.log",
-    priority: 2
+    priority: 3
     localrule: True
     params:
         # Made from `output`, so that Snakemake does not track it: a new mirror is no new file.
@@ -67,7 +67,7 @@ rule prepare:
         f"{WORK}/{{dataset}}/info.json",
     log:
         f"{LOGS}/prepare/{{dataset}}.log",
-    priority: 2
+    priority: 3
     localrule: max(map(megabytes_of, CONFIG.datasets)) < 20
     resources:
         mem_mb=prepare_memory,
@@ -87,7 +87,7 @@ rule split:
         f"{WORK}/{{dataset}}/{{variation}}/splits.npy",
     log:
         f"{LOGS}/split/{{dataset}}.{{variation}}.log",
-    priority: 2
+    priority: 3
     localrule: True
     params:
         spec=spec(split_spec, "steps/split.py", "data/split.py", "digest.py"),

@@ -60,7 +60,7 @@ rule compile:
         COMPILED,
     log:
         f"{LOGS}/compile.log",
-    priority: 3
+    priority: 2
     localrule: True
     params:
         spec=spec(lambda wildcards: {}, BOOSTING, packages=["numba"]),

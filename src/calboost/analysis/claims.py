@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.analysis.comparisons import LEVEL, corrected_test, holm
+from calboost.analysis import LEVEL
+from calboost.analysis.comparisons import corrected_test, holm
 
 LOW_DIMENSIONAL = ("survival", "liver", "pima")
 HIGH_DIMENSIONAL = ("heart", "wdbc", "sonar", "semeion")

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtrc, ndtr, stdtr
 
+from calboost.analysis import LEVEL
 from calboost.analysis.summary import COUNTS, KEY, half_width
-
-LEVEL = 0.05
 
 
 def ranking(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:

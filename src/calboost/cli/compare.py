@@ -4,6 +4,8 @@ import argparse
 import json
 import os
 import re
+import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +80,7 @@ def run(args: argparse.Namespace) -> int:
     config = out / "config.yaml"
     if config.exists() and not config.read_bytes().startswith(STAMP.encode()):
         raise InputError(f"{out} has a config.yaml of its own. Choose another folder with --out.")
+    started = time.time()
     out.mkdir(parents=True, exist_ok=True)
     # Unlike Snakemake's lock this one dies with its process, so a killed run just starts again.
     with (out / ".lock").open("w") as lock:
@@ -88,7 +91,7 @@ def run(args: argparse.Namespace) -> int:
         write_text(config, STAMP + json.dumps(raw, indent=2, ensure_ascii=False) + "\n")
         if status := snakemake(["--directory", str(out), "--cores", args.cores, "--nolock"]):
             return status
-    _print_results(out)
+    _print_results(out, name, started)
     return 0
 
 
@@ -96,12 +99,13 @@ def _given(**values: Any) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _print_results(out: Path) -> None:
-    from calboost.report.terminal import results_text
+def _print_results(out: Path, name: str, started: float) -> None:
+    from calboost.report.terminal import reading_text, results_text
     from calboost.tables import read_table
 
-    ranking = read_table(out / "results/ranking.csv")
-    infos = (json.loads(path.read_bytes()) for path in out.glob("results/_work/*/info.json"))
-    info = next(info for info in infos if info["dataset"] == ranking["dataset"][0])
-    print(results_text(info, ranking, read_table(out / "results/comparisons.csv")))
+    for path in out.glob("results/_work/*/info.json"):
+        on_screen = path.stat().st_mtime > started and sys.stdout.isatty()  # the job printed it
+        if (info := json.loads(path.read_bytes()))["dataset"] == name and not on_screen:
+            print(reading_text(info))
+    print(results_text(*(read_table(out / f"results/{t}.csv") for t in ("ranking", "comparisons"))))
     print(f"\nFigures: {out / 'figures'}\nReport:  {out / 'results/report.html'}")

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from calboost.analysis.comparisons import LEVEL
+from calboost.analysis import LEVEL
 from calboost.analysis.published import cost_error
 
 Tables = dict[str, pd.DataFrame]

@@ -4,12 +4,17 @@ from typing import Any
 
 import pandas as pd
 
-from calboost.analysis.comparisons import LEVEL
+from calboost.analysis import LEVEL
 
 
-def results_text(info: dict[str, Any], ranking: pd.DataFrame, comparisons: pd.DataFrame) -> str:
-    lines = ["", "How the file was read:", *(f"  {note}" for note in info["notes"])]
-    lines += [f"Warning: {warning}" for warning in info["warnings"]]
+def reading_text(info: dict[str, Any]) -> str:
+    """How a dataset's files were read."""
+    lines = [f"Read {info['dataset']}:", *(f"  {note}" for note in info["notes"])]
+    return "\n".join(lines + [f"Warning: {warning}" for warning in info["warnings"]])
+
+
+def results_text(ranking: pd.DataFrame, comparisons: pd.DataFrame) -> str:
+    lines = []
     clear = comparisons[comparisons["p_holm"] < LEVEL]
     for c, rows in ranking.groupby("c"):
         lines += _ranking(float(c), rows, clear[clear["c"] == c])

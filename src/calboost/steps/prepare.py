@@ -11,6 +11,7 @@ from calboost.config.datasets import Dataset, Limits
 from calboost.data.prepare import prepare
 from calboost.digest import file_digest
 from calboost.files import atomic, write_text
+from calboost.report.terminal import reading_text
 from calboost.steps import Job
 
 log = logging.getLogger(__name__)
@@ -19,9 +20,6 @@ log = logging.getLogger(__name__)
 def run(job: Job) -> None:
     name, paths = job.spec["name"], [Path(path) for path in job.spec["files"]]
     data = prepare(Dataset(**job.spec["dataset"]), paths, Limits(**job.spec["limits"]))
-    log.info("Read %s:%s", name, "".join(f"\n  {note}" for note in data.notes))
-    for warning in data.warnings:
-        log.warning("Warning: %s: %s", name, warning)
     fingerprint = hashlib.sha256(np.ascontiguousarray(data.X).data)
     fingerprint.update(data.y.tobytes())
     info = {
@@ -36,6 +34,7 @@ def run(job: Job) -> None:
         "notes": data.notes,
         "warnings": data.warnings,
     }
+    log.info(reading_text(info))
     with atomic(job.output("data.npz")) as scratch:
         np.savez(scratch, X=data.X, y=data.y)
     write_text(job.output("info.json"), json.dumps(info, indent=1))
