@@ -13,6 +13,8 @@ rule all:
     default_target: True
     input:
         list(REMOTES),
+        rules.summarise.output,
+        rules.analyse.output,
         rules.report.output,
         rules.figures.output,
         rules.diagrams.output,

@@ -25,13 +25,14 @@ def interrupt(project, stage, how):
     logs = project.folder / "results/_logs"
     shutil.rmtree(logs, ignore_errors=True)
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    command = project.command("--cores", "1")
+    again = ["--forcerun", stage] if how == signal.SIGKILL else []  # if it outran the Ctrl-C
+    command = project.command("--cores", "1", *again)
     with subprocess.Popen(command, cwd=project.folder, start_new_session=True, **quiet) as run:
         while not (any(logs.glob(f"{stage}.log")) or any(logs.glob(f"{stage}/**/*.log"))):
             assert run.poll() is None, f"the run ended before {stage}"
             time.sleep(0.002)
         os.killpg(run.pid, how)
-    assert run.returncode != 0
+        assert run.wait(timeout=60) != 0
 
 
 def test_resuming_after_an_interruption_in_every_stage(tmp_path, server):
@@ -69,3 +70,13 @@ def test_a_bad_dataset_fails_early_and_costs_the_others_nothing(tmp_path, flags)
     assert len(output.splitlines()) < 18
     write_blobs(tmp_path / "absent.csv")
     assert ("fit/a.base" in project.planned(SUMMARY)) != bool(flags)
+
+
+def test_old_results_never_pass_for_current_after_a_failed_rerun(tmp_path):
+    """Snakemake removes a failed job's outputs, and by itself would not miss them."""
+    project = Project(tmp_path, datasets={"a": write_blobs(tmp_path / "a.csv")}, methods=["adamec"])
+    project.run(SUMMARY)
+    (tmp_path / "a.csv").write_text("broken")
+    project.run(SUMMARY, ok=False)
+    write_blobs(tmp_path / "a.csv", seed=1)
+    assert "fit/a.base" in project.planned("check")

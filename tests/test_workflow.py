@@ -102,6 +102,17 @@ def test_a_lone_dataset_takes_all_cores_and_keeps_its_numbers(finished, project)
     assert alone == [line for line in both if line.startswith(b"a,")]
 
 
+def test_a_large_dataset_takes_all_cores_beside_a_small_one(tmp_path):
+    sizes = {"large": 110_000, "small": 100}
+    datasets = {name: write_blobs(tmp_path / f"{name}.csv", n=n, d=5) for name, n in sizes.items()}
+    project = Project(tmp_path, datasets=datasets, methods=["adamec"], rounds=2)
+    output = project.run(SUMMARY, "--cores", "2", "--verbose", "--printshellcmds")
+    assert sorted(re.findall(r"fit/(\w+).base.log --threads (\d)", output)) == [
+        ("large", "2"),
+        ("small", "1"),
+    ]
+
+
 def test_an_edited_file_reruns_its_dataset_alone_even_with_an_old_date(project):
     write_blobs(project.folder / "a.csv", seed=9)
     os.utime(project.folder / "a.csv", (0, 0))

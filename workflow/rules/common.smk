@@ -5,13 +5,15 @@ import os
 import re
 import sys
 import time
+from functools import cache
 from importlib import metadata, util
 from pathlib import Path
+from types import SimpleNamespace
 
 from calboost.config import papers
 from calboost.config.datasets import Remote
 from calboost.config.load import load
-from calboost.config.model import BASE, booster_for, varied
+from calboost.config.model import booster_for, varied
 from calboost.digest import digest, file_digest, source_digest
 from calboost.errors import InputError
 
@@ -73,10 +75,26 @@ def step(name):
     )
 
 
-def spec(make, *sources, packages=()):
-    """A rule's parameters, with a digest of the code that it runs: a change to either reruns it."""
-    code = digest(source_digest(*sources), [metadata.version(package) for package in packages])
-    return lambda wildcards: json.dumps(make(wildcards) | {"code": code})
+def spec(make, *sources, packages=(), after=()):
+    """A rule's parameters, as a function of its wildcards. A change to them reruns the rule.
+
+    They hold a digest of the code that it runs, and of the parameters of the rules that it comes
+    after. Without those, a failed job would leave the results downstream looking current.
+    """
+    code = [source_digest(*sources), *map(metadata.version, packages)]
+
+    def parameters(wildcards):
+        version = digest(code, [earlier(wildcards) for earlier in after])
+        return json.dumps(make(wildcards) | {"version": version})
+
+    return parameters
+
+
+def every(parameters):
+    """The parameters of all of a rule's jobs, for the `after` of a rule that gathers them."""
+    jobs = [SimpleNamespace(dataset=d, variation=v) for d in NAMES for v in sorted(PROTOCOLS)]
+    found = [parameters(job) for job in jobs]
+    return lambda wildcards: found
 
 
 def tables(*names):

@@ -2,6 +2,8 @@
 
 READER = [f"data/{name}.py" for name in "formats text layout numbers columns prepare".split()]
 
+checksum_of = cache(file_digest)
+
 
 def download_spec(wildcards):
     remote = REMOTES[f"data/raw/{wildcards.file}"]
@@ -26,7 +28,7 @@ def prepare_spec(wildcards):
         "name": name,
         "dataset": CONFIG.datasets[name].given(),
         "files": files,
-        "checksums": [file_digest(path) for path in local if path.is_file()],
+        "checksums": [checksum_of(path) for path in local if path.is_file()],
         "limits": CONFIG.limits.model_dump(include={"unpacked_mb", "features"}),
     }
 
@@ -42,6 +44,10 @@ def split_spec(wildcards):
 def prepare_memory(wildcards, attempt):
     """Text cells take several times their size on disk, and a packed file may hold many more."""
     return int(500 + 30 * megabytes_of(NAMES[wildcards.dataset])) * attempt
+
+
+PREPARE = spec(prepare_spec, "steps/prepare.py", "config/datasets.py", *READER, packages=["pandas"])
+SPLIT = spec(split_spec, "steps/split.py", "data/split.py", "digest.py", after=[PREPARE])
 
 
 rule download:
@@ -73,9 +79,7 @@ rule prepare:
         mem_mb=prepare_memory,
         runtime=lambda wildcards, attempt: 5 + prepare_memory(wildcards, attempt) // 1000,
     params:
-        spec=spec(
-            prepare_spec, "steps/prepare.py", "config/datasets.py", *READER, packages=["pandas"]
-        ),
+        spec=PREPARE,
     shell:
         step("prepare")
 
@@ -90,6 +94,6 @@ rule split:
     priority: 3
     localrule: True
     params:
-        spec=spec(split_spec, "steps/split.py", "data/split.py", "digest.py"),
+        spec=SPLIT,
     shell:
         step("split")

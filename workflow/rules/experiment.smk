@@ -55,6 +55,35 @@ def analyse_spec(wildcards):
     }
 
 
+FIT = spec(
+    fit_spec,
+    BOOSTING,
+    "steps/fit.py",
+    *[f"experiment/{name}.py" for name in ("fit", "score", "classifiers")],
+    "config/methods.py",
+    "config/model.py",
+    packages=["numpy", "scipy"],
+    after=[SPLIT],
+)
+BALANCE = spec(
+    balance_spec,
+    BOOSTING,
+    "steps/balance.py",
+    "experiment/balancing.py",
+    "data/split.py",
+    after=[PREPARE],
+)
+SUMMARISE = spec(
+    summarise_spec, "steps/summarise.py", "analysis/summary.py", "tables.py", after=[every(FIT)]
+)
+ANALYSE = spec(
+    analyse_spec,
+    "steps/analyse.py",
+    "analysis/*.py",
+    after=[SUMMARISE, *([every(BALANCE)] if CONFIG.class_balancing else [])],
+)
+
+
 rule compile:
     output:
         COMPILED,
@@ -83,15 +112,7 @@ rule fit:
         mem_mb=fit_memory,
         runtime=fit_minutes,
     params:
-        spec=spec(
-            fit_spec,
-            BOOSTING,
-            "steps/fit.py",
-            *[f"experiment/{name}.py" for name in ("fit", "score", "classifiers")],
-            "config/methods.py",
-            "config/model.py",
-            packages=["numpy", "scipy"],
-        ),
+        spec=FIT,
     shell:
         step("fit")
 
@@ -109,7 +130,7 @@ rule summarise:
     priority: 2
     localrule: True
     params:
-        spec=spec(summarise_spec, "steps/summarise.py", "analysis/summary.py", "tables.py"),
+        spec=SUMMARISE,
     shell:
         step("summarise")
 
@@ -126,7 +147,7 @@ rule analyse:
     priority: 2
     localrule: True
     params:
-        spec=spec(analyse_spec, "steps/analyse.py", "analysis/*.py"),
+        spec=ANALYSE,
     shell:
         step("analyse")
 
@@ -144,12 +165,6 @@ if CONFIG.class_balancing:
         priority: 1
         localrule: True
         params:
-            spec=spec(
-                balance_spec,
-                BOOSTING,
-                "steps/balance.py",
-                "experiment/balancing.py",
-                "data/split.py",
-            ),
+            spec=BALANCE,
         shell:
             step("balance")

@@ -26,6 +26,16 @@ def figures_spec(wildcards):
     return {"datasets": list(CONFIG.datasets), "methods": [method.name for method in METHODS]}
 
 
+DRAW_FIGURES = spec(figures_spec, *PLOTS, after=[SUMMARISE])
+DRAW_DIAGRAMS = spec(figures_spec, *PLOTS, "report/balancing.py", after=[ANALYSE])
+REPORT = spec(
+    lambda wildcards: {"config": CONFIG.effective()},
+    "steps/report.py",
+    *["report/page.*", "report/findings.py", "report/provenance.py"],
+    after=[DRAW_FIGURES, DRAW_DIAGRAMS],
+)
+
+
 rule figures:
     input:
         tables("summary", "reliability"),
@@ -37,7 +47,7 @@ rule figures:
     priority: 1
     localrule: True
     params:
-        spec=spec(figures_spec, *PLOTS),
+        spec=DRAW_FIGURES,
     shell:
         step("figures")
 
@@ -53,7 +63,7 @@ rule diagrams:
     priority: 1
     localrule: True
     params:
-        spec=spec(figures_spec, *PLOTS, "report/balancing.py"),
+        spec=DRAW_DIAGRAMS,
     shell:
         step("figures")
 
@@ -70,10 +80,6 @@ rule report:
         f"{LOGS}/report.log",
     localrule: True
     params:
-        spec=spec(
-            lambda wildcards: {"config": CONFIG.effective()},
-            "steps/report.py",
-            *["report/page.*", "report/findings.py", "report/provenance.py"],
-        ),
+        spec=REPORT,
     shell:
         step("report")

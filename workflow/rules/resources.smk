@@ -6,7 +6,7 @@ SECONDS_PER_ROUND_AND_MB = 0.002  # several times what docs/performance.md measu
 
 
 def megabytes(input):
-    return os.path.getsize(input[0]) / 1e6
+    return os.path.getsize(input[0]) / 1e6 if os.path.exists(input[0]) else 0
 
 
 def fit_threads(wildcards, input):

@@ -29,9 +29,9 @@ def snakemake(arguments: list[str]) -> int:
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
     command += [] if any(map(CORES.match, arguments)) else ["--cores", "all"]
     command += ["--rerun-incomplete", *arguments]
+    # Ctrl-C reaches Snakemake too, which then needs time to clean up.
+    signal.signal(signal.SIGINT, lambda *_: None)
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as child:
-        # Ctrl-C reaches Snakemake too, which then needs time to clean up.
-        signal.signal(signal.SIGINT, lambda *_: None)
         signal.signal(signal.SIGTERM, lambda *_: child.send_signal(signal.SIGINT))
         lines: Iterable[str] = child.stderr or []
         for line in lines if "--verbose" in arguments else essentials(lines):

@@ -117,9 +117,8 @@ def _has_header(top: pd.DataFrame, spec: Dataset) -> bool:
         signs.add(any(not is_number(first[j]) and first[j] not in spec.missing for j in numeric))
     if 0 <= (j := int(spec.label) - 1) < len(first) and first[j] not in spec.missing:
         signs.add(fold(first[j]) not in {*map(fold, rest[j]), *map(fold, spec.positive)})
-    if len(first) > 2 and [cell for cell in first if cell] == [
-        *map(str, range(sum(map(bool, first))))
-    ]:
+    named = [cell for cell in first if cell]
+    if len(named) > 2 and named == [str(j) for j in range(len(named))]:
         signs.add(True)  # pandas' default column names
     if len(signs) > 1:
         raise InputError(

@@ -31,7 +31,8 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     for k in range(1, len(x)):  # as many as fit
         if x[k] - x[ticks[-1]] >= np.ptp(x) * (0.09 if len(x) <= 6 else 0.2):
             ticks.append(k)
-    ticks = list(np.flatnonzero(np.isin(costs, 10.0 ** np.arange(-6, 7)))) if len(x) > 12 else ticks
+    powers = [k for k, c in enumerate(costs) if np.log10(c).round(9) % 1 == 0]
+    ticks = powers if len(powers) > 3 else ticks
     ax.set_xticks(x[ticks], [f"{c:.3g}" for c in costs[ticks]])
     ax.set_xlabel("Cost ratio c (log scale)")
     if rows["mean"].max() > 15 * rows["mean"].min() > 0:
