@@ -172,7 +172,7 @@ def test_a_stump_separates_neighbouring_floats():
 @pytest.mark.parametrize(("learner", "bins"), [("logistic", None), ("stump", None), ("stump", 16)])
 def test_threads_change_nothing(learner, bins):
     X, y = blobs(300, 11)
-    X = np.c_[X, X]
+    X = np.c_[X > 0.5, X[:, 2:4], X[:, 2:4]]  # two threads group the indicators differently
     one, two = (
         CostBoostClassifier("csb2", cost_ratio=2, learner=learner, max_bins=bins, n_jobs=n).fit(
             X, y
@@ -180,7 +180,9 @@ def test_threads_change_nothing(learner, bins):
         for n in (1, 2)
     )
     np.testing.assert_array_equal(one.predict_proba(X), two.predict_proba(X))
-    np.testing.assert_array_equal(one.feature_importances_, two.feature_importances_)
+    [first], [second] = one._model.ensembles, two._model.ensembles
+    np.testing.assert_array_equal(first.feature, second.feature)
+    np.testing.assert_array_equal(first.threshold, second.threshold)
 
 
 def test_bins_are_exact_for_few_values_and_nearest_for_many():

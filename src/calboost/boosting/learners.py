@@ -16,6 +16,7 @@ from calboost.boosting.logistic import CONVERGE, UNIT, boundary, fixed, moments
 
 TIE = 1e-10  # errors this close are equal, and the lower feature or threshold wins
 GROUP = 4  # features tallied in one pass over the rows
+CACHED = 200_000  # with more values than this, a group's tables crowd each other out of the cache
 WEIGHT, POSITIVE, SPARE = range(GROUP, GROUP + 3)  # the scratch rows after the tallies
 SCRATCH_ROWS = SPARE + 3
 
@@ -37,22 +38,25 @@ def tally(features: Features, first: int, width: int, yD: np.ndarray, sums: np.n
     for g in range(width):
         sums[g, : features.counts[first + g]] = 0.0
         most = max(most, features.counts[first + g])
-    if most == 2:  # indicator features need no table, and a plain sum vectorises
-        for g in range(width):
-            total = ones = np.int64(0)
-            for i in range(len(yD)):
-                total += fixed(yD[i])
-                ones += fixed(yD[i]) if codes[g, i] else 0
-            sums[g, 0], sums[g, 1] = (total - ones) * UNIT, ones * UNIT
-    elif width == GROUP:  # additions to different tables overlap in the CPU
+    if width == GROUP and 2 < most <= CACHED:  # additions to different tables overlap in the CPU
         for i in range(len(yD)):
             signed = yD[i]
             for g in range(GROUP):
                 sums[g, codes[g, i]] += signed
-    else:
+    elif most > 2:
         for g in range(width):
             for i in range(len(yD)):
                 sums[g, codes[g, i]] += yD[i]
+    # An indicator needs no table, and a plain sum vectorises. It is summed so in any group, because
+    # groups shift with the thread count.
+    for g in range(width):
+        if features.counts[first + g] <= 2:
+            total = ones = np.int64(0)
+            for i in range(len(yD)):
+                total += fixed(yD[i])
+                ones += fixed(yD[i]) if codes[g, i] else 0
+            sums[g, features.counts[first + g] - 1] = ones * UNIT
+            sums[g, 0] = (total - ones) * UNIT
 
 
 @inner
