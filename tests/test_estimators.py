@@ -113,6 +113,15 @@ def test_cost_and_prior_move_without_a_refit(cls):
     assert model.predict(X).sum() < after.sum()
 
 
+@pytest.mark.parametrize("model", [Cost(), Calibrated(cv=3), Calibrated(calibration="isotonic")])
+def test_a_prior_is_measured_against_the_base_rate(model):
+    rows, labels = blobs(300, 5, rate=0.2)
+    p = model.set_params(random_state=0).fit(rows, labels).predict_proba(rows)[:, 1]
+    np.testing.assert_allclose(model.set_params(prior=0.2).predict_proba(rows)[:, 1], p)
+    shifted = model.set_params(prior=0.6).predict_proba(rows)[:, 1]
+    np.testing.assert_allclose(shifted, 6 * p / (6 * p + 1 - p))  # 0.6 / 0.4 over 0.2 / 0.8
+
+
 @pytest.mark.parametrize(
     "model", [Cost("csb2"), Cost("adaboost"), Cost(start="cost"), Calibrated("cgada")]
 )
