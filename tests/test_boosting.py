@@ -16,18 +16,19 @@ from sklearn.model_selection import FixedThresholdClassifier
 
 from calboost import CostBoostClassifier
 from calboost.boosting import calibration, logistic
-from calboost.boosting.ensemble import train
 from calboost.boosting.features import encode
 from calboost.boosting.imitation import draw
-from calboost.boosting.options import VARIANTS, Booster
+from calboost.boosting.options import Booster
+from calboost.boosting.training import train
+from calboost.methods.recipes import booster_recipe
+from calboost.methods.table import VARIANTS
 
 LEARNERS = ["logistic", "stump"]
 NOT_ADABOOST_AT_ONE = {"csb0", "csb1", "adacost", "adacost_beta2", "rareboost"}
 
 
 def fit(X, y, method="adaboost", c=1.0, start=None, **options):
-    rule, own_start = VARIANTS[method]
-    return train(Booster(rule, start or own_start, **options), c, encode(X), y)
+    return train(booster_recipe(VARIANTS[method], c, start=start, **options).member, encode(X), y)
 
 
 @pytest.mark.parametrize("c", [0.4, 1, 3])
@@ -73,7 +74,7 @@ class OurLearner(ClassifierMixin, BaseEstimator):
 
     def fit(self, X, y, sample_weight):
         self.classes_ = np.array([False, True])
-        self.one_ = train(Booster(rounds=1), 1.0, encode(X), y, sample_weight)
+        self.one_ = train(Booster(rounds=1), encode(X), y, sample_weight)
         return self
 
     def predict(self, X):
@@ -180,7 +181,7 @@ def test_threads_change_nothing(learner, bins):
         for n in (1, 2)
     )
     np.testing.assert_array_equal(one.predict_proba(X), two.predict_proba(X))
-    [first], [second] = one._model.ensembles, two._model.ensembles
+    [first], [second] = one._model.members, two._model.members
     np.testing.assert_array_equal(first.feature, second.feature)
     np.testing.assert_array_equal(first.threshold, second.threshold)
 
@@ -188,7 +189,7 @@ def test_threads_change_nothing(learner, bins):
 def test_bins_are_exact_for_few_values_and_nearest_for_many():
     X, y = blobs(3000, 4)
     few, booster = X.round(1), Booster(learner="stump")
-    exact, binned = (train(booster, 1.0, encode(few, bins), y) for bins in (None, 255))
+    exact, binned = (train(booster, encode(few, bins), y) for bins in (None, 255))
     np.testing.assert_array_equal(exact.threshold, binned.threshold)
     codes, values, counts = encode(X, 256)
     assert list(counts) == [2, 3, 256, 256]
@@ -196,8 +197,8 @@ def test_bins_are_exact_for_few_values_and_nearest_for_many():
 
 
 def test_the_authors_learner_follows_its_description():
-    (X, y), booster = blobs(80, 6), Booster(authors=True, rounds=30)
-    draws = draw(booster, 1.0, encode(X), seed=5)
+    (X, y), booster = blobs(80, 6), Booster(stream=(), authors=True, rounds=30)
+    draws = draw(booster, encode(X), seed=5)
     Z, D, F = (X - X.mean(0)) / X.std(0), np.full(80, 1 / 80), np.zeros(80)
     for features, starts in zip(draws.feature, draws.start):
         votes = []
@@ -213,4 +214,4 @@ def test_the_authors_learner_follows_its_description():
         F += np.where(h, alpha, -alpha)
         D = np.where(h == y, D / (2 - 2 * eps), D / (2 * eps))
     assert F.any()
-    np.testing.assert_allclose(train(booster, 1.0, encode(X), y, seed=5).vote(X), F, atol=1e-9)
+    np.testing.assert_allclose(train(booster, encode(X), y, seed=5).vote(X), F, atol=1e-9)

@@ -61,6 +61,12 @@ def test_a_pickled_estimator_gives_its_old_answers(pickled, name):
         assert model.threshold_ == pytest.approx(expected["threshold_"])
 
 
+def test_a_pickle_that_counted_its_cost_twice_is_corrected(pickled):
+    p = np.array(ANSWERS["counted_twice"]["predict_proba"])[:, 0]
+    for model in (pickled["counted_twice"], clone(pickled["counted_twice"]).fit(X, y)):
+        np.testing.assert_allclose(model.predict_proba(X[:20])[:, 0], p / (p + 3 * (1 - p)))
+
+
 def test_pickles_can_still_be_tuned_fitted_and_scored(pickled):
     model = pickled["platt"]
     assert model.set_params(cost_ratio=9).threshold_ == 0.1

@@ -79,6 +79,22 @@ def test_bad_configs(parse, text, message):
         parse(text)
 
 
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("CSB2", "csb2"),
+        ("Ada-MEC", "adamec"),
+        ("adac2_stumps", "adac2"),
+        ("callibrated", "calibrated"),
+        ("logistic regression", "logistic_regression"),
+    ],
+)
+def test_a_name_near_a_built_in_one_does_not_pass_for_it(parse, name, meant):
+    with pytest.raises(InputError, match=f"Did you mean '{meant}'"):
+        parse(ONE + f"methods: [{{name: {name}, learner: stump}}]")
+    assert parse(ONE + f"methods: [{{name: {name}, variant: adaboost}}]").methods[0].name == name
+
+
 def test_yaml_is_read_as_people_mean_it(parse):
     config = parse("datasets: {no: {path: a, label: on, positive: [yes, 010]}}\ncosts: [1e-3, 2]")
     assert (config.datasets["no"].label, config.datasets["no"].positive) == ("on", ["yes", "010"])

@@ -17,7 +17,7 @@ from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost import average_cost_scorer
 from calboost.boosting.calibration import platt
-from calboost.boosting.options import VARIANTS
+from calboost.methods.table import VARIANTS
 
 X, y = blobs(300, 5)
 COSTLESS = {"adaboost", "rareboost"}
@@ -145,6 +145,22 @@ def test_logistic_correction_of_one_learner_is_its_accuracy():
     model = Calibrated(calibration="logistic_correction", n_estimators=1).fit(X, y)
     alpha = np.log(model.score(X, y) / (1 - model.score(X, y))) / 2
     np.testing.assert_allclose(model.predict_proba(X).max(axis=1), expit(2 * alpha))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"method": "cgada"}, {"method": "asymada"}, {"start": "cost"}, {"start": "balanced"}],
+    ids=str,
+)
+def test_logistic_correction_takes_the_trainings_tilt_out_of_its_odds(options):
+    rows, labels = (
+        np.repeat([[0.0], [1.0]], 50, axis=0),
+        np.arange(100) % 50 < np.repeat([5, 20], 50),
+    )
+    model = Calibrated(calibration="logistic_correction", cost_ratio=4, learner="stump", **options)
+    p = model.fit(rows, labels).predict_proba([[0], [1]])[:, 1]
+    np.testing.assert_allclose(p, [0.1, 0.4], atol=0.01)
+    assert list(model.predict([[0], [1]])) == [False, True]
 
 
 def test_pipeline_grid_search_pickle_frames_and_text_labels():

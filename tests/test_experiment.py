@@ -5,12 +5,13 @@ import pytest
 from conftest import blobs
 
 from calboost import CalibratedBoostClassifier, CostBoostClassifier
+from calboost.boosting import fit
 from calboost.boosting.options import Booster
 from calboost.config.methods import BUILT_IN, Method
-from calboost.config.model import ClassBalancing, Protocol
+from calboost.config.model import Protocol
 from calboost.data.split import TEST, TRAIN, UNUSED, VALIDATION, draw_splits
 from calboost.errors import InputError
-from calboost.experiment import balancing, fit
+from calboost.experiment import balancing
 from calboost.experiment.score import run_repeat
 
 PROTOCOL = Protocol(rounds=10)
@@ -74,7 +75,7 @@ def test_no_test_row_reaches_training_or_calibration(seed):
 def test_what_does_not_depend_on_c_trains_once_and_on_the_right_rows(monkeypatch):
     sizes, train = [], fit.train
     monkeypatch.setattr(
-        fit, "train", lambda b, c, f, y, **k: sizes.append(len(y)) or train(b, c, f, y, **k)
+        fit, "train", lambda b, f, y, *a: sizes.append(len(y)) or train(b, f, y, *a)
     )
     records(["adaboost", "adamec", "calibrated", "calibrated_isotonic", "csb2"], costs=(1, 2, 5))
     assert sizes == [90, 60, 90, 90]
@@ -121,8 +122,8 @@ def test_any_classifier_is_cut_at_the_cost_or_handed_it():
 
 def test_the_balancing_experiment_thins_to_the_skew_and_corrects_the_prior():
     rows, labels = blobs(1200)
-    options, rng = ClassBalancing(skews=[8, 500]), np.random.RandomState(0)
-    found = list(balancing.run_repeat(rows, labels, options, Booster(rounds=20), rng))
+    rng = np.random.RandomState(0)
+    found = list(balancing.run_repeat(rows, labels, Booster(rounds=20), rng, [8, 500], 0.1, 300))
     assert {record["skew"] for record in found} == {8}
     value = {(r["setting"], r["metric"]): r["value"] for r in found if not r["round"]}
     assert value["uniform", "positive_share"] == pytest.approx(1 / 9)

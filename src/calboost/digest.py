@@ -3,6 +3,7 @@
 import hashlib
 import json
 from pathlib import Path
+from typing import Any
 
 PACKAGE = Path(__file__).parent
 
@@ -16,6 +17,14 @@ def file_digest(path: Path) -> str:
     """The SHA-256 of a file."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def array_digest(*arrays: Any) -> str:
+    """Hash the bytes of some arrays, in row order."""
+    total = hashlib.sha256()
+    for array in arrays:
+        total.update(array.ravel().data)
+    return total.hexdigest()[:16]
 
 
 def source_digest(*patterns: str, root: Path = PACKAGE) -> str:

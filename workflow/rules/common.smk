@@ -13,7 +13,7 @@ from types import SimpleNamespace
 from calboost.config import papers
 from calboost.config.datasets import Remote
 from calboost.config.load import load
-from calboost.config.model import booster_for, varied
+from calboost.config.model import recipe_for, varied
 from calboost.digest import digest, file_digest, source_digest
 from calboost.errors import InputError
 

@@ -8,7 +8,7 @@ PLOTS = (
     "report/diagrams.py",
 )
 PAPER_FIGURES = ["fig2_average_cost", "fig3_f_measure", "fig4_precision_recall"]
-RELIABLE = any(m.calibration and not booster_for(m, CONFIG).learns_costs for m in METHODS)
+RELIABLE = any(m.calibration and not recipe_for(m, CONFIG, 1).cost for m in METHODS)
 FROM_SUMMARY = PAPER_FIGURES + (["reliability"] if RELIABLE else [])
 DIAGRAMS = [
     *(["critical_difference"] if len(NAMES) > 1 and len(METHODS) > 1 else []),

@@ -1,6 +1,8 @@
-"""Maps from scores to probabilities, fitted on rows that the ensemble did not train on."""
+"""The table of calibrators: maps from a model's scores to probabilities."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,6 +31,45 @@ class Monotone:
 
     def __call__(self, s: np.ndarray) -> np.ndarray:
         return np.interp(s, self.scores, self.probabilities)
+
+
+@dataclass(frozen=True)
+class LogOdds:
+    """p = 1 / (1 + exp(-2F + tilt)). It alone is applied to the vote F, and not to the score."""
+
+    tilt: float  # the log of how much more a positive row weighed in training than a negative
+
+    def __call__(self, F: np.ndarray) -> np.ndarray:
+        return logistic(2 * F - self.tilt)
+
+
+Calibrator = Callable[[np.ndarray], np.ndarray]
+
+
+class Evidence(NamedTuple):
+    """What a calibrator is fitted to: the held-out rows, and what is known of the training."""
+
+    s: np.ndarray
+    y: np.ndarray
+    weight: np.ndarray
+    tilt: float
+    least_squares: bool
+
+
+class Calibration(NamedTuple):
+    fit: Callable[[Evidence], Calibrator]
+    holds_out: bool = True  # whether it needs rows that the members did not train on
+
+
+CALIBRATIONS = {
+    "platt": Calibration(lambda e: platt(e.s, e.y, e.weight, e.least_squares)),
+    "isotonic": Calibration(lambda e: isotonic(e.s, e.y, e.weight)),
+    "logistic_correction": Calibration(lambda e: LogOdds(e.tilt), holds_out=False),
+}
+
+
+def holds_out(calibration: str | None) -> bool:
+    return calibration is not None and CALIBRATIONS[calibration].holds_out
 
 
 def platt(s: np.ndarray, y: np.ndarray, weight: np.ndarray, least_squares: bool = False) -> Sigmoid:

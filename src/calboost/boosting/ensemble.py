@@ -1,19 +1,12 @@
-"""Training an ensemble, and its votes on new rows."""
+"""A trained ensemble, and its votes on new rows."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-import numba
 import numpy as np
 
-from calboost.boosting import imitation
-from calboost.boosting.features import Features
 from calboost.boosting.jit import kernel
-from calboost.boosting.loop import boost
-from calboost.boosting.options import Booster
-
-CORES: int = numba.config.NUMBA_NUM_THREADS  # the most threads that a fit may use
 
 
 @dataclass(frozen=True)
@@ -54,6 +47,12 @@ class Ensemble:
         """Whether no learner has a say."""
         return self.bounds[1] - self.bounds[0] < 1e-12
 
+    @property
+    def cut(self) -> float | None:
+        """s where F = 0, which is 1/2 in all but RareBoost. An empty ensemble has none."""
+        low, high = self.bounds
+        return None if self.empty else -low / (high - low)
+
     def vote(self, X: np.ndarray) -> np.ndarray:
         """F, the weighted vote of Eq. 4."""
         return _add_votes(np.zeros(len(X)), X, self.feature, self.threshold, self.leaves)
@@ -71,43 +70,6 @@ class Ensemble:
             return np.full(np.shape(F), self.base_rate)
         low, high = self.bounds
         return np.clip((F - low) / (high - low), 0, 1)
-
-
-def train(
-    booster: Booster,
-    c: float,
-    features: Features,
-    y: np.ndarray,
-    weight: np.ndarray | None = None,
-    seed: int = 0,
-    threads: int = 1,
-) -> Ensemble:
-    """Boost on encoded rows with boolean labels and positive weights."""
-    yD = np.where(y, 1.0, -1.0)
-    if weight is not None:
-        yD *= weight / weight.max()
-    totals = -yD[~y].sum(), yD[y].sum()
-    costs = booster.scaled_costs(c)
-    start = {"uniform": (1.0, 1.0), "cost": costs, "balanced": totals[::-1]}[booster.start]
-    yD *= np.where(y, start[1], start[0])
-    yD /= np.abs(yD).sum()
-    if threads > 1:
-        numba.set_num_threads(threads)
-    learned = boost(
-        features,
-        yD,
-        booster.rule.value,
-        costs,
-        booster.rounds,
-        float(booster.shrinkage),
-        booster.learner == "logistic",
-        imitation.draw(booster, c, features, seed),
-        threads if threads > 1 else None,
-    )
-    feature, threshold, leaves, constant, share = learned
-    # The authors' empty ensembles evidently said "negative", whatever that cost.
-    base_rate = 0.0 if booster.authors else totals[1] / sum(totals)
-    return Ensemble(feature, threshold, leaves, constant, share, base_rate)
 
 
 @kernel

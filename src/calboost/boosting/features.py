@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from calboost.boosting.jit import inner, kernel
+from calboost.boosting.options import MAX_BINS
 
 BLOCK_CELLS = 100_000  # sorted at a time: few calls on small data, little memory on large
 BIN_SAMPLE = 50_000  # rows that place the bins
-MAX_BINS = 256
 
 
 class Features(NamedTuple):

@@ -27,11 +27,11 @@ class Draws(NamedTuple):
     authors: bool
 
 
-def draw(booster: Booster, c: float, features: Features, seed: int) -> Draws | None:
+def draw(booster: Booster, features: Features, seed: int) -> Draws | None:
     """All the random numbers of a fit, or None if it needs none."""
-    if not booster.draws:
+    if booster.stream is None:
         return None
-    rng = np.random.RandomState(derive_seed(seed, booster.rule, booster.start, float(c)))
+    rng = np.random.RandomState(derive_seed(seed, *booster.stream))
     shape = booster.rounds, TRIES if booster.authors else 1
     feature = rng.randint(len(features.counts), size=shape, dtype=np.int64)
     mean, deviation = _scaling(features)

@@ -8,10 +8,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, prange
 
 from calboost.boosting.features import Features, midpoint
-from calboost.boosting.jit import OPTIONS, inner
+from calboost.boosting.jit import inner, kernel
 from calboost.boosting.logistic import CONVERGE, UNIT, boundary, fixed, moments
 
 TIE = 1e-10  # errors this close are equal, and the lower feature or threshold wins
@@ -152,9 +151,10 @@ def propose(
         best = min(best, out.error[j])
 
 
-@njit(parallel=True, **OPTIONS)
-def propose_in_threads(
+@kernel
+def propose_share(
     features: Features,
+    share: int,
     yD: np.ndarray,
     mass: tuple[float, float],
     logistic: bool,
@@ -162,19 +162,7 @@ def propose_in_threads(
     scratch: np.ndarray,
     out: Candidates,
 ) -> None:
-    """One thread does all of a feature's arithmetic, so the thread count changes nothing."""
-    (codes, values, counts), (error, cut, threshold, sign) = features, out
-    negatives, positives = mass  # prange passes no tuples to its threads
-    threads, d = len(scratch), len(counts)
-    for t in prange(threads):
-        propose(
-            Features(codes, values, counts),
-            np.int64(t) * d // threads,
-            (np.int64(t) + 1) * d // threads,
-            yD,
-            (negatives, positives),
-            logistic,
-            prune,
-            scratch[t],
-            Candidates(error, cut, threshold, sign),
-        )
+    """One thread's features. It does all their arithmetic, so the thread count changes nothing."""
+    threads, d = len(scratch), len(features.counts)
+    first, stop = share * d // threads, (share + 1) * d // threads
+    propose(features, first, stop, yD, mass, logistic, prune, scratch[share], out)

@@ -1,79 +1,88 @@
 """The one boosting loop, which every variant and both weak learners share."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
+from calboost.boosting.alpha import alphas, minimise_loss
 from calboost.boosting.features import Features
 from calboost.boosting.imitation import Draws, propose_drawn
 from calboost.boosting.jit import inner, kernel
-from calboost.boosting.learners import SCRATCH_ROWS, TIE, Candidates, propose, propose_in_threads
-from calboost.boosting.options import Rule
-from calboost.boosting.variants import FN, FP, TN, TP, Cells, alphas, factor, minimise_loss
+from calboost.boosting.learners import TIE, Candidates, propose
+from calboost.boosting.variants import FN, FP, LEAST_LOSS, TN, TP, Cells, Update
 
 FLOOR = 1e-150  # cost factors compound; no weight may underflow and lose its label's sign
+
+
+class Learned(NamedTuple):
+    """The arrays of an Ensemble, with room for every round."""
+
+    feature: np.ndarray
+    threshold: np.ndarray
+    leaves: np.ndarray
+    constant: np.ndarray
+    positive_share: np.ndarray
+
+
+@kernel
+def class_masses(features: Features, yD: np.ndarray) -> tuple[float, float]:
+    """The weight of the negatives and of the positives."""
+    D = confusion(features.codes[0], 0, 1, yD)
+    return D[FP], D[TP]
 
 
 @kernel
 def boost(
     features: Features,
     yD: np.ndarray,
-    rule: Rule,
-    costs: tuple[float, float],
-    rounds: int,
+    mass: tuple[float, float],
+    update: Update,
     shrinkage: float,
     logistic: bool,
     draws: Draws | None,
-    threads: int | None,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Return the arrays of an Ensemble.
+    scratch: np.ndarray,
+    found: Candidates,
+    out: Learned,
+    t: int,
+    stop: int,
+) -> tuple[int, tuple[float, float]]:
+    """Run the rounds from t to `stop`, or fewer. Return where it got to, and the classes' weights.
 
-    `yD` is the starting weights, signed by the labels, and is overwritten. Where `draws` or
-    `threads` is None, numba leaves that branch uncompiled.
+    `yD` is the weights, signed by the labels, and is overwritten. `scratch` has a layer for each
+    thread; if there are several, they have put this round's candidates in `found`.
     """
-    d = len(features.counts)
-    c = (costs[0], costs[0], costs[1], costs[1])
-    feature, threshold = np.empty(rounds, np.int64), np.empty(rounds)
-    leaves, constant, share = np.empty((rounds, 2)), np.empty(rounds, np.bool_), np.empty(rounds)
-    found = Candidates(np.empty(d), np.empty(d, np.int64), np.empty(d), np.empty(d, np.int64))
-    scratch = np.empty((1 if threads is None else threads, SCRATCH_ROWS, largest(features.counts)))
-    by_loss = rule == Rule.CSADA
-    D = confusion(features.codes[0], 0, 1, yD)
-    mass = D[FP], D[TP]
-
-    t = 0
-    while t < rounds:
+    d, by_loss, gain, rate = len(found.error), update.alpha == LEAST_LOSS, update.gain, update.rate
+    while t < stop:
         # The weak learner with the least error eps, if that is below 1/2.
         if draws is not None:
             propose_drawn(features, draws, t, yD, mass, logistic, scratch[0], found)
-        elif threads is not None:
-            propose_in_threads(features, yD, mass, logistic, not by_loss, scratch, found)
-        else:
+        elif len(scratch) == 1:
             propose(features, 0, d, yD, mass, logistic, not by_loss, scratch[0], found)
         j = first_least(found.error)
         if found.error[j] >= 0.5 - TIE:
             break
         if by_loss:
-            j = least_loss(features, found, yD, c)
+            j = least_loss(features, found, yD, rate)
         codes, cut, sign = features.codes[j], found.cut[j], found.sign[j]
 
         # Its confidence alpha, where it votes -1 and where it votes +1 (Eq. 2).
         D = confusion(codes, cut, sign, yD)
-        down, up = alphas(rule, D, c)
+        down, up = alphas(update, D)
         down, up = shrinkage * down, shrinkage * up
-        feature[t], threshold[t] = j, found.threshold[j]
-        leaves[t, 0], leaves[t, 1] = (-down, up) if sign > 0 else (up, -down)
-        constant[t], share[t] = cut == 0 or cut == features.counts[j], mass[1]
+        out.feature[t], out.threshold[t] = j, found.threshold[j]
+        out.leaves[t, 0], out.leaves[t, 1] = (-down, up) if sign > 0 else (up, -down)
+        out.constant[t], out.positive_share[t] = cut == 0 or cut == features.counts[j], mass[1]
 
         # The new weights (Eq. 3), normalised to sum to 1.
-        tn, fp = factor(rule, down, c[TN], 1.0), factor(rule, up, c[FP], -1.0)
-        fn, tp = factor(rule, down, c[FN], -1.0), factor(rule, up, c[TP], 1.0)
+        tn, fp = gain[TN] * math.exp(-down * rate[TN]), gain[FP] * math.exp(up * rate[FP])
+        fn, tp = gain[FN] * math.exp(down * rate[FN]), gain[TP] * math.exp(-up * rate[TP])
         negatives, positives = D[TN] * tn + D[FP] * fp, D[FN] * fn + D[TP] * tp
         total = negatives + positives
         reweight(codes, cut, sign, yD, (tn / total, fp / total, fn / total, tp / total))
         mass = negatives / total, positives / total
         t += 1
-    return feature[:t], threshold[:t], leaves[:t], constant[:t], share[:t]
+    return t, mass
 
 
 @inner
@@ -110,17 +119,8 @@ def least_loss(features: Features, found: Candidates, yD: np.ndarray, c: Cells) 
     """CS-AdaBoost's choice among the candidates."""
     for j in range(len(found.error)):
         if found.error[j] < math.inf:
-            loss = minimise_loss(confusion(features.codes[j], found.cut[j], found.sign[j], yD), c)[
-                1
-            ]
+            D = confusion(features.codes[j], found.cut[j], found.sign[j], yD)
+            loss = minimise_loss(D, c)[1]
             # As the eps that has this loss in AdaBoost, so that TIE means the same.
             found.error[j] = (1 - math.sqrt(max(1 - loss * loss, 0.0))) / 2
     return first_least(found.error)
-
-
-@inner
-def largest(counts: np.ndarray) -> int:
-    most = 0
-    for count in counts:
-        most = max(most, count)
-    return most

@@ -1,32 +1,20 @@
-"""An entry under `methods`, and the built-in ones."""
+"""An entry under `methods`."""
 
+import re
+from difflib import get_close_matches
 from typing import Annotated, Any, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from calboost.boosting.options import VARIANTS, Calibration, Learner, Start
+from calboost.boosting.calibration import CALIBRATIONS
+from calboost.boosting.options import MAX_BINS, Learner
+from calboost.boosting.variants import Start
 from calboost.config.base import Count, Positive, Section, Text
 from calboost.errors import InputError, suggest
+from calboost.methods.classifiers import Classifier
+from calboost.methods.table import METHODS, VARIANTS
 
-BUILT_IN: dict[str, dict[str, Any]] = {name: {"variant": name} for name in VARIANTS} | {
-    "calibrated": {"calibration": "platt"},
-    "calibrated_cgada": {"variant": "cgada", "calibration": "platt"},
-    "calibrated_asymada": {"variant": "asymada", "calibration": "platt"},
-    "calibrated_isotonic": {"calibration": "isotonic"},
-    "calibrated_logistic_correction": {"calibration": "logistic_correction"},
-    "calibrated_cv": {"calibration": "platt", "cv": 5},
-    # The training rate of positives, cut at 1/(1+c), is the cheaper constant answer.
-    "constant": {"estimator": "sklearn.dummy.DummyClassifier"},
-    "logistic_regression": {
-        "estimator": "sklearn.linear_model.LogisticRegression",
-        "params": {"max_iter": 1000},
-        "standardise": True,
-    },
-    "calibrated_hgb": {
-        "estimator": "sklearn.calibration.CalibratedClassifierCV",
-        "params": {"estimator": {"estimator": "sklearn.ensemble.HistGradientBoostingClassifier"}},
-    },
-}
+BUILT_IN = {name: row.options for name, row in METHODS.items()}
 ESTIMATOR_KEYS = {"estimator", "params", "cost_parameter", "standardise"}
 
 
@@ -38,8 +26,8 @@ class Method(Section):
     rounds: Count | None = None
     start: Start | None = None
     shrinkage: Positive = Field(1.0, le=1)
-    max_bins: int | None = Field(None, ge=2, le=256)
-    calibration: Calibration | None = None
+    max_bins: int | None = Field(None, ge=2, le=MAX_BINS)
+    calibration: str | None = None
     cv: int | None = Field(None, ge=2)
     # Or a scikit-learn classifier.
     estimator: str | None = None
@@ -56,14 +44,20 @@ class Method(Section):
             return entry
         if name not in BUILT_IN and len(entry) == 1:
             raise ValueError(f"{name!r} is not built in. {suggest(name, BUILT_IN)}")
+        if name not in BUILT_IN and (meant := _mistaken_for(name, entry)):
+            raise ValueError(
+                f"{name!r} is not built in, so it would run plain AdaBoost. Did you mean "
+                f"{meant!r}? To keep the name, say which `variant` it is."
+            )
         return BUILT_IN.get(name, {}) | entry
 
-    @field_validator("variant")
+    @field_validator("variant", "calibration")
     @classmethod
-    def _known_variant(cls, variant: str) -> str:
-        if variant not in VARIANTS:
-            raise ValueError(f"{variant!r} is not a variant. {suggest(variant, VARIANTS)}")
-        return variant
+    def _known(cls, name: str | None, info: ValidationInfo) -> str | None:
+        known = list(VARIANTS if info.field_name == "variant" else CALIBRATIONS)
+        if name is not None and name not in known:
+            raise ValueError(f"{name!r} is not a {info.field_name}. {suggest(name, known)}")
+        return name
 
     @model_validator(mode="after")
     def _coherent(self) -> Self:
@@ -74,13 +68,16 @@ class Method(Section):
         if self.cv and not self.calibration:
             raise ValueError("`cv` cross-fits a calibrator; add `calibration: platt`")
         if self.estimator and not self.built_in:
-            from calboost.experiment.classifiers import build  # slow, so only for a user's own
-
             try:
-                build(self, c=1.0, seed=0)
+                self.classifier(1.0).build(seed=0)
             except InputError as error:
                 raise ValueError(str(error)) from None
         return self
+
+    def classifier(self, c: float) -> Classifier:
+        cost = c if self.cost_parameter else None
+        options = self.params, self.standardise, self.cost_parameter, cost
+        return Classifier(str(self.estimator), *options, name=self.name)
 
     def given(self) -> dict[str, Any]:
         """With the keys of a built-in name too, since a default may have overridden one."""
@@ -91,3 +88,17 @@ class Method(Section):
         """Whether this is a built-in method with no option changed."""
         stock = BUILT_IN.get(self.name)
         return stock is not None and self == Method.model_construct(name=self.name, **stock)
+
+
+def _mistaken_for(name: str, entry: dict[str, Any]) -> str | None:
+    """The built-in method that a name suggests, if the entry would run something else."""
+    if entry.keys() & {"variant", "estimator"}:
+        return None
+    words = re.findall(r"[^\W_]+", name.casefold())
+    known = {key.replace("_", ""): key for key in BUILT_IN}
+    for word in get_close_matches("".join(words), known, 1, 0.75) + words:
+        if word in known:
+            needs = {key for key, value in BUILT_IN[known[word]].items() if value != "adaboost"}
+            if needs - entry.keys():
+                return known[word]
+    return None

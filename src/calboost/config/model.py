@@ -1,13 +1,16 @@
 """The whole config: its keys, their defaults and their limits."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from calboost.boosting.options import VARIANTS, Booster, Learner, Rule
+from calboost.boosting.options import Learner, Recipe
 from calboost.config.base import Count, OneOrMany, Positive, Section, Text
 from calboost.config.datasets import Dataset, DatasetName, Limits
 from calboost.config.methods import Method
+from calboost.methods.recipes import booster_recipe
+from calboost.methods.table import METHODS, VARIANTS
 
 BASE = "base"  # the name of the protocol with nothing varied
 
@@ -145,21 +148,26 @@ class Config(Protocol):
         }
 
 
-def booster_for(method: Method, protocol: Protocol) -> Booster:
+def recipe_for(method: Method, protocol: Protocol, c: float) -> Recipe:
     """A method's own options, with the protocol's and the variant's where it has none."""
-    rule, start = VARIANTS[method.variant]
-    if rule in (Rule.CSB2, Rule.ADAC2) and (protocol.preset or protocol.internal.start_2016):
-        start = "cost"
-    learner = method.learner or protocol.learner
-    return Booster(
-        rule,
-        method.start or start,
-        learner,
-        method.rounds or protocol.rounds,
-        method.shrinkage,
-        method.max_bins,
-        protocol.internal.random_feature,
-        protocol.preset is not None and learner == "logistic",
+    if method.estimator:
+        classifier = method.classifier(c)
+        cuts = classifier.cost is None
+        return Recipe(classifier, moves_threshold=cuts, cost=classifier.cost, probabilistic=cuts)
+    variant, learner = VARIANTS[method.variant], method.learner or protocol.learner
+    later = METHODS[method.variant].in_2016 or {}
+    if protocol.preset:
+        variant = replace(variant, **later)
+    elif protocol.internal.start_2016:
+        variant = replace(variant, start=later.get("start", variant.start))
+    return booster_recipe(
+        variant,
+        c,
+        **method.model_dump(include={"start", "shrinkage", "max_bins", "calibration", "cv"}),
+        learner=learner,
+        rounds=method.rounds or protocol.rounds,
+        random_feature=protocol.internal.random_feature,
+        authors=protocol.preset is not None and learner == "logistic",
     )
 
 

@@ -11,6 +11,8 @@ from calboost.errors import InputError
 UNUSED, TRAIN, VALIDATION, TEST = range(4)
 LEAST = 2  # rows of each class that each part needs
 
+Fold = tuple[np.ndarray, np.ndarray]
+
 
 def stream(*names: object) -> np.random.RandomState:
     return np.random.RandomState(derive_seed(*names))
@@ -77,3 +79,16 @@ def draw_splits(
         rng = stream(seed, name, repeat, "split")
         splits.append(assign(y, rows, validation, test, stratify, rng))
     return np.array(splits)
+
+
+def folds(y: np.ndarray, count: int, rng: np.random.RandomState) -> list[Fold]:
+    """Stratified folds, for cross-fitting: the rows to train on, and those held out."""
+    if (fewest := min(y.sum(), (~y).sum())) < count:
+        raise InputError(
+            f"Too few rows to calibrate: {count} folds need {count} rows of each class, and one "
+            f"class has {fewest}. Lower `cv`."
+        )
+    order = np.concatenate([rng.permutation(np.flatnonzero(y == label)) for label in (False, True)])
+    fold = np.empty(len(y), int)
+    fold[order] = np.arange(len(y)) % count
+    return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(count)]

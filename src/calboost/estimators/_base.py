@@ -13,11 +13,16 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from calboost.boosting.calibration import shift_prior
-from calboost.boosting.ensemble import CORES, Ensemble, train
-from calboost.boosting.features import MAX_BINS, encode
-from calboost.boosting.model import Model, Part, Rows, assemble, settle, threshold_for
-from calboost.boosting.options import VARIANTS, Booster, Calibration, Learner, Start, check_cost
+from calboost.boosting.decision import settle, threshold_for
+from calboost.boosting.fit import Part, Sample, fit
+from calboost.boosting.model import Model
+from calboost.boosting.options import MAX_BINS, Learner, Recipe, check_cost
+from calboost.boosting.training import CORES
+from calboost.boosting.variants import Start
 from calboost.errors import listing, suggest
+from calboost.estimators._pickles import upgrade
+from calboost.methods.recipes import booster_recipe
+from calboost.methods.table import VARIANTS
 
 _DTYPES = [np.float64, np.float32]
 
@@ -31,26 +36,21 @@ class Boost(ClassifierMixin, BaseEstimator):
         """Fit to two classes. A weight counts as that many copies of its row."""
         if self.__sklearn_is_fitted__():
             del self._model  # a fit that fails must not leave the last one's model
-        booster, c, threads = self._booster(), check_cost(self.cost_ratio), _threads(self.n_jobs)
+        c, threads = check_cost(self.cost_ratio), _threads(self.n_jobs)
+        recipe = self._recipe(c)
         data, labels = validate_data(self, X, y, dtype=_DTYPES)
         positive = self._encode_labels(labels)
         weight = _weights(sample_weight, positive)
-        calibration, parts = self._plan(data, positive, weight > 0)
-        moves_threshold = calibration is not None or self.method == "adamec"
-        if c != 1 and not (moves_threshold or booster.learns_costs):
+        parts = self._parts(data, positive, weight > 0)
+        if c != 1 and not (recipe.moves_threshold or recipe.cost):
             message = (
                 f"{self.method} takes no costs, so cost_ratio={c:g} has no effect; try adamec."
             )
             warnings.warn(message, UserWarning, stacklevel=2)
-
-        def train_on(rows: Rows) -> Ensemble:
-            features = encode(data[rows], booster.max_bins, threads)
-            return train(booster, c, features, positive[rows], weight[rows], threads=threads)
-
-        model = assemble(train_on, parts, data, positive, weight, calibration, moves_threshold)
-        self._fixed_cost = c if booster.learns_costs or not moves_threshold else None
+        model = fit(recipe, Sample(data, positive, weight, threads=threads), parts)
+        self._fixed_cost = c if recipe.cost or not recipe.moves_threshold else None
         self._decision(model, np.empty(0))  # a bad prior is reported now, not at predict
-        self._model, self.n_estimators_ = model, max(map(len, model.ensembles))
+        self._model, self.n_estimators_ = model, max(map(len, model.members))
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
@@ -85,9 +85,12 @@ class Boost(ClassifierMixin, BaseEstimator):
         """Each feature's share of the total |alpha|, leaving out constant learners."""
         check_is_fitted(self)
         totals = np.zeros(self.n_features_in_)
-        for ensemble in self._model.ensembles:
+        for ensemble in self._model.members:
             np.add.at(totals, ensemble.feature, ensemble.weights * ~ensemble.constant)
         return totals / (totals.sum() or 1)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(upgrade(state))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -97,14 +100,12 @@ class Boost(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_class = False
         return tags
 
-    def _plan(
-        self, X: np.ndarray, y: np.ndarray, used: np.ndarray
-    ) -> tuple[Calibration | None, list[Part]]:
-        """The calibration, and the rows to train and calibrate on. Here: none, and all."""
-        return None, [(slice(None) if used.all() else used, slice(0))]
+    def _parts(self, X: np.ndarray, y: np.ndarray, used: np.ndarray) -> list[Part]:
+        """The rows to train on and to calibrate on. Here: all, and none."""
+        return [(slice(None) if used.all() else used, slice(0))]
 
-    def _booster(self) -> Booster:
-        rule, start = VARIANTS[choice("method", self.method, tuple(VARIANTS))]
+    def _recipe(self, c: float, calibration: str | None = None) -> Recipe:
+        variant = VARIANTS[choice("method", self.method, tuple(VARIANTS))]
         choice("learner", self.learner, get_args(Learner))
         check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1)
         if not (isinstance(self.shrinkage, Real) and 0 < float(self.shrinkage) <= 1):
@@ -113,9 +114,16 @@ class Boost(ClassifierMixin, BaseEstimator):
             check_scalar(self.max_bins, "max_bins", Integral, min_val=2, max_val=MAX_BINS)
             if self.learner != "stump":
                 raise ValueError("max_bins needs learner='stump'.")
-        start = start if self.start is None else choice("start", self.start, get_args(Start))
-        rounds, shrinkage = int(self.n_estimators), float(self.shrinkage)
-        return Booster(rule, start, self.learner, rounds, shrinkage, self.max_bins)
+        return booster_recipe(
+            variant,
+            c,
+            start=choice("start", self.start, (None, *get_args(Start))),
+            learner=self.learner,
+            rounds=int(self.n_estimators),
+            shrinkage=float(self.shrinkage),
+            max_bins=self.max_bins,
+            calibration=calibration,
+        )
 
     def _encode_labels(self, y: np.ndarray) -> np.ndarray:
         if y.dtype.kind not in "biuU":  # those hold classes, and the check outlasts a small fit
@@ -168,9 +176,9 @@ class Boost(ClassifierMixin, BaseEstimator):
         return np.asarray(self.classes_[((p > threshold) == self._positive).astype(int)])
 
 
-def choice(name: str, value: Any, known: tuple[str, ...]) -> Any:
+def choice(name: str, value: Any, known: tuple[str | None, ...]) -> Any:
     if value not in known:
-        raise ValueError(f"{name}={value!r} is unknown. {suggest(str(value), known)}")
+        raise ValueError(f"{name}={value!r} is unknown. {suggest(str(value), map(str, known))}")
     return value
 
 

@@ -1,15 +1,17 @@
 """The two public classifiers."""
 
 from numbers import Integral
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state, check_scalar
 
-from calboost.boosting.model import Part, folds
-from calboost.boosting.options import Calibration, Learner, Start
-from calboost.data.split import TEST, assign
+from calboost.boosting.calibration import CALIBRATIONS, holds_out
+from calboost.boosting.fit import Part
+from calboost.boosting.options import Learner, Recipe
+from calboost.boosting.variants import Start
+from calboost.data.split import TEST, assign, folds
 from calboost.estimators._base import Boost, choice
 
 
@@ -105,7 +107,7 @@ class CalibratedBoostClassifier(Boost):
         self,
         method: str = "adaboost",
         *,
-        calibration: Calibration = "platt",
+        calibration: str = "platt",
         cv: Any = None,
         cost_ratio: float = 1,
         n_estimators: int = 100,
@@ -132,22 +134,22 @@ class CalibratedBoostClassifier(Boost):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _plan(
-        self, X: np.ndarray, y: np.ndarray, used: np.ndarray
-    ) -> tuple[Calibration | None, list[Part]]:
-        calibration = choice("calibration", self.calibration, get_args(Calibration))
+    def _recipe(self, c: float, calibration: str | None = None) -> Recipe:
+        return super()._recipe(c, choice("calibration", self.calibration, tuple(CALIBRATIONS)))
+
+    def _parts(self, X: np.ndarray, y: np.ndarray, used: np.ndarray) -> list[Part]:
         rng, rows = check_random_state(self.random_state), np.flatnonzero(used)
         if isinstance(self.cv, Integral):
             count = check_scalar(self.cv, "cv", Integral, min_val=2)
-            return calibration, [(rows[a], rows[b]) for a, b in folds(y[rows], count, rng)]
+            return [(rows[a], rows[b]) for a, b in folds(y[rows], count, rng)]
         if self.cv is not None:
             splits = [map(np.asarray, split) for split in check_cv(self.cv).split(X, y)]
-            return calibration, [(a[used[a]], b[used[b]]) for a, b in splits]
-        if calibration == "logistic_correction":
-            return calibration, super()._plan(X, y, used)[1]
+            return [(a[used[a]], b[used[b]]) for a, b in splits]
+        if not holds_out(self.calibration):
+            return super()._parts(X, y, used)
         if (fewest := min(y[rows].sum(), (~y[rows]).sum())) < 3:
             raise ValueError(
                 f"Too few rows to calibrate: one class has {fewest}, and a hold-out needs 3."
             )
         held = assign(y, rows, 0, 1 / 3, True, rng) == TEST
-        return calibration, [(used & ~held, held)]
+        return [(used & ~held, held)]

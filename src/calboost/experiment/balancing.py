@@ -5,16 +5,16 @@ same quantity with less noise.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, get_args
 
 import numpy as np
 
 from calboost.boosting.calibration import shift_prior
-from calboost.boosting.ensemble import Ensemble, train
-from calboost.boosting.features import encode
-from calboost.boosting.model import assemble, settle
-from calboost.boosting.options import Booster, Learner, Start
-from calboost.config.model import ClassBalancing
+from calboost.boosting.decision import decide
+from calboost.boosting.ensemble import Ensemble
+from calboost.boosting.fit import Sample, fit
+from calboost.boosting.options import Booster, Learner, Recipe
 from calboost.data.split import TEST, assign
 
 LEAST_POSITIVES = 6  # a skew that leaves a dataset fewer is skipped
@@ -24,35 +24,36 @@ SHOWN_ROUNDS = 30
 def run_repeat(
     X: np.ndarray,
     y: np.ndarray,
-    options: ClassBalancing,
     booster: Booster,
     rng: np.random.RandomState,
+    skews: list[int],
+    shrinkage: float,
+    max_negatives: int,
 ) -> Iterator[dict[str, Any]]:
     """Records of skew, learner, setting, metric, round and value."""
     test = assign(y, np.arange(len(y)), 0, 0.25, True, rng) == TEST
     negatives, positives = (rng.permutation(np.flatnonzero(~test & (y == v))) for v in (0, 1))
-    negatives = negatives[: options.max_negatives]
+    negatives = negatives[:max_negatives]
     X_test, y_test = X[test], y[test]
 
     def thinned(skew: int) -> np.ndarray:
         count = min(len(positives), len(negatives) // skew)
         return np.concatenate([positives[:count], negatives[: skew * count]])
 
-    skews = [skew for skew in options.skews if y[thinned(skew)].sum() >= LEAST_POSITIVES]
+    skews = [skew for skew in skews if y[thinned(skew)].sum() >= LEAST_POSITIVES]
     if skews:
         uncorrected, rate = _calibrated(X[thinned(1)], y[thinned(1)], booster, X_test, rng)
-    settings: dict[str, tuple[Start, float]] = {
-        "uniform": ("uniform", 1.0),
-        "shrunk": ("uniform", options.shrinkage),
-        "balanced": ("balanced", 1.0),
+    settings = {
+        "uniform": booster,
+        "shrunk": replace(booster, shrinkage=shrinkage),
+        "balanced": replace(booster, start=None),
     }
     for skew in skews:
         rows = thinned(skew)
-        features = encode(X[rows])
+        sample = Sample(X[rows], y[rows], np.ones(len(rows)))
         for learner in get_args(Learner):
-            for setting, (start, shrinkage) in settings.items():
-                choice = Booster(booster.rule, start, learner, booster.rounds, shrinkage)
-                ensemble = train(choice, 1.0, features, y[rows])
+            for setting, choice in settings.items():
+                ensemble = sample.train(replace(choice, learner=learner), slice(None))
                 key = {"skew": skew, "learner": learner, "setting": setting}
                 yield from _records(key, _behaviour(ensemble, X_test, y_test, skew))
                 for t, share in enumerate(ensemble.positive_share[:SHOWN_ROUNDS]):
@@ -76,15 +77,7 @@ def _calibrated(
 ) -> tuple[np.ndarray, float]:
     """Calibrated AdaBoost's probabilities, and the positive rate that they assume."""
     held = assign(y, np.arange(len(y)), 0, 1 / 3, True, rng) == TEST
-    model = assemble(
-        lambda rows: train(booster, 1.0, encode(X[rows]), y[rows]),
-        [(~held, held)],
-        X,
-        y,
-        np.ones(len(y)),
-        "platt",
-        moves_threshold=True,
-    )
+    model = fit(Recipe(booster, "platt"), Sample(X, y, np.ones(len(y))), [(~held, held)])
     return model.probability(X_test), model.base_rate
 
 
@@ -97,7 +90,7 @@ def _behaviour(ensemble: Ensemble, X: np.ndarray, y: np.ndarray, skew: int) -> d
 
 
 def _errors(p: np.ndarray, y: np.ndarray, skew: int) -> dict[str, float]:
-    wrong = (settle(p, 0.5) > 0.5) != y
+    wrong = decide(p, 0.5) != y
     return {"error": _at_skew(wrong, y, skew), "balanced_error": _at_skew(wrong, y, 1)}
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from calboost.boosting.model import settle, threshold_for
 from calboost.config.methods import Method
-from calboost.config.model import Protocol
-from calboost.data.split import TEST, TRAIN, VALIDATION
-from calboost.experiment.fit import Prediction, Repeat
+from calboost.config.model import Protocol, recipe_for
+from calboost.data.split import TEST
+from calboost.experiment.predict import Repeat
+from calboost.experiment.predictions import Prediction
 
 BINS = 20  # of a reliability diagram
 CLIP = 1e-15  # keeps the log loss finite where a probability is 0 or 1
@@ -26,24 +26,30 @@ def run_repeat(
     seed: int,
 ) -> tuple[Records, Records]:
     """A record per method and cost, and the reliability bins of each calibrated booster."""
-    seen, test = np.isin(roles, (TRAIN, VALIDATION)), roles == TEST
-    repeat = Repeat(X[seen], y[seen], roles[seen] == VALIDATION, protocol, seed)
-    X, y = X[test], y[test]
+    repeat = Repeat(X, y, roles, seed, protocol.internal.train_on_validation)
+    y = y[roles == TEST]
     runs, bins = [], []
     for method in methods:
-        for c, prediction in zip(costs, repeat.predict(method, costs, X)):
-            runs.append({"method": method.name, "c": c} | _outcome(prediction, c, y))
-        if prediction.uncalibrated is not None:
-            for stage, p in (("before", prediction.uncalibrated), ("after", prediction.values)):
+        recipes = [recipe_for(method, protocol, c) for c in costs]
+        said = (
+            repeat.predict(recipes) if recipes[0].cost else repeat.predict(recipes[:1]) * len(costs)
+        )
+        for c, prediction in zip(costs, said):
+            outcome = _outcome(prediction, c, y, recipes[0].probabilistic)
+            runs.append({"method": method.name, "c": c} | outcome)
+        if len(prediction.uncalibrated):
+            for stage, p in (("before", prediction.uncalibrated), ("after", prediction.score)):
                 bins += [{"method": method.name, "stage": stage} | row for row in _bins(p, y)]
     return runs, bins
 
 
-def _outcome(prediction: Prediction, c: float, y: np.ndarray) -> dict[str, float]:
-    p, threshold = prediction.values, threshold_for(prediction.threshold, c)
-    tn, fp, fn, tp = np.bincount(2 * y + (settle(p, threshold) > threshold), minlength=4).tolist()
+def _outcome(
+    prediction: Prediction, c: float, y: np.ndarray, probabilistic: bool
+) -> dict[str, float]:
+    p = prediction.score
+    tn, fp, fn, tp = np.bincount(2 * y + prediction.decisions(c), minlength=4).tolist()
     outcome = {"tp": tp, "fp": fp, "tn": tn, "fn": fn, "n_learners": prediction.n_learners}
-    if prediction.probabilistic:
+    if probabilistic:
         outcome["brier"] = float(np.mean((p - y) ** 2))
         outcome["log_loss"] = float(-np.log(np.maximum(np.where(y, p, 1 - p), CLIP)).mean())
     return outcome

@@ -96,9 +96,13 @@ def grouped_panels(count: int, looks: Looks) -> tuple[Figure, list[list[tuple[Ax
         style.legend_above(figure, looks)
         return figure, [[(ax, looks)] for ax in axes]
     columns = [
-        {method: look for method, look in looks.items() if method in ("calibrated", *group)}
+        {
+            method: look
+            for method, look in looks.items()
+            if method in ("calibrated", *group.values())
+        }
         for group in style.grouped(list(looks))
-        if looks.keys() & group
+        if looks.keys() & group.values()
     ]
     top = style.LINE * max(map(len, columns)) + 0.15
     figure, axes = style.panels(count * len(columns), len(columns), top, size=(1.9, 1.4))

@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from calboost.methods.table import METHODS
+
 # Okabe and Ito's colour-blind-safe palette, less its yellow.
 ORANGE, BLUE, GREEN, RED, SKY, PINK = COLOURS = (
     "#E69F00", "#0072B2", "#009E73", "#D55E00", "#56B4E9", "#CC79A7",
@@ -18,20 +20,6 @@ GREY = "#777777"
 DASHES = [(0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2, 1)), (0, (7, 2)), "-"]
 MARKERS = "s^vDP<X>*hpd"
 
-# With many methods each group gets its own panels, beside `calibrated`. No colour repeats in one.
-GROUPS = [
-    ["adamec", "csb2", "adac2", "csb0", "csb1", "adac3"],
-    ["adacost", "adacost_beta2", "adac1", "rareboost", "adaboost"],
-    ["asymada", "calibrated_asymada", "csada", "calibrated_cgada", "cgada"],
-    [
-        "calibrated_isotonic",
-        "calibrated_logistic_correction",
-        "calibrated_hgb",
-        "calibrated_cv",
-        "constant",
-        "logistic_regression",
-    ],
-]
 SIZE = len(COLOURS)
 WIDTH, HEIGHT = 1.75, 1.4  # of a panel, in inches
 LEFT, BELOW, ABOVE = 0.62, 0.44, 0.26  # room for a panel's labels and title
@@ -67,18 +55,23 @@ def save(figure: Figure, path: Path) -> None:
     figure.savefig(path, dpi=200, metadata={stamp: None})
 
 
-def grouped(methods: list[str]) -> list[list[str]]:
-    """The built-in groups, then the user's methods in groups of their own."""
-    own = sorted(set(methods) - {"calibrated"}.union(*GROUPS))
-    return GROUPS + [own[i : i + SIZE] for i in range(0, len(own), SIZE)]
+def grouped(methods: list[str]) -> list[dict[int, str]]:
+    """The built-in families, then the user's methods in families of their own, by place."""
+    places = {name: row.look for name, row in METHODS.items() if row.look}
+    families: list[dict[int, str]] = [{} for _ in range(max(places.values())[0] + 1)]
+    for name, (family, place) in sorted(places.items(), key=lambda item: item[1]):
+        families[family][place] = name
+    own = sorted(set(methods) - {"calibrated", *places})
+    # The user's start where the paper's end.
+    backwards = range(SIZE - 1, -1, -1)
+    return families + [dict(zip(backwards, own[i:])) for i in range(0, len(own), SIZE)]
 
 
 def looks(methods: list[str]) -> dict[str, Look]:
     """Line properties by method, in legend order."""
     result: dict[str, Look] = {"calibrated": {"color": "black", "marker": "o", "ls": "-"}}
-    for g, group in enumerate(grouped(methods)):
-        for i, method in enumerate(group):
-            k = i if g < len(GROUPS) else SIZE - 1 - i  # the user's start where the paper's end
+    for g, family in enumerate(grouped(methods)):
+        for k, method in family.items():
             marker = MARKERS[(k + 5 * g) % len(MARKERS)]
             result[method] = {
                 "color": COLOURS[k],

@@ -21,7 +21,13 @@ def run(job: Job) -> None:
         record | {"dataset": name}
         for repeat in range(options.repeats)
         for record in run_repeat(
-            X, y, options, booster, stream(job.spec["seed"], name, repeat, "thin")
+            X,
+            y,
+            booster,
+            stream(job.spec["seed"], name, repeat, "thin"),
+            options.skews,
+            options.shrinkage,
+            options.max_negatives,
         )
     ]
     write_text(job.outputs[0], json.dumps(records))

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from calboost.boosting.ensemble import train
 from calboost.boosting.features import encode
 from calboost.boosting.options import Booster
+from calboost.boosting.training import train
 from calboost.files import write_text
 from calboost.steps import Job
 
 
 def run(job: Job) -> None:
     X, y = np.eye(4), np.arange(4) < 2
-    train(Booster(), 1.0, encode(X), y).vote(X)
+    train(Booster(), encode(X), y).vote(X)
     write_text(job.outputs[0], "")

@@ -1,0 +1,70 @@
+"""The one fit function, for the pipeline and the estimators alike."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from calboost.boosting.calibration import CALIBRATIONS, Evidence, holds_out
+from calboost.boosting.ensemble import Ensemble
+from calboost.boosting.features import Features, encode
+from calboost.boosting.model import Model
+from calboost.boosting.options import Booster, Recipe, Trainer
+from calboost.boosting.training import train
+from calboost.digest import array_digest
+from calboost.errors import InputError
+
+Rows = np.ndarray | slice
+Part = tuple[Rows, Rows]  # the rows to train on, and those to calibrate on
+
+
+@dataclass
+class Sample:
+    """The rows that fits may learn from. It trains each ensemble once, however many ask for it."""
+
+    X: np.ndarray
+    y: np.ndarray
+    weight: np.ndarray
+    seed: int = 0
+    threads: int = 1
+    ensembles: dict[object, Ensemble] = field(default_factory=dict)
+    _encoded: dict[object, Features] = field(default_factory=dict)
+
+    def train(self, member: Booster | Trainer, rows: Rows) -> Any:
+        if not isinstance(member, Booster):
+            return member.train(self.X[rows], self.y[rows], self.seed)
+        which = repr(rows) if isinstance(rows, slice) else array_digest(rows), member.max_bins
+        if (which, member) not in self.ensembles:
+            if which not in self._encoded:
+                self._encoded.clear()  # the latest alone is kept, for memory
+                self._encoded[which] = encode(self.X[rows], member.max_bins, self.threads)
+            data = self._encoded[which], self.y[rows], self.weight[rows]
+            self.ensembles[which, member] = train(member, *data, self.seed, self.threads)
+        return self.ensembles[which, member]
+
+
+def fit(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> Model:
+    """Train one member per part, and fit one calibrator to all their held-out scores."""
+    members = [sample.train(recipe.member, rows) for rows, _ in parts]
+    if holds_out(recipe.calibration):
+        s = np.concatenate(
+            [m.score(m.vote(sample.X[held])) for m, (_, held) in zip(members, parts)]
+        )
+        y, weight = (
+            np.concatenate([a[held] for _, held in parts]) for a in (sample.y, sample.weight)
+        )
+        if y.all() or not y.any():
+            raise InputError("Too few rows to calibrate: the held-out rows hold only one class.")
+        rate = weight[y].sum() / weight.sum()
+    else:
+        s = y = weight = np.empty(0)
+        rate = sum(member.base_rate for member in members) / len(members)
+    if recipe.calibration is None:
+        return Model(members, recipe.moves_threshold, rate)
+    booster = recipe.member if isinstance(recipe.member, Booster) else Booster()
+    balanced = booster.start is None and rate > 0
+    tilt = math.log((recipe.cost or 1) * ((1 - rate) / rate if balanced else 1))
+    calibrator = CALIBRATIONS[recipe.calibration].fit(Evidence(s, y, weight, tilt, booster.authors))
+    return Model(members, recipe.moves_threshold, rate, calibrator)

@@ -1,0 +1,39 @@
+"""The record of what a method said of a dataset's test rows, and its file."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from calboost.boosting.decision import decide, threshold_for
+from calboost.files import atomic
+
+
+class Prediction(NamedTuple):
+    """One fit's scores. Decisions follow from them at any cost ratio that the fit serves."""
+
+    score: np.ndarray
+    uncalibrated: np.ndarray  # empty, unless a calibrator was fitted and c played no part
+    threshold: float | None  # None for 1/(1+c)
+    n_learners: float
+
+    def decisions(self, c: float) -> np.ndarray:
+        return decide(self.score, threshold_for(self.threshold, c))
+
+
+def save(path: Path, repeats: Sequence[Prediction]) -> None:
+    scores, uncalibrated, thresholds, learners = zip(*repeats)
+    facts = np.array([*zip(map(len, scores), thresholds, learners)], float)
+    with atomic(path) as scratch:
+        arrays = np.concatenate(scores), np.concatenate(uncalibrated)
+        np.savez_compressed(scratch, score=arrays[0], uncalibrated=arrays[1], facts=facts)
+
+
+def load(path: Path) -> list[Prediction]:
+    with np.load(path) as saved:
+        sizes, thresholds, learners = saved["facts"].T
+        ends = sizes.cumsum().astype(int)[:-1]
+        scores, uncalibrated = (np.split(saved[name], ends) for name in ("score", "uncalibrated"))
+    own = [None if np.isnan(threshold) else threshold for threshold in thresholds.tolist()]
+    return list(map(Prediction, scores, uncalibrated, own, learners.tolist()))

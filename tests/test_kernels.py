@@ -1,0 +1,66 @@
+"""The compiled kernels among threads, forks and bad caches."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+CONCURRENT = """
+import multiprocessing, numba, numpy as np
+from concurrent.futures import ThreadPoolExecutor
+from calboost import CostBoostClassifier
+
+X = np.random.RandomState(0).randn(2000, 9)
+
+def fit(n_jobs):
+    model = CostBoostClassifier(learner="stump", n_jobs=n_jobs).fit(X, X[:, 0] > X[:, 8])
+    return model.predict_proba(X).tobytes()
+
+expected = fit(1)
+assert fit(2) == expected
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    assert pool.apply_async(fit, [2]).get(60) == expected
+with ThreadPoolExecutor(2) as pool:
+    assert set(pool.map(fit, [2] * 6)) == {expected}
+assert numba.get_num_threads() == 3
+"""
+KERNEL = """
+from calboost.boosting.jit import kernel
+
+@kernel
+def double(x):
+    return 2 * x
+
+print(double(21), sum(double.stats.cache_hits.values()))
+"""
+
+
+def python(*words, **env):
+    done = subprocess.run([sys.executable, *words], env=os.environ | env, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode().split()
+
+
+def test_fits_work_after_a_fork_and_side_by_side_and_leave_numbas_threads_alone():
+    python("-c", CONCURRENT, NUMBA_NUM_THREADS="3")
+
+
+@pytest.mark.parametrize(("suffix", "cut"), [("nbi", True), ("nbc", True), ("nbc", False)])
+def test_a_damaged_cache_costs_one_recompile(tmp_path, suffix, cut):
+    (script := tmp_path / "k.py").write_text(KERNEL)
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    assert python(script, **cache) == ["42", "0"]
+    [path] = tmp_path.rglob(f"*.{suffix}")
+    content = path.read_bytes()
+    path.write_bytes(content[:200] + (b"" if cut else bytes(50) + content[250:]))
+    assert python(script, **cache) == ["42", "0"]
+    assert python(script, **cache) == ["42", "1"]
+
+
+def test_with_no_writable_folder_it_compiles_each_time(tmp_path):
+    """A file where each folder should be stops root too, which permissions would not."""
+    (script := tmp_path / "k.py").write_text(KERNEL)
+    (blocked := tmp_path / "__pycache__").touch()
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
+    assert python(script, **nowhere) == python(script, **nowhere) == ["42", "0"]
