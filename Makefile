@@ -27,6 +27,7 @@ lint: $(READY)
 	$(BIN)/ruff format --check
 	$(BIN)/python -m mypy
 	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/python -m snakemake --lint
 
 bench: run
 	$(BIN)/python -m pip install --quiet --require-hashes --no-deps -r benchmarks/requirements.lock

@@ -2,8 +2,6 @@
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/resources.smk"
-include: "workflow/rules/data.smk"
 include: "workflow/rules/experiment.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/reference.smk"
@@ -12,9 +10,6 @@ include: "workflow/rules/reference.smk"
 rule all:
     default_target: True
     input:
-        list(REMOTES),
-        rules.summarise.output,
-        rules.analyse.output,
-        rules.report.output,
+        rules.score.output,
         rules.figures.output,
-        rules.diagrams.output,
+        rules.report.output,

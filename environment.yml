@@ -4,13 +4,14 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11
   - charset-normalizer>=3.4
+  - filelock>=3.13
   - jinja2>=3.1
   - matplotlib-base>=3.10
   - numba>=0.62
   - numpy>=2.1
-  - openpyxl>=3.1
+  - openpyxl>=3.1.5
   - pandas>=3.0
-  - pydantic>=2.10
+  - pydantic>=2.11
   - pyyaml>=6
   - requests>=2.32
   - scikit-learn>=1.8

@@ -1,15 +1,19 @@
 import functools
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+
+from calboost import analysis
 
 ROOT = Path(__file__).parents[1]
 
@@ -28,6 +32,17 @@ def write_blobs(path, **options):
     table = pd.DataFrame(X.round(4)).add_prefix("x").assign(y=np.where(y, "yes", "no"))
     table.to_csv(path, index=False)
     return {"path": path.name, "label": "y", "positive": "yes"}
+
+
+def results_of(config=None, **given):
+    """Results in which these tables are given, and the others are made from them."""
+
+    def get(name):
+        return given[name] if name in given else analysis.tables()[name].make(results)
+
+    names = [SimpleNamespace(name=n) for n in given.get("runs", {"method": []})["method"]]
+    results = analysis.Results(config or SimpleNamespace(methods=names), get)
+    return results
 
 
 class Project:
@@ -50,12 +65,29 @@ class Project:
         return done.stdout + done.stderr
 
     def planned(self, *words):
-        """The logs of the jobs that a run would start, such as `fit/a.base`."""
+        """The logs of the jobs that a run would start, such as `fit/a`."""
         lines = self.run("--dry-run", *words).splitlines()
         return {line.split("_logs/")[1][:-4] for line in lines if line.startswith("    log:")}
 
     def tables(self):
         return {path.name: path.read_bytes() for path in self.folder.glob("results/*.csv")}
+
+    def copy(self, folder):
+        shutil.copytree(self.folder, folder)
+        return Project(folder, **self.config)
+
+    def edit_code(self, file, old, new):
+        """From now on, run a copy of calboost with one edit."""
+        code = self.folder.parent / "code"
+        for part in ("src", "workflow", "data/reference", "data/published"):
+            shutil.copytree(ROOT / part, code / part)
+        for name in ("Snakefile", "environment.yml"):
+            shutil.copy(ROOT / name, code)
+        path = code / "src/calboost" / file
+        text = path.read_text() if path.exists() else ""
+        assert old in text
+        path.write_text(text.replace(old, new, 1))
+        self.env["PYTHONPATH"] = str(code / "src")
 
 
 @pytest.fixture(scope="session")
@@ -75,8 +107,14 @@ class Handler(BaseHTTPRequestHandler):
         if isinstance(answer, int):
             return self.send_error(answer)
         fault, body = answer if isinstance(answer, tuple) else (None, answer)
-        if fault != "silent":
+        if isinstance(fault, int):  # with a Retry-After
+            self.send_response(fault)
+            self.send_header("Retry-After", body)
+            return self.end_headers()
+        if fault not in ("silent", "drop"):
             self.send_response(200)
+            if fault == "gzip":
+                self.send_header("Content-Encoding", "gzip")
             if fault != "no length":
                 self.send_header("Content-Length", str(len(body)))
             self.end_headers()

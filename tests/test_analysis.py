@@ -3,25 +3,49 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
+from conftest import ROOT, results_of
 from scipy import stats
+from sklearn import metrics
 
 from calboost.analysis import claims, comparisons, published
-from calboost.analysis.reference import check
-from calboost.analysis.summary import summarise, with_metrics
+from calboost.analysis.metrics import METRICS, Outcome
+from calboost.analysis.reference import check, upgrade
+from calboost.errors import InputError
 from calboost.tables import read_table, write_table
 
+OF_DECISIONS = ["average_cost", "precision", "recall", "f_measure"]
 
-def runs_of(counts, **key):
-    table = pd.DataFrame(counts, columns=["tp", "fp", "tn", "fn"])
-    return with_metrics(
-        table.assign(**{"dataset": "d", "method": "m", "c": 5.0} | key, repeat=table.index)
-    )
+
+def runs_of(counts, c=5.0, **key):
+    records = []
+    for tp, fp, tn, fn in counts:
+        y, said = (np.repeat(cells, (tp, fp, tn, fn)) > 0 for cells in ([1, 0, 0, 1], [1, 1, 0, 0]))
+        values = {name: METRICS[name].compute(Outcome(y, said, said, c)) for name in OF_DECISIONS}
+        records.append({"tp": tp, "fp": fp, "tn": tn, "fn": fn} | values)
+    table = pd.DataFrame(records).reindex(columns=["tp", "fp", "tn", "fn", *METRICS])
+    return table.assign(**{"dataset": "d", "method": "m", "c": c} | key, repeat=table.index)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_metrics_of_scores_are_scikit_learns(seed):
+    rng = np.random.RandomState(seed)
+    p = rng.uniform(0.01, 0.99, 200).round(seed + 2)  # with ties
+    y = rng.rand(200) < p**2
+    found = {name: m.compute(Outcome(y, p, p > 0.3, 2)) for name, m in METRICS.items()}
+    assert found["roc_auc"] == pytest.approx(metrics.roc_auc_score(y, p))
+    assert found["brier"] == pytest.approx(metrics.brier_score_loss(y, p))
+    assert found["log_loss"] == pytest.approx(metrics.log_loss(y, p))
+
+
+def test_the_calibration_error_weighs_each_bins_gap_by_its_rows():
+    p, y = np.array([0.1, 0.15, 0.14, 1.0]), np.array([True, False, False, False])
+    error = METRICS["calibration_error"].compute(Outcome(y, p, y, 1))
+    assert error == pytest.approx(3 / 4 * (1 / 3 - 0.13) + 1 / 4)
 
 
 def test_metrics_and_intervals():
     runs = runs_of([(8, 4, 6, 2), (0, 0, 10, 10), (10, 10, 0, 0)])
-    summary = summarise(runs).set_index("metric")
+    summary = results_of(runs=runs)["summary"].set_index("metric")
     assert list(runs["average_cost"]) == [0.7, 2.5, 0.5]
     assert list(runs["f_measure"]) == [16 / 22, 0, 2 / 3]
     assert summary["n"].to_dict() == {
@@ -33,7 +57,7 @@ def test_metrics_and_intervals():
     assert summary["mean"]["precision"] == pytest.approx((8 / 12 + 0.5) / 2)
     expected = stats.ttest_1samp([0.7, 2.5, 0.5], 0).confidence_interval()
     assert list(summary.loc["average_cost", ["ci_low", "ci_high"]]) == pytest.approx(expected)
-    [row] = comparisons.ranking(runs, overlap=1 / 3).to_dict("records")
+    [row] = comparisons.cheapest_first(runs, overlap=1 / 3).to_dict("records")
     assert row["ci_high"] - row["mean"] == pytest.approx(np.ptp(expected) / 2 * np.sqrt(2))
     assert (row["constant"], row["all_positive"]) == (0.5, pytest.approx(1 / 3))
 
@@ -61,7 +85,7 @@ def test_agreement_is_as_defined():
     for extra, expected in [(0.0119, 384), (0.0121, 0)]:
         mean = points["mean"] + points["ci95_half_width"] + extra
         ours = points.iloc[:, 1:5].assign(mean=mean, ci_low=mean - 0.01, ci_high=mean + 0.01)
-        table = published.agreement(ours, points)
+        table = results_of(summary=ours, figures_2015=points)["agreement"]
         assert (len(table), table["agrees"].sum()) == (384, expected)
     widths = points.query("metric == 'average_cost'")["ci95_half_width"]
     assert published.cost_error(table) == pytest.approx(widths.mean() + 0.0121)
@@ -70,7 +94,8 @@ def test_agreement_is_as_defined():
 def test_the_cheaper_constant_answer_has_the_published_area():
     ratios = {r for c in (100, 50, 25, 20, 15, 10, 5, 2.5, 2, 1.5, 1) for r in (c, 1 / c)}
     runs = pd.concat(runs_of([(9, 7, 0, 0) if c > 1 else (0, 0, 7, 9)], c=c) for c in ratios)
-    assert published.areas(published.brier_curves(runs)).item() == pytest.approx(0.2499, abs=5e-5)
+    curves = results_of(runs=runs)["brier_curves"]
+    assert published.areas(curves).item() == pytest.approx(0.2499, abs=5e-5)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +134,7 @@ def test_a_verdict_follows_the_evidence(wins_on, verdict):
 
 class TestCheck:
     reference = read_table(ROOT / "data/reference/paper/summary.csv")
-    protocol = json.loads((ROOT / "data/reference/paper/protocol.json").read_text())
+    protocol = upgrade(json.loads((ROOT / "data/reference/paper/protocol.json").read_text()))
 
     def check(self, summary, reference=reference, **changes):
         passed, lines = check(summary, self.protocol | changes, reference, self.protocol)
@@ -118,10 +143,15 @@ class TestCheck:
     def test_a_configured_subset_passes(self):
         part = self.reference.query("dataset == 'heart' and c == 5")
         heart = {"heart": self.protocol["datasets"]["heart"]}
-        assert self.check(part, datasets=heart, costs=[5]) == (
+        found = self.check(part, datasets=heart, costs=[5], metrics=["recall", "brier", "new"])
+        assert found == (
             True,
-            "All 18 rows match the reference.",
+            "no reference for these metrics: new\nAll 5 rows match the reference.",
         )
+
+    def test_a_later_format_is_refused(self):
+        with pytest.raises(InputError, match="later calboost"):
+            upgrade(self.protocol | {"format": 99})
 
     @pytest.mark.parametrize("column", ["mean", "ci_low", "ci_high", "n"])
     @pytest.mark.parametrize("change", [1e-6, np.nan])

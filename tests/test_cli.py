@@ -78,3 +78,14 @@ def test_compare_fails_in_a_few_lines(tmp_path, words, message):
     assert message in "\n".join(done.errors)
     assert len(done.errors) <= 3
     assert (tmp_path / "config.yaml").read_text() == "mine"
+
+
+def test_compare_keeps_each_files_results_apart(tmp_path):
+    words = ["--label", "y", "--positive", "yes", "--methods", "adamec", "--repeats", "2"]
+    (tmp_path / "old").mkdir()
+    for seed, name in enumerate(["sales.2023.csv", "sales.2024.csv", "old/sales.2024.csv"]):
+        write_blobs(tmp_path / name, seed=seed)
+        done = calboost_in(tmp_path, "compare", name, *words, "--cost", "2")
+        assert done.returncode == (seed == 2)
+    assert "holds the results for" in done.errors[0]
+    assert len(list(tmp_path.glob("calboost-sales_202[34]/results/summary.csv"))) == 2

@@ -85,3 +85,4 @@ def test_its_results_are_brought_up_to_date_and_its_reference_passes(project):
             new = new[new["metric"].isin(old["metric"])].reset_index(drop=True)
         pd.testing.assert_frame_equal(new.iloc[:, : old.shape[1]], old, atol=1e-7)
     assert (project.folder / "results/report.html").exists()
+    assert not (project.folder / "results/_work").exists()

@@ -1,14 +1,20 @@
+import gzip
 import hashlib
 import io
+import logging
+import shutil
 import socket
 import zipfile
 
 import pytest
+import requests
 
+from calboost.config.datasets import Limits, Remote
+from calboost.data import download
 from calboost.errors import InputError
-from calboost.steps import Job, download
 
 DATA = b"a,b\n" + b"1,2\n" * 5000
+PACKED = gzip.compress(DATA)
 SHA = hashlib.sha256(DATA).hexdigest()
 
 
@@ -22,15 +28,15 @@ def zipped(**members):
 
 @pytest.fixture
 def get(server, tmp_path, monkeypatch):
-    monkeypatch.setattr("time.sleep", lambda seconds: None)
-
     def get(*paths, sha256=SHA, **limits):
         urls = [path if "://" in path else server.url + path for path in paths]
-        spec = {"remote": {"urls": urls, "sha256": sha256}, "mirrors": [str(tmp_path / "mirror")]}
-        outputs = [tmp_path / "raw/d", tmp_path / "raw/d.sha256"]
-        download.run(Job(spec | {"limits": {"timeout_s": 0.3} | limits}, [], outputs, 1))
-        return outputs[0].read_bytes()
+        remote, limits = Remote(urls=urls, sha256=sha256), Limits(**{"timeout_s": 0.3} | limits)
+        shutil.rmtree(tmp_path / "raw", ignore_errors=True)
+        download.keep(remote, tmp_path / "raw/d", [str(tmp_path / "mirror")], limits)
+        return (tmp_path / "raw/d").read_bytes()
 
+    get.waits = []
+    monkeypatch.setattr("time.sleep", get.waits.append)
     return get
 
 
@@ -50,7 +56,9 @@ def test_the_next_address_may_be_a_member_of_a_zip(get, server):
 
 
 @pytest.mark.parametrize(
-    "fault", [503, ("cut", DATA), ("stall", DATA), ("silent", b"")], ids=range(4)
+    "fault",
+    [503, 408, 429, ("cut", DATA), ("stall", DATA), ("silent", b""), ("drop", b"")],
+    ids=range(7),
 )
 def test_a_passing_fault_is_retried(get, server, fault):
     server.routes["/d"] = [fault, DATA]
@@ -68,8 +76,11 @@ def test_a_passing_fault_is_retried(get, server, fault):
         (b"", None, "empty", 1),
         (DATA + b"3,4\n", SHA, "SHA-256", 1),
         (("no length", DATA[:400]), SHA, "SHA-256", 1),
+        (("gzip", PACKED[:-8]), None, "stalled or was cut", 3),
+        (("no length", PACKED[:-8]), None, "gzip file is cut short", 1),
+        ((503, "9999"), None, "again in 9999 s", 1),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_a_failure_leaves_no_file(get, server, tmp_path, answer, sha256, cause, attempts):
     server.routes["/d"] = [answer]
@@ -77,6 +88,50 @@ def test_a_failure_leaves_no_file(get, server, tmp_path, answer, sha256, cause, 
         get("/d", sha256=sha256)
     assert len(server.requests) == attempts
     assert list((tmp_path / "raw").iterdir()) == []
+
+
+def test_a_body_that_travels_packed_is_unpacked_and_a_packed_file_is_not(get, server):
+    server.routes = {"/d": [("gzip", PACKED)], "/d.gz": [PACKED]}
+    assert (get("/d"), get("/d.gz", sha256=None)) == (DATA, PACKED)
+
+
+def test_it_waits_as_long_as_the_server_asks(get, server):
+    server.routes["/d"] = [(429, "7"), (503, "soon"), DATA]
+    assert (get("/d"), get.waits) == (DATA, [7, 0.8])
+
+
+def test_a_longer_timeout_lengthens_the_handshake(server, tmp_path, monkeypatch):
+    allowed, real = [], requests.get
+    monkeypatch.setattr(
+        requests, "get", lambda url, **o: allowed.append(o["timeout"]) or real(url, **o)
+    )
+    server.routes["/d"] = [DATA]
+    for k, limits in enumerate([Limits(), Limits(timeout_s=90)]):
+        download.keep(Remote(urls=[f"{server.url}/d"]), tmp_path / str(k), [], limits)
+    assert allowed == [(4, 30), (90, 90)]
+
+
+@pytest.mark.parametrize("password", ["hunter2", "hun@ter2", "hunter%402", "123hun"])
+def test_a_password_is_never_printed(get, server, caplog, password):
+    caplog.set_level(logging.INFO)
+    server.routes["/d"] = [("no length", DATA)]
+    address = server.url.replace("//", f"//ann:{password}@")
+    assert get(f"{address}/d") == DATA
+    with pytest.raises(InputError, match=r"ann:\*\*\*@127.*HTTP 404") as caught:
+        get(f"{address}/absent")
+    assert "ann:***@" in caplog.text
+    assert "hun" not in (caplog.text + str(caught.value)).replace("test_a_password", "")
+
+
+def test_any_damage_to_a_zip_gives_the_file_or_the_plain_message(get, server):
+    whole, messages = zipped(d=DATA), set()
+    for k in range(len(whole)):
+        server.routes["/z"] = [whole[:k] + bytes([whole[k] ^ 0xFF]) + whole[k + 1 :]]
+        try:
+            assert get("/z#d") == DATA
+        except InputError as error:
+            messages.add(str(error).splitlines()[1].split("#d: ")[1])
+    assert messages == {"this is no sound zip file with a member d"}
 
 
 def test_limits_and_bad_archives(get, server):

@@ -5,14 +5,15 @@ import pytest
 from conftest import blobs
 
 from calboost import CalibratedBoostClassifier, CostBoostClassifier
+from calboost.analysis.metrics import Outcome
 from calboost.boosting import fit
 from calboost.boosting.options import Booster
 from calboost.config.methods import BUILT_IN, Method
-from calboost.config.model import Protocol
+from calboost.config.model import Protocol, recipe_for
 from calboost.data.split import TEST, TRAIN, UNUSED, VALIDATION, draw_splits
 from calboost.errors import InputError
 from calboost.experiment import balancing
-from calboost.experiment.score import run_repeat
+from calboost.experiment.predict import Repeat
 
 PROTOCOL = Protocol(rounds=10)
 X, y = blobs(200, rate=0.3)
@@ -26,8 +27,11 @@ def splits(labels=y, name="a", **options):
 
 def records(methods, costs=(1, 3), rows=X, labels=y, roles=None):
     roles = splits()[0] if roles is None else roles
-    methods = [Method.model_validate(method) for method in methods]
-    return run_repeat(rows, labels, roles, methods, list(costs), PROTOCOL, seed=0)[0]
+    cases = [(Method.model_validate(method), c) for method in methods for c in costs]
+    recipes = [recipe_for(method, PROTOCOL, c) for method, c in cases]
+    said = Repeat(rows, labels, roles, 0, True).predict(recipes)
+    truth = labels[roles == TEST]
+    return [Outcome(truth, p.score, p.decisions(c), c) for p, (_, c) in zip(said, cases)]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -67,7 +71,7 @@ def test_no_test_row_reaches_training_or_calibration(seed):
         for part in hidden:
             mine[part], rows[part] = UNUSED, np.nan
         found = records(names, rows=rows, roles=mine)
-        return np.array([[r["tp"], r["fp"], r["tn"], r["fn"]] for r in found])
+        return np.array([[r.tp, r.fp, r.tn, r.fn] for r in found])
 
     np.testing.assert_array_equal(counts(first) + counts(second), counts())
 
@@ -81,7 +85,7 @@ def test_what_does_not_depend_on_c_trains_once_and_on_the_right_rows(monkeypatch
     assert sizes == [90, 60, 90, 90]
 
 
-def test_the_estimators_give_the_pipelines_counts():
+def test_the_estimators_give_the_pipelines_predictions():
     roles = splits()[0]
     seen, test = np.isin(roles, (TRAIN, VALIDATION)), roles == TEST
     split = [[np.flatnonzero(roles[seen] == role) for role in (TRAIN, VALIDATION)]]
@@ -92,17 +96,16 @@ def test_the_estimators_give_the_pipelines_counts():
         "calibrated_cv": CalibratedBoostClassifier(cv=5, random_state=0),
     }.items():
         model.set_params(cost_ratio=1.5, n_estimators=10).fit(X[seen], y[seen])
-        said, [row] = model.predict(X[test]), records([name], [1.5])
-        assert (row["tp"], row["fp"]) == ((said & y[test]).sum(), (said & ~y[test]).sum())
-        if "brier" in row:
-            p = model.predict_proba(X[test])[:, 1]
-            assert row["brier"] == pytest.approx(np.mean((p - y[test]) ** 2))
+        [row] = records([name], [1.5])
+        np.testing.assert_array_equal(model.predict(X[test]), row.predicted)
+        if name.startswith("calibrated"):
+            np.testing.assert_allclose(model.predict_proba(X[test])[:, 1], row.score)
 
 
 def test_any_classifier_is_cut_at_the_cost_or_handed_it():
     def counts(method, c=4):
         [row] = records([method], [c])
-        return row["tp"], row["fp"]
+        return row.tp, row.fp
 
     handed = {
         "name": "m",

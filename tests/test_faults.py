@@ -10,7 +10,7 @@ import pytest
 from conftest import Project, write_blobs
 
 SUMMARY = "results/summary.csv"
-STAGES = ["download", "prepare", "split", "fit", "summarise", "analyse", "figures", "report"]
+STAGES = ["prepare", "fit", "score", "figures", "report"]
 
 
 def served(folder, server):
@@ -37,7 +37,7 @@ def interrupt(project, stage, how):
 
 def test_resuming_after_an_interruption_in_every_stage(tmp_path, server):
     clean = served(tmp_path / "clean", server)
-    clean.run("--until", "analyse")
+    clean.run(SUMMARY)
     project = served(tmp_path / "interrupted", server)
     for stage in STAGES:
         for how in (signal.SIGINT, signal.SIGKILL):
@@ -55,7 +55,9 @@ def test_a_damaged_download_is_fetched_again(tmp_path, server):
     project.config["mirrors"] = ["elsewhere"]
     assert project.planned(SUMMARY) == set()
     raw.write_bytes(raw.read_bytes()[:2000])
-    project.run("--until", "summarise")
+    assert "prepare/a" in project.planned(SUMMARY)
+    assert len(raw.read_bytes()) == 2000  # a dry run changes nothing
+    project.run(SUMMARY)
     assert server.requests == ["/a.csv"] * 2
     assert project.tables() == before
 
@@ -69,7 +71,7 @@ def test_a_bad_dataset_fails_early_and_costs_the_others_nothing(tmp_path, flags)
     assert "Traceback" not in output
     assert len(output.splitlines()) < 18
     write_blobs(tmp_path / "absent.csv")
-    assert ("fit/a.base" in project.planned(SUMMARY)) != bool(flags)
+    assert ("fit/a" in project.planned(SUMMARY)) != bool(flags)
 
 
 def test_old_results_never_pass_for_current_after_a_failed_rerun(tmp_path):
@@ -79,4 +81,18 @@ def test_old_results_never_pass_for_current_after_a_failed_rerun(tmp_path):
     (tmp_path / "a.csv").write_text("broken")
     project.run(SUMMARY, ok=False)
     write_blobs(tmp_path / "a.csv", seed=1)
-    assert "fit/a.base" in project.planned("check")
+    assert "fit/a" in project.planned("check")
+
+
+def test_three_years_of_daily_files(tmp_path):
+    dataset = write_blobs(tmp_path / "a.csv", n=2190)
+    header, *rows = (tmp_path / "a.csv").read_text().splitlines(keepends=True)
+    paths = [
+        tmp_path / f"export of orders from the warehouse, day {day}.csv" for day in range(1095)
+    ]
+    for day, path in enumerate(paths):
+        path.write_text(header + "".join(rows[2 * day : 2 * day + 2]))
+    dataset["path"] = list(map(str, paths))
+    project = Project(tmp_path, datasets={"a": dataset}, methods=["adamec"])
+    project.run(SUMMARY)
+    assert b"\na,2190,0,1095,1095," in project.tables()["datasets.csv"]

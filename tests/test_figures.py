@@ -1,13 +1,14 @@
 from itertools import combinations, product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import results_of
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from calboost.config.methods import BUILT_IN
-from calboost.report import style
-from calboost.report.figures import FIGURES
+from calboost.report import figures, style
 
 PAPER = ["adamec", "csb2", "adac2", "calibrated"]
 SIX = [1, 1.5, 2, 2.5, 5, 10]
@@ -28,8 +29,9 @@ def test_nothing_is_clipped_and_nothing_overlaps(count, methods, costs):
     rows = pd.DataFrame(product(datasets, methods, costs), columns=["dataset", "method", "c"])
     mean = np.random.RandomState(0).uniform(0.2, 0.5, len(rows))
     summary = rows.assign(metric="average_cost", mean=mean, ci_low=mean - 0.1, ci_high=mean + 0.1)
+    config = SimpleNamespace(datasets=datasets, methods=[SimpleNamespace(name=m) for m in methods])
     with style.journal_style():
-        figure = FIGURES["fig2_average_cost"]({"summary": summary}, datasets, methods)
+        figure = figures()["fig2_average_cost"].draw(results_of(config, summary=summary))
         FigureCanvasAgg(figure).draw()
         boxes = [artist.get_tightbbox() for artist in [*figure.axes, *figure.legends]]
     assert all(figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1) for box in boxes)

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import results_of
 from scipy import stats
 
-from calboost.analysis import claims, comparisons, published
+from calboost.analysis import claims, comparisons
 from calboost.report import findings
 
 METHODS = ["calibrated", "adamec", "csb2", "adac2"]
@@ -67,11 +68,12 @@ def test_the_2016_loss_weighs_misses_by_c_and_the_least_area_ranks_first():
         counts = {"recall": recall, "fp": fp, "tn": 10 - fp}
         return pd.DataFrame({"dataset": "d", "method": method, "c": [4, 1.0], **counts})
 
-    curves = published.brier_curves(pd.concat([runs("misses", 0.5, 0), runs("alarms", 1.0, 5)]))
+    both = pd.concat([runs("misses", 0.5, 0), runs("alarms", 1.0, 5)], ignore_index=True)
+    curves = results_of(runs=both)["brier_curves"]
     assert list(curves["z"]) == [0.2, 0.5] * 2
     assert list(curves["loss"]) == pytest.approx([0.1, 0.25, 0.4, 0.25])
     theirs = pd.DataFrame({"dataset": "d", "method": ["alarms", "misses"], "area": [0.3, 0.1]})
-    table = published.brier_areas(curves, theirs)
+    table = results_of(runs=both, brier_areas_2016=theirs)["brier_areas"]
     assert list(table["area"]) == pytest.approx([0.3 * 0.175, 0.3 * 0.325])
     assert (list(table["rank"]), list(table["published_rank"])) == ([1, 2], [2, 1])
 

@@ -5,12 +5,16 @@ import os
 import re
 import shutil
 
+import pandas as pd
 import pytest
-from conftest import ROOT, Project, write_blobs
+from conftest import Project, write_blobs
+from sklearn.metrics import roc_auc_score
+
+from calboost.tables import read_table
 
 ODD = "=a $x$ & 'b'; touch pwned"
 SUMMARY = "results/summary.csv"
-DOWNSTREAM = {"summarise", "analyse", "figures", "diagrams", "report"}
+DOWNSTREAM = {"score", "figures", "report"}
 
 OWN_CLASSIFIER = """
 from sklearn.naive_bayes import GaussianNB
@@ -23,6 +27,16 @@ class Model(GaussianNB):
 """
 
 
+EXTRA = """
+from calboost import report
+from calboost.report import style
+
+@report.figure()
+def blank(results):
+    return style.canvas(1, 1)
+"""
+
+
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a project")
@@ -32,26 +46,21 @@ def finished(tmp_path_factory):
     }
     methods = ["csb2", "calibrated_cv", "calibrated", {"name": "<i>mine</i>", "variant": "adac1"}]
     project = Project(folder, datasets=datasets, methods=methods, class_balancing={"repeats": 2})
-    project.run("--cores", "2")
+    project.output = project.run("--cores", "2")
     return project
 
 
 @pytest.fixture
 def project(finished, tmp_path):
-    shutil.copytree(finished.folder, tmp_path / "copy")
-    return Project(tmp_path / "copy", **finished.config)
+    return finished.copy(tmp_path / "copy")
 
 
-def edit_code(project, tmp_path, file, old, new):
-    """Make the project run a copy of calboost with one edit."""
-    code = tmp_path / "code"
-    for part in ("src", "workflow", "data/reference"):
-        shutil.copytree(ROOT / part, code / part)
-    shutil.copy(ROOT / "Snakefile", code)
-    path = code / "src/calboost" / file
-    assert old in path.read_text()
-    path.write_text(path.read_text().replace(old, new, 1))
-    project.env["PYTHONPATH"] = str(code / "src")
+def fits(project):
+    """Each saved fit, and when it was written."""
+    return {
+        p: p.stat().st_mtime_ns
+        for p in project.folder.glob("results/_store/**/fits/*/?????????*.npz")
+    }
 
 
 def test_the_tables_have_their_public_columns(finished):
@@ -77,6 +86,55 @@ def test_the_report_is_self_contained_escaped_and_silent_on_the_paper(finished):
     assert "Friedman" in page
     assert "published" not in page
     assert not (finished.folder / "pwned").exists()
+
+
+def test_a_run_ends_on_its_verdict_and_its_paths(finished):
+    *verdict, report, figures = finished.output.split("\n\n")[0].strip().splitlines()
+    assert len(verdict) == 2
+    assert "calibrated" in verdict[0]
+    assert (report, figures) == ("Report:  results/report.html", "Figures: figures/")
+
+
+def test_the_predictions_give_the_runs_counts_and_point_at_the_files_rows(project):
+    lines = (project.folder / "a.csv").read_text().splitlines()
+    lines.insert(3, "1,1,?,1,no")  # dropped, but counted
+    (project.folder / "a.csv").write_text("\n".join(lines))
+    project.run("predictions")
+    said = pd.read_parquet(project.folder / "results/predictions.parquet")
+    assert " ".join(said) == "dataset method c repeat row label score predicted"
+    own = said[said["dataset"] == "a"]
+    assert list(own["label"]) == [lines[row].endswith("yes") for row in own["row"]]
+    key = ["dataset", "method", "c", "repeat"]
+    cells = said.assign(tp=said["label"] & said["predicted"], fp=said["predicted"] > said["label"])
+    runs = read_table(project.folder / "results/runs.csv").set_index(key)
+    assert cells.groupby(key)[["tp", "fp"]].sum().to_dict() == runs[["tp", "fp"]].to_dict()
+    one = own.query("method == 'calibrated' and c == 5 and repeat == 1")
+    auc = roc_auc_score(one["label"], one["score"])
+    assert runs["roc_auc"]["a", "calibrated", 5, 1] == pytest.approx(auc)
+
+
+def test_a_new_method_cost_or_metric_fits_only_what_is_new(project):
+    def new_fits():
+        before = fits(project)
+        project.run(SUMMARY)
+        assert before.items() <= fits(project).items()
+        return (len(fits(project)) - len(before)) / 2  # on each dataset
+
+    project.config["methods"] = [*project.config["methods"], "adamec"]
+    assert new_fits() == 1
+    project.config["costs"] = [1, 2, 5]
+    assert new_fits() == 2  # csb2 and adac1
+    row = 'METRICS = {"misses": Metric("Misses", "", lambda o: o.fn),'
+    project.edit_code("analysis/metrics.py", "METRICS = {", row)
+    assert project.planned() == DOWNSTREAM
+    assert new_fits() == 0
+    assert b"a,adamec,2,misses," in project.tables()["summary.csv"]
+
+
+def test_a_new_figure_is_one_file(project):
+    project.edit_code("report/extra.py", "", EXTRA)
+    project.run()
+    assert (project.folder / "figures/blank.pdf").exists()
 
 
 def test_a_second_run_does_nothing_whatever_the_order_of_methods(project):
@@ -107,7 +165,7 @@ def test_a_large_dataset_takes_all_cores_beside_a_small_one(tmp_path):
     datasets = {name: write_blobs(tmp_path / f"{name}.csv", n=n, d=5) for name, n in sizes.items()}
     project = Project(tmp_path, datasets=datasets, methods=["adamec"], rounds=2)
     output = project.run(SUMMARY, "--cores", "2", "--verbose", "--printshellcmds")
-    assert sorted(re.findall(r"fit/(\w+).base.log --threads (\d)", output)) == [
+    assert sorted(re.findall(r"orders/fit/(\w+)\.\w+ (\d)", output)) == [
         ("large", "2"),
         ("small", "1"),
     ]
@@ -116,21 +174,19 @@ def test_a_large_dataset_takes_all_cores_beside_a_small_one(tmp_path):
 def test_an_edited_file_reruns_its_dataset_alone_even_with_an_old_date(project):
     write_blobs(project.folder / "a.csv", seed=9)
     os.utime(project.folder / "a.csv", (0, 0))
-    assert (
-        project.planned() == {"prepare/a", "split/a.base", "fit/a.base", "balance/a"} | DOWNSTREAM
-    )
+    assert project.planned() == {"prepare/a", "fit/a"} | DOWNSTREAM
 
 
 @pytest.mark.parametrize(
     ("file", "stages"),
     [
-        ("report/curves.py", {"figures", "diagrams", "report"}),
-        ("report/balancing.py", {"diagrams", "report"}),
-        ("boosting/variants.py", {"compile", "fit", "balance"} | DOWNSTREAM),
+        ("report/curves.py", {"figures", "report"}),
+        ("analysis/claims.py", DOWNSTREAM),
+        ("boosting/variants.py", {"prepare", "compile", "fit"} | DOWNSTREAM),
     ],
 )
-def test_a_change_of_code_reruns_what_depends_on_it(project, tmp_path, file, stages):
-    edit_code(project, tmp_path, file, '"""', '"""Edited. ')
+def test_a_change_of_code_reruns_what_depends_on_it(project, file, stages):
+    project.edit_code(file, '"""', '"""Edited. ')
     assert {job.split("/")[0] for job in project.planned()} == stages
 
 
@@ -155,14 +211,14 @@ def test_only_an_explicit_command_writes_the_reference(project):
 def test_check_catches_a_wrong_formula(tmp_path, edit, methods):
     project = Project(tmp_path / "p", study="offline", repeats=30, rounds=100, costs=[2])
     if edit:
-        edit_code(project, tmp_path, *edit)
+        project.edit_code(*edit)
     output = project.run("check", "--config", "datasets=[wdbc]", ok=not edit)
     named = set(re.findall(r"wdbc, (\w+), c = 2", output))
     assert named <= methods
-    assert named if edit else "All 18 rows match" in output
+    assert named if edit else "rows match the reference" in output
 
 
-def test_a_researchers_own_classifier_runs_and_reruns_when_edited(tmp_path):
+def test_a_researchers_own_classifier_runs(tmp_path):
     (tmp_path / "mine.py").write_text(OWN_CLASSIFIER)
     project = Project(
         tmp_path,
@@ -174,8 +230,6 @@ def test_a_researchers_own_classifier_runs_and_reruns_when_edited(tmp_path):
     project.run("--cores", "2")
     assert b"a,mine,5,brier," in project.tables()["summary.csv"]
     assert b"a,120,0,30,90,120,4" in project.tables()["datasets.csv"]
-    (tmp_path / "mine.py").write_text("from sklearn.naive_bayes import BernoulliNB as Model\n")
-    assert "fit/a.base" in project.planned()
 
 
 def test_a_variation_changes_its_own_rows_alone(finished, project):

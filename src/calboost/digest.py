@@ -1,11 +1,9 @@
-"""Short hashes of names and of source code."""
+"""Short hashes of names, files and arrays."""
 
 import hashlib
 import json
 from pathlib import Path
 from typing import Any
-
-PACKAGE = Path(__file__).parent
 
 
 def digest(*parts: object) -> str:
@@ -25,12 +23,6 @@ def array_digest(*arrays: Any) -> str:
     for array in arrays:
         total.update(array.ravel().data)
     return total.hexdigest()[:16]
-
-
-def source_digest(*patterns: str, root: Path = PACKAGE) -> str:
-    """Hash the files that match the glob patterns, wherever `root` is installed."""
-    files = sorted(path for pattern in patterns for path in root.glob(pattern))
-    return digest([file_digest(path) for path in files])
 
 
 def derive_seed(*names: object) -> int:

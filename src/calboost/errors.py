@@ -1,11 +1,30 @@
 """The one exception for problems that a user can fix."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Bad input, with a message that names the cause and the fix. Shown without a traceback."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(without_passwords(message))
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Say what any InputError from the block is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from None
+
+
+def without_passwords(text: str) -> str:
+    """Hide the password of every address in a text."""
+    return re.sub(r"(//[^/:\s]*):(?!\d+/)\S*@", r"\1:***@", text)
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:

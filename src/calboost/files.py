@@ -1,17 +1,31 @@
-"""Writing files whole or not at all."""
+"""Where calboost's own files are, and writing files whole or not at all."""
 
+import lzma
 import os
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+PACKAGE = Path(__file__).parent
+# A checkout holds the workflow at its root, and a wheel holds a copy.
+PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").exists() else PACKAGE.parents[1]
+
+PARTIAL = ".partial-"  # starts the name of a folder in which a file is being written
+# What reading a damaged or locked archive can raise.
+DAMAGED = (
+    *(OSError, EOFError, ValueError, RuntimeError),
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+)
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
+    with TemporaryDirectory(prefix=PARTIAL, dir=path.parent) as folder:
         yield Path(folder, path.name)
         os.replace(Path(folder, path.name), path)
 

@@ -1,29 +1,29 @@
 # Checking against the reference, and rewriting it. Having no outputs, these run when asked.
 
-# A reference in the working folder comes before the one that ships with calboost.
-REFERENCES = [f"data/reference/{CONFIG.study}", f"{PROJECT}/data/reference/{CONFIG.study}"]
-
 
 rule check:
     input:
-        tables("summary"),
-        f"{RESULTS}/protocol.json",
+        RULES.after("check"),
     log:
-        f"{LOGS}/check.log",
+        RULES.log("check"),
     localrule: True
+    conda:
+        "../../environment.yml"
     params:
-        spec=spec(lambda wildcards: {"references": REFERENCES}),
+        command=RULES.command("check"),
     shell:
-        step("check")
+        SHELL
 
 
 rule update_reference:
     input:
-        rules.check.input,
+        RULES.after("update_reference"),
     log:
-        f"{LOGS}/update_reference.log",
+        RULES.log("update_reference"),
     localrule: True
+    conda:
+        "../../environment.yml"
     params:
-        spec=spec(lambda wildcards: {"references": REFERENCES}),
+        command=RULES.command("update_reference"),
     shell:
-        step("update_reference")
+        SHELL

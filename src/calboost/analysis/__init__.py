@@ -1,3 +1,64 @@
-"""Internal. From counts to summaries, comparisons and verdicts: tables in, tables out."""
+"""Internal. From predictions to summaries, comparisons and verdicts: tables in, tables out.
+
+A function under `@table` in any module here is a file of results/, named after the function.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import pandas as pd
+
+from calboost.config.model import Config
+from calboost.discover import import_all
 
 LEVEL = 0.05  # of every significance test
+
+
+class Results:
+    """A run's config, and its tables by name. Each is got once, when first asked for."""
+
+    def __init__(self, config: Config, get: Callable[[str], pd.DataFrame]) -> None:
+        self.config, self._get = config, get
+        self._tables: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._tables:
+            self._tables[name] = self._get(name)
+        return self._tables[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in tables() and tables()[name].when(self.config)
+
+    @property
+    def methods(self) -> list[str]:
+        return [method.name for method in self.config.methods]
+
+    @property
+    def unvaried(self) -> pd.DataFrame:
+        """The runs under the protocol itself, and not under a variation."""
+        return self["runs"][self["runs"]["method"].isin(self.methods)]
+
+
+Make = Callable[[Results], pd.DataFrame]
+When = Callable[[Config], bool]
+
+
+class Table(NamedTuple):
+    make: Make
+    when: When
+
+
+_TABLES: dict[str, Table] = {}
+
+
+def table(when: When = lambda config: True) -> Callable[[Make], Make]:
+    def register(make: Make) -> Make:
+        _TABLES[make.__name__] = Table(make, when)
+        return make
+
+    return register
+
+
+def tables() -> dict[str, Table]:
+    import_all(__name__)
+    return dict(sorted(_TABLES.items()))

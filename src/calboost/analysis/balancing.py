@@ -1,23 +1,28 @@
 """The tables of the class-balancing experiment."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
+from calboost.analysis import Results, table
 from calboost.analysis.summary import intervals
+from calboost.config.model import Config
 
 KEY = ["dataset", "skew", "learner", "setting"]
 
 
-def as_table(records: list[dict[str, Any]]) -> pd.DataFrame:
-    """The experiment's records, of which there are none if every dataset is too small."""
-    table = pd.DataFrame(records, columns=[*KEY, "metric", "round", "value"])
-    return table.astype({"value": float, "skew": int})
+def is_run(config: Config) -> bool:
+    return config.class_balancing is not None
 
 
-def outcomes(records: pd.DataFrame) -> pd.DataFrame:
-    """class_balancing.csv."""
+def _records(results: Results) -> pd.DataFrame:
+    """There are none if every dataset is too small."""
+    records = results["balancing"].reindex(columns=[*KEY, "metric", "round", "value"])
+    return records.astype({"value": float, "skew": int})
+
+
+@table(when=is_run)
+def class_balancing(results: Results) -> pd.DataFrame:
+    records = _records(results)
     return intervals(records[records["metric"] != "positive_share"], [*KEY, "metric"])
 
 
@@ -26,15 +31,17 @@ def closed_form(skew: pd.Series, shrinkage: np.ndarray, rounds: pd.Series) -> pd
     return 1 / (1 + skew ** ((1 - shrinkage) ** rounds))
 
 
-def weight_shares(records: pd.DataFrame, shrinkage: float) -> pd.DataFrame:
-    """class_balancing_weights.csv: from uniform weights, the share after `round` rounds."""
+@table(when=is_run)
+def class_balancing_weights(results: Results) -> pd.DataFrame:
+    """From uniform weights, the positives' share after `round` rounds."""
+    records, options = _records(results), results.config.class_balancing
     shares = records[(records["metric"] == "positive_share") & (records["setting"] != "balanced")]
-    table = shares.groupby([*KEY, "round"])["value"].mean().rename("positive_share").reset_index()
-    v = np.where(table["setting"] == "shrunk", shrinkage, 1.0)
-    return table.assign(closed_form=closed_form(table["skew"], v, table["round"].astype(int)))
+    means = shares.groupby([*KEY, "round"])["value"].mean().rename("positive_share").reset_index()
+    v = np.where(means["setting"] == "shrunk", options.shrinkage if options else 1.0, 1.0)
+    return means.assign(closed_form=closed_form(means["skew"], v, means["round"].astype(int)))
 
 
-def pooled(table: pd.DataFrame) -> pd.DataFrame:
+def pooled(rows: pd.DataFrame) -> pd.DataFrame:
     """The datasets that have the most skews, so that means over datasets compare across K."""
-    skews = table.groupby("dataset")["skew"].transform("nunique")
-    return table[skews == skews.max()]
+    skews = rows.groupby("dataset")["skew"].transform("nunique")
+    return rows[skews == skews.max()]

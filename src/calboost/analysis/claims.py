@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.analysis import LEVEL
+from calboost.analysis import LEVEL, Results, table
 from calboost.analysis.comparisons import corrected_test, holm
+from calboost.config.papers import is_2015
 
 LOW_DIMENSIONAL = ("survival", "liver", "pima")
 HIGH_DIMENSIONAL = ("heart", "wdbc", "sonar", "semeion")
@@ -37,8 +38,8 @@ class Evidence:
         return bool(((means[others] - means["calibrated"]).abs() <= MARGIN).all())
 
     def clearly_above(self, metric: str, high: list[str], low: list[str]) -> bool:
-        table = self.runs[self.runs["c"] > 1].pivot_table(metric, "repeat", "method")
-        gaps = np.column_stack([table[a] - table[b] for a in high for b in low])
+        means = self.runs[self.runs["c"] > 1].pivot_table(metric, "repeat", "method")
+        gaps = np.column_stack([means[a] - means[b] for a in high for b in low])
         significant = holm(corrected_test(gaps, self.overlap)) < LEVEL
         return bool((significant & (gaps.mean(axis=0) > 0)).all())
 
@@ -257,8 +258,13 @@ def verdict(passed: int, tested: int) -> str:
     return "holds" if passed == tested else "partly" if 2 * passed >= tested else "does not hold"
 
 
+@table(when=is_2015)
+def claims(results: Results) -> pd.DataFrame:
+    return judge(results.unvaried, results["reliability"], results.config.split.overlap)
+
+
 def judge(runs: pd.DataFrame, bins: pd.DataFrame, overlap: float) -> pd.DataFrame:
-    """claims.csv. A claim holds if its rule passes on all its datasets, and partly if on half."""
+    """A claim holds if its rule passes on all its datasets, and partly if on half."""
     runs = runs[runs["method"].isin([*VARIANTS, "calibrated"]) & runs["c"].isin([1, *UNEQUAL])]
     bins = bins[bins["method"] == "calibrated"]
     evidence = {

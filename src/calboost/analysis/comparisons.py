@@ -4,14 +4,44 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtrc, ndtr, stdtr
+import scipy
 
-from calboost.analysis import LEVEL
+from calboost.analysis import LEVEL, Results, table
+from calboost.analysis.published import areas
 from calboost.analysis.summary import COUNTS, KEY, half_width
+from calboost.config.model import varied
 
 
-def ranking(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:
-    """ranking.csv: average costs with corrected intervals, cheapest first."""
+@table()
+def ranking(results: Results) -> pd.DataFrame:
+    return cheapest_first(results.unvaried, results.config.split.overlap)
+
+
+@table()
+def comparisons(results: Results) -> pd.DataFrame:
+    return pairwise(results.unvaried, results.config.split.overlap)
+
+
+@table()
+def ranks(results: Results) -> pd.DataFrame:
+    if "brier_curves" in results:
+        return mean_ranks(areas(results["brier_curves"]).unstack())
+    return mean_ranks(overall_costs(results.unvaried))
+
+
+@table(when=lambda config: bool(config.variations))
+def sensitivity(results: Results) -> pd.DataFrame:
+    gains = {
+        name: advantage(
+            results["runs"], {varied(m, name): m for m in results.methods}, p.split.overlap
+        )
+        for name, p in sorted(results.config.protocols.items())
+    }
+    return pd.concat(gains, names=["variation"]).reset_index(level=0)
+
+
+def cheapest_first(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:
+    """Average costs with corrected intervals, cheapest first."""
     rows = runs[COUNTS].sum(axis=1)
     groups = runs.assign(
         all_positive=runs["tn"] + runs["fn"] == 0,
@@ -19,7 +49,7 @@ def ranking(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:
     ).groupby(KEY)
     cost, rate = groups["average_cost"], groups["positive_rate"].mean()
     half = half_width(cost.std().round(14), cost.count(), overlap)
-    table = pd.DataFrame(
+    found = pd.DataFrame(
         {
             "mean": cost.mean().round(12),
             "ci_low": (cost.mean() - half).clip(lower=0),
@@ -28,7 +58,7 @@ def ranking(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:
             "all_positive": groups["all_positive"].mean(),
         }
     )
-    return table.reset_index().sort_values(["dataset", "c", "mean", "method"], ignore_index=True)
+    return found.reset_index().sort_values(["dataset", "c", "mean", "method"], ignore_index=True)
 
 
 def corrected_test(differences: np.ndarray, overlap: float) -> np.ndarray:
@@ -38,7 +68,7 @@ def corrected_test(differences: np.ndarray, overlap: float) -> np.ndarray:
         return np.ones(differences.shape[1])
     mean = np.abs(differences.mean(axis=0)).round(12)
     error = np.sqrt(differences.var(axis=0, ddof=1) * (1 / n + overlap))
-    return np.asarray(2 * stdtr(n - 1, -mean / np.maximum(error, 1e-100)))
+    return np.asarray(2 * scipy.special.stdtr(n - 1, -mean / np.maximum(error, 1e-100)))
 
 
 def holm(p: np.ndarray) -> np.ndarray:
@@ -50,7 +80,7 @@ def holm(p: np.ndarray) -> np.ndarray:
 
 
 def pairwise(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:
-    """comparisons.csv: every pair of methods, Holm-adjusted within each dataset and cost."""
+    """Every pair of methods, Holm-adjusted within each dataset and cost."""
     records = []
     costs = runs.pivot(index=["dataset", "c", "repeat"], columns="method", values="average_cost")
     pairs = list(combinations(costs.columns, 2))
@@ -70,24 +100,28 @@ def overall_costs(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def mean_ranks(scores: pd.DataFrame) -> pd.DataFrame:
-    """ranks.csv, from datasets by methods: Friedman's test and Nemenyi's critical difference."""
+    """From datasets by methods: Friedman's test and Nemenyi's critical difference."""
     ranks = scores.round(10).rank(axis=1)
     n, k = ranks.shape
     p = critical = np.nan
     if n > 1 and k > 1:
         centred = ranks - (k + 1) / 2
         spread = (centred**2).sum().sum()  # less with ties, which this form corrects for
-        p = chdtrc(k - 1, (k - 1) * (centred.sum() ** 2).sum() / spread) if spread else 1.0
+        p = (
+            scipy.special.chdtrc(k - 1, (k - 1) * (centred.sum() ** 2).sum() / spread)
+            if spread
+            else 1.0
+        )
         critical = range_quantile(k) * np.sqrt(k * (k + 1) / (12 * n))
-    table = ranks.mean().rename("mean_rank").rename_axis("method").reset_index()
-    table = table.assign(datasets=n, friedman_p=p, critical_difference=critical)
-    return table.sort_values(["mean_rank", "method"], ignore_index=True)
+    means = ranks.mean().rename("mean_rank").rename_axis("method").reset_index()
+    means = means.assign(datasets=n, friedman_p=p, critical_difference=critical)
+    return means.sort_values(["mean_rank", "method"], ignore_index=True)
 
 
 def range_quantile(k: int) -> float:
     """The 95% point of the range of k standard normals, without scipy.stats' second of import."""
     z, q = np.linspace(-8, 8, 321), np.linspace(2, 8, 1201)
-    inside = (ndtr(z) - ndtr(z - q[:, None])) ** (k - 1)
+    inside = (scipy.special.ndtr(z) - scipy.special.ndtr(z - q[:, None])) ** (k - 1)
     below = k * np.trapezoid(np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) * inside, z)
     return float(np.interp(1 - LEVEL, below, q))
 

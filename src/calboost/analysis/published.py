@@ -3,15 +3,20 @@
 import numpy as np
 import pandas as pd
 
+from calboost.analysis import Results, table
 from calboost.analysis.summary import KEY
+from calboost.config.papers import is_2015, is_2016
 
 SLACK = 0.002  # for reading values off a plot
 
 
-def agreement(summary: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
-    """agreement.csv: a row for each published point that the summary has too."""
-    points = points.rename(columns={"mean": "published", "ci95_half_width": "published_half_width"})
-    rows = summary.merge(points, on=[*KEY, "metric"])
+@table(when=is_2015)
+def agreement(results: Results) -> pd.DataFrame:
+    """A row for each published point that the summary has too."""
+    names = {"mean": "published", "ci95_half_width": "published_half_width"}
+    rows = results["summary"].merge(
+        results["figures_2015"].rename(columns=names), on=[*KEY, "metric"]
+    )
     rows["half_width"] = (rows["ci_high"] - rows["ci_low"]) / 2
     allowed = rows["half_width"] + rows["published_half_width"] + SLACK
     rows["agrees"] = (rows["mean"] - rows["published"]).abs() <= allowed
@@ -25,8 +30,10 @@ def cost_error(agreement: pd.DataFrame) -> float:
     return float((costs["mean"] - costs["published"]).abs().mean())
 
 
-def brier_curves(runs: pd.DataFrame) -> pd.DataFrame:
-    """brier_curves.csv: the mean of Q = (1 - z) FNR + z FPR at each z = 1/(1+c)."""
+@table(when=is_2016)
+def brier_curves(results: Results) -> pd.DataFrame:
+    """The mean of Q = (1 - z) FNR + z FPR at each z = 1/(1+c)."""
+    runs = results.unvaried
     z = 1 / (1 + runs["c"])
     loss = (1 - z) * (1 - runs["recall"]) + z * runs["fp"] / (runs["fp"] + runs["tn"])
     return (
@@ -41,9 +48,11 @@ def areas(curves: pd.DataFrame) -> pd.Series:
     )
 
 
-def brier_areas(curves: pd.DataFrame, published: pd.DataFrame) -> pd.DataFrame:
-    """brier_areas.csv: our areas and the published ones, each ranked within its dataset."""
-    table = areas(curves).round(12).rename("area").reset_index()
-    table = table.merge(published.rename(columns={"area": "published"}), on=["dataset", "method"])
-    ranks = table.groupby("dataset")[["area", "published"]].rank()
-    return table.assign(rank=ranks["area"], published_rank=ranks["published"])
+@table(when=is_2016)
+def brier_areas(results: Results) -> pd.DataFrame:
+    """Our areas and the published ones, each ranked within its dataset."""
+    ours = areas(results["brier_curves"]).round(12).rename("area").reset_index()
+    theirs = results["brier_areas_2016"].rename(columns={"area": "published"})
+    both = ours.merge(theirs, on=["dataset", "method"])
+    ranks = both.groupby("dataset")[["area", "published"]].rank()
+    return both.assign(rank=ranks["area"], published_rank=ranks["published"])

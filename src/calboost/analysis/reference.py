@@ -7,6 +7,7 @@ import pandas as pd
 
 from calboost.analysis.summary import KEY
 from calboost.config.model import Protocol, varied
+from calboost.errors import InputError
 
 VALUES = ["mean", "ci_low", "ci_high", "n"]
 # One changed test row in one repeat of the largest dataset moves a mean by 2e-7 or more.
@@ -14,15 +15,25 @@ TOLERANCE = 1e-8
 # Relative above 1. scikit-learn's solvers and trees differ between its releases and BLAS builds.
 ESTIMATOR_TOLERANCE = 0.02
 SHOWN = 10
+FORMAT = 2
+
+
+def upgrade(protocol: dict[str, Any]) -> dict[str, Any]:
+    """A reference's protocol.json, as this release would have written it."""
+    if protocol["format"] > FORMAT:
+        raise InputError("The reference was written by a later calboost. Upgrade to check it.")
+    if protocol["format"] == 1:  # it did not list its metrics
+        metrics = ["average_cost", "precision", "recall", "f_measure", "brier", "log_loss"]
+        return protocol | {"format": 2, "metrics": metrics}
+    return protocol
 
 
 def check(
     summary: pd.DataFrame, now: dict[str, Any], reference: pd.DataFrame, then: dict[str, Any]
 ) -> tuple[bool, list[str]]:
     """Whether the rows that both cover agree, and the lines that say so."""
-    lines = []
-    shared = {}
-    for part in ("datasets", "methods", "costs", "protocols"):
+    lines, shared, then = [], {}, upgrade(then)
+    for part in ("datasets", "methods", "costs", "protocols", "metrics"):
         shared[part] = [item for item in now[part] if item in then[part]]
         if own := [str(item) for item in now[part] if item not in then[part]]:
             lines.append(f"no reference for these {part}: {', '.join(own)}")
@@ -34,7 +45,8 @@ def check(
         for variation in shared["protocols"]
     }
     scope = {"dataset": shared["datasets"], "method": list(tolerances), "c": shared["costs"]}
-    ours, theirs = (t[t[KEY].isin(scope).all(axis=1)] for t in (summary, reference))
+    scope["metric"] = shared["metrics"]
+    ours, theirs = (t[t[list(scope)].isin(scope).all(axis=1)] for t in (summary, reference))
     rows = ours.merge(theirs, "outer", [*KEY, "metric"], suffixes=("", "_ref"), indicator=True)
     if not all(scope.values()):
         return True, [*lines, "Nothing was compared: no configured row has a reference."]

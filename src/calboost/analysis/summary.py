@@ -1,26 +1,30 @@
-"""Metrics, and their means with 95% intervals."""
+"""The datasets, the runs, and their means with 95% intervals."""
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+import scipy  # its submodules load on first use
+
+from calboost.analysis import Results, table
+from calboost.analysis.metrics import METRICS
 
 KEY = ["dataset", "method", "c"]
 COUNTS = ["tp", "fp", "tn", "fn"]
-METRICS = ["average_cost", "precision", "recall", "f_measure"]
-PROBABILISTIC = ["brier", "log_loss"]
 
 
-def with_metrics(counts: pd.DataFrame) -> pd.DataFrame:
-    """runs.csv. A metric whose denominator is zero is left empty."""
-    tp, fp, tn, fn = (counts[name] for name in COUNTS)
-    runs = counts.assign(
-        average_cost=(fp + counts["c"] * fn) / (tp + fp + tn + fn),
-        precision=tp / (tp + fp),
-        recall=tp / (tp + fn),
-        f_measure=2 * tp / (2 * tp + fp + fn),
-    )
-    columns = [*KEY, "repeat", *COUNTS, "n_learners", *METRICS, *PROBABILISTIC]
-    return runs.reindex(columns=columns).sort_values([*KEY, "repeat"], ignore_index=True)
+@table()
+def datasets(results: Results) -> pd.DataFrame:
+    """Table 1. Classes are counted before balancing, and instances after."""
+    rows = results["infos"][["dataset", "rows_read", "rows_dropped", "positives", "negatives"]]
+    counts, balanced = rows[["positives", "negatives"]], results.config.balance == "undersample"
+    instances = 2 * counts.min(axis=1) if balanced else counts.sum(axis=1)
+    return rows.assign(instances=instances, features=results["infos"]["features"])
+
+
+@table()
+def runs(results: Results) -> pd.DataFrame:
+    """A metric is empty where it is undefined, or does not apply to the method."""
+    columns = [*KEY, "repeat", *COUNTS, "n_learners", *METRICS]
+    return results["scores"].reindex(columns=columns).sort_values(columns[:4], ignore_index=True)
 
 
 def half_width(deviation: pd.Series, n: pd.Series, overlap: pd.Series | float = 0.0) -> pd.Series:
@@ -29,7 +33,7 @@ def half_width(deviation: pd.Series, n: pd.Series, overlap: pd.Series | float = 
     With `overlap` as test rows over training rows, it is corrected for the rows that repeats share
     (Nadeau and Bengio, 2003).
     """
-    return stdtrit(n - 1, 0.975) * deviation * np.sqrt(1 / n + overlap)
+    return scipy.special.stdtrit(n - 1, 0.975) * deviation * np.sqrt(1 / n + overlap)
 
 
 def intervals(long: pd.DataFrame, key: list[str]) -> pd.DataFrame:
@@ -40,15 +44,18 @@ def intervals(long: pd.DataFrame, key: list[str]) -> pd.DataFrame:
     return stats[["mean"]].assign(**bounds, n=stats["count"]).reset_index()
 
 
-def summarise(runs: pd.DataFrame) -> pd.DataFrame:
-    """summary.csv, with the paper's intervals."""
-    long = runs.melt(KEY, METRICS + PROBABILISTIC, "metric")
-    applies = long["metric"].isin(METRICS) | long["value"].notna()
-    return intervals(long[applies], [*KEY, "metric"])
+@table()
+def summary(results: Results) -> pd.DataFrame:
+    """With the paper's intervals."""
+    long = results["runs"].melt(KEY, list(METRICS), "metric")
+    always = [name for name, metric in METRICS.items() if metric.needs == "decisions"]
+    return intervals(long[long["metric"].isin(always) | long["value"].notna()], [*KEY, "metric"])
 
 
-def reliability(bins: pd.DataFrame) -> pd.DataFrame:
-    """reliability.csv: each bin's mean prediction and positive rate, pooled over the repeats."""
+@table()
+def reliability(results: Results) -> pd.DataFrame:
+    """Each bin's mean prediction and positive rate, pooled over the repeats."""
+    bins = results["bins"]
     sums = bins.groupby(["dataset", "method", "stage", "bin"])[["rows", "total", "positives"]].sum()
     means = {
         "predicted": sums["total"] / sums["rows"],

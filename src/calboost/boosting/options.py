@@ -9,6 +9,7 @@ from calboost.boosting.variants import Update, Variant
 from calboost.errors import InputError
 
 Learner = Literal["logistic", "stump"]
+Gives = Literal["decisions", "scores", "probabilities"]  # each says more than the one before
 MAX_BINS = 256
 
 
@@ -42,7 +43,7 @@ class Recipe:
     cv: int | None = None
     moves_threshold: bool = True  # whether it cuts at 1/(1+c), and not at its member's own cut
     cost: float | None = None  # the ratio that it trains on, if it does
-    probabilistic: bool = False  # whether its scores are meant as probabilities
+    gives: Gives = "scores"
 
 
 def check_cost(c: object) -> float:

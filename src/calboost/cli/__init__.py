@@ -7,8 +7,9 @@ from pathlib import Path
 
 from calboost import __version__
 from calboost.cli import compare
-from calboost.cli.launch import PROJECT, snakemake
+from calboost.cli.launch import snakemake
 from calboost.errors import InputError
+from calboost.files import PROJECT
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -1,6 +1,7 @@
 """calboost compare: the workflow on one file, ending in a ranking on the terminal."""
 
 import argparse
+import filecmp
 import json
 import os
 import re
@@ -17,6 +18,7 @@ METHODS = [
     *["logistic_regression", "constant"],
 ]
 STAMP = "# Written by `calboost compare`, which replaces this file at each run.\n"
+ENDING = r"(?i)\.[a-z]+(\.(gz|zip))?$"  # but not the .2024 of sales.2024.csv
 READER_FLAGS: dict[str, tuple[str, str]] = {
     "drop": ("+", "columns to leave out"),
     "keep": ("+", "columns of numbers to use though they look like ids"),
@@ -53,17 +55,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    import fcntl
+    from filelock import FileLock, Timeout
 
-    from calboost.config.datasets import is_url
+    from calboost.config.datasets import Remote, is_url
     from calboost.config.load import validate
     from calboost.files import write_text
 
-    name = re.sub(r"\W+", "_", Path(args.file).name.split(".")[0]).strip("_")[:60] or "data"
-    out: Path = args.out or Path(f"calboost-{name}")
     path = args.file if is_url(args.file) else os.path.abspath(os.path.expanduser(args.file))
     if not is_url(path) and not os.path.isfile(path):
         raise InputError(f"There is no such file: {args.file}")
+    file = Remote(urls=[path]).filename if is_url(path) else Path(path).name
+    name = re.sub(r"\W+", "_", re.sub(ENDING, "", file)).strip("_")[:60] or "data"
+    out: Path = args.out or Path(f"calboost-{name}")
     dataset = {key: getattr(args, key) for key in ("label", "positive", *READER_FLAGS)}
     raw = _given(
         datasets={name: _given(path=path, **dataset)},
@@ -78,19 +81,19 @@ def run(args: argparse.Namespace) -> int:
     validate(raw)
 
     config = out / "config.yaml"
-    if config.exists() and not config.read_bytes().startswith(STAMP.encode()):
-        raise InputError(f"{out} has a config.yaml of its own. Choose another folder with --out.")
+    if config.exists():
+        _check_replaceable(config, None if args.out else path)
     started = time.time()
     out.mkdir(parents=True, exist_ok=True)
-    # Unlike Snakemake's lock this one dies with its process, so a killed run just starts again.
-    with (out / ".lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"Another comparison is running in {out}.") from None
-        write_text(config, STAMP + json.dumps(raw, indent=2, ensure_ascii=False) + "\n")
-        if status := snakemake(["--directory", str(out), "--cores", args.cores, "--nolock"]):
-            return status
+    try:
+        # Unlike Snakemake's lock this one dies with its process, so a killed run just starts again.
+        with FileLock(out / ".lock", blocking=False):
+            write_text(config, STAMP + json.dumps(raw, indent=2, ensure_ascii=False) + "\n")
+            words = ["--directory", str(out), "--cores", args.cores, "--nolock"]
+            if status := snakemake(words, quiet=True):
+                return status
+    except Timeout:
+        raise InputError(f"Another comparison is running in {out}.") from None
     _print_results(out, name, started)
     return 0
 
@@ -99,13 +102,33 @@ def _given(**values: Any) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
 
 
-def _print_results(out: Path, name: str, started: float) -> None:
-    from calboost.report.terminal import reading_text, results_text
-    from calboost.tables import read_table
+def _check_replaceable(config: Path, path: str | None) -> None:
+    """Keep a user's own config and, unless they chose the folder, another file's results."""
+    text, advice = config.read_text("utf-8", "replace"), "Choose a folder with --out."
+    if not text.startswith(STAMP):
+        raise InputError(f"{config.parent} has a config.yaml of its own. {advice}")
+    if path and (found := re.search(r'"path": (".*")', text)):
+        earlier = json.loads(found[1])
+        if os.path.isfile(earlier) and os.path.isfile(path):
+            another = not filecmp.cmp(earlier, path, shallow=False)
+        else:
+            another = earlier != path and ("://" in earlier or os.path.isfile(earlier))
+        if another:
+            raise InputError(f"{config.parent} holds the results for {earlier}. {advice}")
 
-    for path in out.glob("results/_work/*/info.json"):
-        on_screen = path.stat().st_mtime > started and sys.stdout.isatty()  # the job printed it
-        if (info := json.loads(path.read_bytes()))["dataset"] == name and not on_screen:
-            print(reading_text(info))
-    print(results_text(*(read_table(out / f"results/{t}.csv") for t in ("ranking", "comparisons"))))
-    print(f"\nFigures: {out / 'figures'}\nReport:  {out / 'results/report.html'}")
+
+def _print_results(out: Path, name: str, started: float) -> None:
+    from calboost.data.prepare import reading_text
+    from calboost.report.terminal import results_text
+    from calboost.tables import read_table
+    from calboost.workflow.layout import Layout
+
+    layout = Layout(root=out)
+    dataset = layout.dataset(name)
+    on_screen = dataset.info_file.stat().st_mtime > started and sys.stdout.isatty()
+    if not on_screen:  # the job prints it too
+        print(reading_text(dataset.info()))
+    print(
+        results_text(*(read_table(layout.results / f"{t}.csv") for t in ("ranking", "comparisons")))
+    )
+    print(f"\nFigures: {layout.figures}\nReport:  {layout.report}")

@@ -7,10 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from calboost.digest import PACKAGE
-
-# A checkout holds the workflow at its root, and a wheel holds a copy.
-PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").exists() else PACKAGE.parents[1]
+from calboost.files import PROJECT
 
 CORES = re.compile(r"-[a-z]*[cj]|--(cores|jobs|profile|workflow-profile)")
 # A block goes on while its lines are indented.
@@ -18,20 +15,26 @@ BLOCK = re.compile(r"((local)?rule \w+:|Error in rule \w+:|SNAKEMAKE|=+)$")
 NOISE = re.compile(
     r"\s*$|\[\w{3} \w{3} .*\d{4}\]$|\w+ +(\d+|count)$|-+ +-+$|Assuming unrestricted|host: "
     r"|Building DAG|Using shell|Provided cores|Rules claiming|Job stats|Select jobs"
-    r"|Execute \d+ jobs"
+    r"|Execute \d+ jobs|Conda environments: ignored"
     r"|Finished jobid|Elapsed time|Complete log|Shutting down|Exiting because|Removing output files"
     r"|RuleException:|CalledProcessError in file|Command 'set -euo|WorkflowError:$|At least one job"
 )
 
 
-def snakemake(arguments: list[str]) -> int:
-    """Run Snakemake and return its exit status. Its whole output stays in .snakemake/log/."""
+def snakemake(arguments: list[str], quiet: bool = False) -> int:
+    """Run Snakemake and return its exit status. Its whole output stays in .snakemake/log/.
+
+    `quiet` drops the closing verdict, for a caller that has its own.
+    """
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(PROJECT / "Snakefile")]
     command += [] if any(map(CORES.match, arguments)) else ["--cores", "all"]
     command += ["--rerun-incomplete", *arguments]
     # Ctrl-C reaches Snakemake too, which then needs time to clean up.
     signal.signal(signal.SIGINT, lambda *_: None)
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as child:
+    out = subprocess.DEVNULL if quiet else None
+    with subprocess.Popen(
+        command, stdout=out, stderr=subprocess.PIPE, text=True, errors="replace"
+    ) as child:
         signal.signal(signal.SIGTERM, lambda *_: child.send_signal(signal.SIGINT))
         lines: Iterable[str] = child.stderr or []
         for line in lines if "--verbose" in arguments else essentials(lines):

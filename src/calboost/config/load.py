@@ -1,5 +1,7 @@
 """From config.yaml, a study and the command line to one validated config."""
 
+import re
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
@@ -8,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from calboost.config.model import Config
-from calboost.config.syntax import read_yaml
+from calboost.config.syntax import as_typed, read_yaml
 from calboost.errors import InputError, suggest
 
 
@@ -18,8 +20,15 @@ def catalogue() -> dict[str, Any]:
     return read_yaml(Path(__file__).with_name("catalogue.yaml"))
 
 
-def load(path: Path, study_folders: list[Path], overrides: dict[str, Any]) -> Config:
-    """A study's top-level keys replace the file's. Overrides merge, as Snakemake's always do."""
+def load(
+    path: Path, study_folders: list[Path], overrides: dict[str, Any], typed: Collection[str] = ()
+) -> Config:
+    """A study's top-level keys replace the file's. Overrides merge, as Snakemake's always do.
+
+    `typed` names the overrides that come from --config, in which Snakemake leaves all as text.
+    """
+    if "methods" in overrides:
+        overrides = overrides | {"methods": _retype(overrides["methods"], "methods" in typed)}
     if not path.exists():
         raise InputError(f"There is no {path} here. `calboost init .` writes one.")
     raw = _lay({}, read_yaml(path), merge=False)
@@ -43,16 +52,38 @@ def validate(raw: dict[str, Any]) -> Config:
 
 def _lay(below: dict[str, Any], above: dict[str, Any], merge: bool) -> dict[str, Any]:
     """Lay one config over another. `datasets` as a list picks known datasets by name."""
+
+    def find(name: str, known: dict[str, Any]) -> Any:
+        if name not in known:
+            raise InputError(f"datasets: {name!r} is not defined. {suggest(name, known)}")
+        return known[name]
+
     result = _merge(below, above) if merge else below | above
     if isinstance(names := above.get("datasets"), list | str):
         own = below.get("datasets")
         known = catalogue() | (own if isinstance(own, dict) else {})
-        names = [str(name) for name in ([names] if isinstance(names, str) else names)]
-        for name in names:
-            if name not in known:
-                raise InputError(f"datasets: {name!r} is not defined. {suggest(name, known)}")
-        result["datasets"] = {name: known[name] for name in names}
+        names = [names] if isinstance(names, str) else names
+        result["datasets"] = {str(name): find(str(name), known) for name in names}
+    elif isinstance(names, dict):
+        built_in = [name for name, entry in names.items() if entry == "built-in"]
+        result["datasets"] = result["datasets"] | {n: find(str(n), catalogue()) for n in built_in}
     return result
+
+
+def _retype(value: Any, all_text: bool, in_params: bool = False) -> Any:
+    """Give a classifier's `params` their types, which nothing else knows.
+
+    From a --configfile, the only numbers that arrive as text are those like 1e-3.
+    """
+    if isinstance(value, list):
+        return [_retype(item, all_text, in_params) for item in value]
+    if isinstance(value, dict):
+        return {
+            _retype(key, all_text, in_params): _retype(item, all_text, in_params or key == "params")
+            for key, item in value.items()
+        }
+    lost = isinstance(value, str) and (all_text or re.fullmatch(r"[-+]?[\d.]+[eE][-+]?\d+", value))
+    return as_typed(value) if in_params and lost else value
 
 
 def _merge(below: Any, above: Any) -> Any:

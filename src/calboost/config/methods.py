@@ -81,7 +81,8 @@ class Method(Section):
 
     def given(self) -> dict[str, Any]:
         """With the keys of a built-in name too, since a default may have overridden one."""
-        return super().given() | self.model_dump(include=set(BUILT_IN.get(self.name, ())))
+        keys = {*super().given(), *BUILT_IN.get(self.name, ())}
+        return self.model_dump(include=keys)  # not as JSON, which would turn keys 0 and 1 into text
 
     @property
     def built_in(self) -> bool:

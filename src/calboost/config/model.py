@@ -26,6 +26,11 @@ class Split(Section):
             raise ValueError(f"train, validation and test add up to {total:g}; make that 1")
         return self
 
+    @property
+    def overlap(self) -> float:
+        """Test rows over the others, which says how much two repeats share."""
+        return self.test / (1 - self.test)
+
 
 class Internal(Section):
     """Choices that only the shipped studies vary. Not public: any release may change them."""
@@ -89,6 +94,11 @@ class Config(Protocol):
             return {}
         return None if word in ("false", "no", "off") else value
 
+    @field_validator("methods", mode="before")
+    @classmethod
+    def _all(cls, value: Any) -> Any:
+        return list(METHODS) if value == "all" else value
+
     @field_validator("datasets", "methods", "costs")
     @classmethod
     def _no_repeats(cls, items: Any) -> Any:
@@ -130,9 +140,8 @@ class Config(Protocol):
         }
 
     def described(self) -> dict[str, Any]:
-        """protocol.json: what a summary was computed from, less the datasets' fingerprints."""
+        """protocol.json: what a summary was computed from, less what only the results know."""
         return {
-            "format": 1,
             "costs": self.costs,
             "methods": {method.name: method.given() for method in self.methods},
             "protocols": {name: protocol.given() for name, protocol in self.protocols.items()},
@@ -151,9 +160,9 @@ class Config(Protocol):
 def recipe_for(method: Method, protocol: Protocol, c: float) -> Recipe:
     """A method's own options, with the protocol's and the variant's where it has none."""
     if method.estimator:
-        classifier = method.classifier(c)
-        cuts = classifier.cost is None
-        return Recipe(classifier, moves_threshold=cuts, cost=classifier.cost, probabilistic=cuts)
+        if method.cost_parameter:
+            return Recipe(method.classifier(c), moves_threshold=False, cost=c, gives="decisions")
+        return Recipe(method.classifier(c), gives="probabilities")
     variant, learner = VARIANTS[method.variant], method.learner or protocol.learner
     later = METHODS[method.variant].in_2016 or {}
     if protocol.preset:

@@ -31,6 +31,13 @@ for _tag, _pattern in {
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), None)
 
 
+def as_typed(text: str) -> Any:
+    """What a word would be in config.yaml: a number, true, false, null or itself."""
+    loader = _Loader("")
+    tag = loader.resolve(yaml.ScalarNode, text, (True, False))
+    return text if text in ("", "<<") else loader.construct_object(yaml.ScalarNode(tag, text))
+
+
 def read_yaml(path: Path) -> dict[str, Any]:
     """Read a file that holds a mapping."""
     try:

@@ -4,7 +4,6 @@ import gzip
 import io
 import warnings
 import zipfile
-import zlib
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +12,7 @@ import pandas as pd
 from calboost.config.datasets import Dataset, Limits
 from calboost.data.text import Grid, parse_text
 from calboost.errors import InputError, listing, suggest
+from calboost.files import DAMAGED
 
 
 def read_grid(path: Path, spec: Dataset, limits: Limits) -> Grid:
@@ -33,7 +33,7 @@ def read_grid(path: Path, spec: Dataset, limits: Limits) -> Grid:
         raise InputError(f"There is no such file (looked for {path.absolute()}).") from None
     except InputError:
         raise
-    except (OSError, EOFError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+    except DAMAGED as error:
         raise InputError(f"The file is damaged or cannot be read: {error}") from None
 
 
@@ -68,7 +68,9 @@ def _zip(file: IO[bytes], spec: Dataset, limits: Limits) -> Grid:
         if "xl/workbook.xml" in archive.namelist():
             _check_size(sum(member.file_size for member in archive.infolist()), limits)
             return _workbook(file, spec)
-        names = [n for n in archive.namelist() if n[-1] != "/" and not Path(n).name.startswith(".")]
+        names = [
+            n for n in archive.namelist() if n[-1:] != "/" and not Path(n).name.startswith(".")
+        ]
         member = archive.getinfo(_choose(names, spec.member, "member"))
         _check_size(member.file_size, limits)
         if member.flag_bits & 1:

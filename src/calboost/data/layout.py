@@ -58,8 +58,8 @@ def find_table(grid: Grid, spec: Dataset) -> Table:
     cells = grid.cells.apply(lambda column: column.str.strip())
     filled = cells != ""
     cells, filled = cells[filled.any(axis=1)], filled[filled.any(axis=1)]
-    if len(cells) < 2:
-        raise InputError("Too few rows: the file has at most one.")
+    if cells.empty:
+        raise InputError("Too few rows: the file has none.")
     names, description = grid.names, grid.description
     width = len(names or [])
     if names is None:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from calboost.config.datasets import Dataset, Limits
 from calboost.data import columns, formats, numbers
 from calboost.data.columns import Column
 from calboost.data.layout import Table, find_table, fold
-from calboost.errors import InputError, listing
+from calboost.errors import InputError, about, listing
 
 HEAVY_LOSS = 0.1  # the share of dropped rows that earns a warning
 
@@ -19,6 +20,7 @@ HEAVY_LOSS = 0.1  # the share of dropped rows that earns a warning
 class Prepared:
     X: np.ndarray
     y: np.ndarray
+    row: np.ndarray  # counted from 1 among the data rows, dropped ones included
     rows_read: int
     notes: list[str]
     warnings: list[str]
@@ -78,7 +80,13 @@ def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
         f"{X.shape[1]} features from {len(features)} columns"
         + (f"; as {spec.categories}: {', '.join(text)}" if text else ""),
     ]
-    return Prepared(X, y, len(kept), notes, warnings)
+    return Prepared(X, y, np.flatnonzero(kept) + 1, len(kept), notes, warnings)
+
+
+def reading_text(info: dict[str, Any]) -> str:
+    """How a dataset's files were read."""
+    lines = [f"Read {info['dataset']}:", *(f"  {note}" for note in info["notes"])]
+    return "\n".join(lines + [f"Warning: {warning}" for warning in info["warnings"]])
 
 
 def _read(spec: Dataset, paths: list[Path], limits: Limits) -> Table:
@@ -87,11 +95,10 @@ def _read(spec: Dataset, paths: list[Path], limits: Limits) -> Table:
         return find_table(formats.bundled(spec.bundled), spec)
     tables = []
     for path in paths:
-        try:
+        with about(path.name):
             tables.append(find_table(formats.read_grid(path, spec, limits), spec))
-        except InputError as error:
-            raise InputError(f"{path.name}: {error}") from None
     first, wanted = tables[0], [fold(name) for name in tables[0].names]
+    blocks = [first.cells]
     for path, table in zip(paths[1:], tables[1:]):
         names = [fold(name) for name in table.names]
         if sorted(names) != sorted(wanted):
@@ -100,7 +107,10 @@ def _read(spec: Dataset, paths: list[Path], limits: Limits) -> Table:
         order = np.argsort(names, kind="stable")[np.argsort(np.argsort(wanted, kind="stable"))]
         cells = table.cells.iloc[:, order].set_axis(first.cells.columns, axis=1)
         lines = [f"{line} of {path.name}" for line in cells.index]
-        first.cells = pd.concat([first.cells, cells.set_axis(lines)])
+        blocks.append(cells.set_axis(lines))
+    first.cells = pd.concat(blocks)
+    if len(first.cells) < 2:
+        raise InputError("Too few rows: there is at most one.")
     return first
 
 

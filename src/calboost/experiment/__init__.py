@@ -1,1 +1,1 @@
-"""Internal. Fitting methods to splits, and counting their mistakes."""
+"""Internal. Fitting methods to splits, and what they said of the test rows."""

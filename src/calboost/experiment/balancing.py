@@ -15,10 +15,18 @@ from calboost.boosting.decision import decide
 from calboost.boosting.ensemble import Ensemble
 from calboost.boosting.fit import Sample, fit
 from calboost.boosting.options import Booster, Learner, Recipe
-from calboost.data.split import TEST, assign
+from calboost.data.split import TEST, assign, stream
 
 LEAST_POSITIVES = 6  # a skew that leaves a dataset fewer is skipped
 SHOWN_ROUNDS = 30
+
+
+def run(
+    X: np.ndarray, y: np.ndarray, name: str, seed: int, repeats: int, **options: Any
+) -> Iterator[dict[str, Any]]:
+    for repeat in range(repeats):
+        for record in run_repeat(X, y, rng=stream(seed, name, repeat, "thin"), **options):
+            yield record | {"dataset": name}
 
 
 def run_repeat(

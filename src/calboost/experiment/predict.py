@@ -1,12 +1,15 @@
 """Fitting methods to a dataset's splits, and keeping what they say of the test rows."""
 
+from typing import Any
+
 import numpy as np
 
 from calboost.boosting.calibration import holds_out
 from calboost.boosting.ensemble import Ensemble
 from calboost.boosting.fit import Part, Sample, fit
 from calboost.boosting.options import Booster, Recipe
-from calboost.data.split import TEST, TRAIN, VALIDATION, folds
+from calboost.data.split import TEST, TRAIN, VALIDATION, draw_splits, folds
+from calboost.digest import derive_seed
 from calboost.experiment.predictions import Prediction
 
 
@@ -44,3 +47,12 @@ class Repeat:
         if holds_out(recipe.calibration) or not self.train_on_validation:
             return [(roles == TRAIN, roles == VALIDATION)]
         return [(slice(None), slice(0))]
+
+
+def repeats_of(
+    X: np.ndarray, y: np.ndarray, name: str, splitting: dict[str, Any], train_on_validation: bool
+) -> list[Repeat]:
+    return [
+        Repeat(X, y, roles, derive_seed(splitting["seed"], name, k, "fit"), train_on_validation)
+        for k, roles in enumerate(draw_splits(y, name, **splitting))
+    ]

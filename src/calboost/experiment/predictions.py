@@ -1,5 +1,6 @@
 """The record of what a method said of a dataset's test rows, and its file."""
 
+import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from calboost.boosting.decision import decide, threshold_for
-from calboost.files import atomic
+from calboost.files import DAMAGED, atomic
 
 
 class Prediction(NamedTuple):
@@ -28,6 +29,15 @@ def save(path: Path, repeats: Sequence[Prediction]) -> None:
     with atomic(path) as scratch:
         arrays = np.concatenate(scores), np.concatenate(uncalibrated)
         np.savez_compressed(scratch, score=arrays[0], uncalibrated=arrays[1], facts=facts)
+
+
+def sound(path: Path) -> bool:
+    """Whether the file is there, and passes its own checksums."""
+    try:
+        with zipfile.ZipFile(path) as file:
+            return file.testzip() is None
+    except DAMAGED:
+        return False
 
 
 def load(path: Path) -> list[Prediction]:

@@ -35,5 +35,6 @@ def booster_recipe(
         (variant.stream, variant.start, c) if random_feature or authors else None,
         authors,
     )
-    calibrated = calibration is not None
-    return Recipe(booster, calibration, cv, calibrated or variant.moves_threshold, cost, calibrated)
+    if calibration:
+        return Recipe(booster, calibration, cv, cost=cost, gives="probabilities")
+    return Recipe(booster, moves_threshold=variant.moves_threshold, cost=cost)

@@ -1,11 +1,19 @@
 """The class-balancing figure."""
 
-import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from __future__ import annotations
 
-from calboost.analysis.balancing import pooled
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from calboost import report
+from calboost.analysis import Results
+from calboost.analysis.balancing import is_run, pooled
 from calboost.report import style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 LEARNERS: dict[str, style.Look] = {
     "stump": {"marker": "s", "ls": "--"},
@@ -13,9 +21,11 @@ LEARNERS: dict[str, style.Look] = {
 }
 
 
-def balancing_figure(outcomes: pd.DataFrame, shares: pd.DataFrame) -> Figure:
+@report.figure(when=is_run)
+def class_balancing(results: Results) -> Figure:
+    outcomes, shares = results["class_balancing"], results["class_balancing_weights"]
     if outcomes.empty:
-        figure = Figure((5, 0.6))
+        figure = style.canvas(5, 0.6)
         figure.text(0.5, 0.5, "No dataset has enough rows to thin to these skews.", ha="center")
         return figure
     figure, axes = style.panels(6, 3, size=(2.35, 2.1))

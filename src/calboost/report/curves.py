@@ -1,19 +1,22 @@
 """Metrics against the cost ratio: Figures 2 to 4, and our curves over the published ones."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator
 
+from calboost import report
+from calboost.analysis import Results
+from calboost.analysis.metrics import METRICS
+from calboost.config.papers import is_2015
 from calboost.report import style
 
-LABELS = {
-    "average_cost": "Average cost",
-    "precision": "Precision",
-    "recall": "Recall",
-    "f_measure": "F-measure",
-}
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
 Looks = dict[str, style.Look]
 
 
@@ -39,7 +42,7 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
         ax.set_yscale("log")
         ax.set_ylim(rows["mean"].min() / 1.5, rows["mean"].max() * 1.5)
         decades = np.log10(rows["mean"].max() / rows["mean"].min())
-        ax.yaxis.set_major_locator(LogLocator(subs=(1, 3) if decades < 3 else (1,), numticks=20))
+        ax.locator_params(axis="y", subs=(1, 3) if decades < 3 else (1,), numticks=20)
         ax.yaxis.set_major_formatter("{x:g}")
         ax.minorticks_off()
 
@@ -56,10 +59,24 @@ def draw_dots(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     ax.set_axisbelow(True)
 
 
-def metric_figure(
-    summary: pd.DataFrame, datasets: list[str], methods: list[str], metrics: list[str]
-) -> Figure:
+@report.figure()
+def fig2_average_cost(results: Results) -> Figure:
+    return metric_figure(results, ["average_cost"])
+
+
+@report.figure()
+def fig3_f_measure(results: Results) -> Figure:
+    return metric_figure(results, ["f_measure"])
+
+
+@report.figure()
+def fig4_precision_recall(results: Results) -> Figure:
+    return metric_figure(results, ["precision", "recall"])
+
+
+def metric_figure(results: Results, metrics: list[str]) -> Figure:
     """A panel per dataset and metric, or a row of them where the methods are many."""
+    summary, datasets, methods = results["summary"], results.config.datasets, results.methods
     looks = style.looks(methods)
     cells = [(dataset, metric) for dataset in datasets for metric in metrics]
     rows = summary.set_index(["dataset", "metric"]).sort_index()
@@ -75,7 +92,7 @@ def metric_figure(
             draw_dots(ax, rows.loc[[(dataset, metric)]], looks)
             ax.set(
                 title=style.shorten(dataset),
-                xlabel=f"{LABELS[metric]} at c = {summary['c'].iloc[0]:g}",
+                xlabel=f"{METRICS[metric].label} at c = {summary['c'].iloc[0]:g}",
             )
             if ax.get_position().x0 == axes[0].get_position().x0:
                 ax.set_yticklabels(looks)
@@ -85,7 +102,7 @@ def metric_figure(
         for ax, shown in group:
             chosen = rows.loc[[(dataset, metric)]]
             draw_curves(ax, chosen[chosen["method"].isin(list(shown))], shown)
-            ax.set(title=style.shorten(dataset), ylabel=LABELS[metric])
+            ax.set(title=style.shorten(dataset), ylabel=METRICS[metric].label)
     return figure
 
 
@@ -114,8 +131,10 @@ def grouped_panels(count: int, looks: Looks) -> tuple[Figure, list[list[tuple[Ax
     return figure, [list(zip(axes[i * step : (i + 1) * step], columns)) for i in range(count)]
 
 
-def published_figure(agreement: pd.DataFrame, datasets: list[str]) -> Figure:
+@report.figure(when=is_2015)
+def published(results: Results) -> Figure:
     """Our lines and bars over the published intervals, drawn as bands."""
+    agreement, datasets = results["agreement"], results.config.datasets
     looks = style.looks(list(agreement["method"].unique()))
     shown = [name for name in datasets if name in set(agreement["dataset"])]
     cells = [(d, m) for d in shown for m in ("average_cost", "f_measure", "precision", "recall")]
@@ -137,7 +156,8 @@ def published_figure(agreement: pd.DataFrame, datasets: list[str]) -> Figure:
             )
         draw_curves(ax, rows, looks)
         ax.set(
-            title=f"{dataset}: {rows['agrees'].sum()} of {len(rows)} agree", ylabel=LABELS[metric]
+            title=f"{dataset}: {rows['agrees'].sum()} of {len(rows)} agree",
+            ylabel=METRICS[metric].label,
         )
     band = {"published, 95%": {"color": style.GREY, "alpha": 0.35, "linewidth": 6}}
     style.legend_above(figure, looks | band)

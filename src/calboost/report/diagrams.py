@@ -1,18 +1,31 @@
 """Reliability, critical-difference, sensitivity and Brier diagrams."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
-import pandas as pd
-from matplotlib.figure import Figure
-
+from calboost import report
+from calboost.analysis import Results
+from calboost.config.model import Config, recipe_for
+from calboost.config.papers import is_2016
 from calboost.report import style
 from calboost.report.curves import grouped_panels
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 LEAST_ROWS = 15  # a bin with fewer is too noisy to draw
 
 
-def reliability_figure(bins: pd.DataFrame, datasets: list[str], methods: list[str]) -> Figure:
+def _calibrates(config: Config) -> bool:
+    return any(m.calibration and not recipe_for(m, config, 1).cost for m in config.methods)
+
+
+@report.figure(when=_calibrates)
+def reliability(results: Results) -> Figure:
     """One calibrated method before and after: `calibrated` if it ran."""
+    bins, datasets, methods = results["reliability"], results.config.datasets, results.methods
     method = next(m for m in ["calibrated", *sorted(methods)] if m in set(bins["method"]))
     bins = bins[(bins["method"] == method) & (bins["rows"] >= LEAST_ROWS)]
     before = {"color": style.GREY, "marker": "s", "mfc": "white", "ls": "--"}
@@ -29,15 +42,17 @@ def reliability_figure(bins: pd.DataFrame, datasets: list[str], methods: list[st
     return figure
 
 
-def critical_difference_figure(ranks: pd.DataFrame) -> Figure:
+@report.figure(when=lambda config: len(config.datasets) > 1 and len(config.methods) > 1)
+def critical_difference(results: Results) -> Figure:
     """Demsar's diagram: a bar joins methods whose mean ranks do not differ significantly."""
+    ranks = results["ranks"]
     methods, values = list(ranks["method"]), ranks["mean_rank"].to_numpy()
     k, critical = len(methods), ranks["critical_difference"].iloc[0]
     reach = [int((values <= value + critical).sum()) - 1 for value in values]
     cliques = [(i, j) for i, j in enumerate(reach) if j > i and (i == 0 or j > reach[i - 1])]
     half, first = (k + 1) // 2, 0.9 + 0.4 * len(cliques)
     margin, height = style.text_width(methods) + 0.65, 0.19 * (first + half + 3.2)
-    figure = Figure((3.6 + 2 * margin, height))
+    figure = style.canvas(3.6 + 2 * margin, height)
     ax = figure.add_axes((margin / figure.get_figwidth(), 0, 3.6 / figure.get_figwidth(), 1))
     ax.set(xlim=(1, k), ylim=(first + half, -3.2), yticks=[], xticks=range(1, k + 1, 1 + k // 16))
     ax.spines[["left", "bottom"]].set_visible(False)
@@ -59,8 +74,10 @@ def critical_difference_figure(ranks: pd.DataFrame) -> Figure:
     return figure
 
 
-def sensitivity_figure(table: pd.DataFrame, datasets: list[str]) -> Figure:
+@report.figure(when=lambda config: bool(config.variations))
+def sensitivity(results: Results) -> Figure:
     """Calibration's advantage under each variation of the protocol."""
+    table, datasets = results["sensitivity"], results.config.datasets
     order = sorted(table["variation"].unique(), key=_natural)
     labels = ["as configured" if name == "base" else name.replace("_", " ") for name in order]
     size = (1.5, 0.17 * len(order) + 0.1)
@@ -91,7 +108,9 @@ def _natural(name: str) -> tuple[bool, str]:
     return name != "base", re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
 
-def brier_curves_figure(curves: pd.DataFrame, datasets: list[str], methods: list[str]) -> Figure:
+@report.figure(when=is_2016)
+def brier_curves(results: Results) -> Figure:
+    curves, datasets, methods = results["brier_curves"], results.config.datasets, results.methods
     figure, groups = grouped_panels(len(datasets), style.looks(methods))
     for dataset, group in zip(datasets, groups):
         for ax, shown in group:
@@ -102,8 +121,10 @@ def brier_curves_figure(curves: pd.DataFrame, datasets: list[str], methods: list
     return figure
 
 
-def brier_areas_figure(areas: pd.DataFrame) -> Figure:
+@report.figure(when=is_2016)
+def brier_areas(results: Results) -> Figure:
     """Each method's areas against the published ones, a point per dataset."""
+    areas = results["brier_areas"]
     looks = style.looks(list(areas["method"].unique()))
     figure, axes = style.panels(len(looks), 5, size=(1.4, 1.4))
     for ax, (method, look) in zip(axes, looks.items()):

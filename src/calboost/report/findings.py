@@ -19,6 +19,11 @@ def findings(tables: Tables) -> list[str]:
     return [*sentences, *_cheapest(tables), *all_positive(tables["ranking"])]
 
 
+def verdict(tables: Tables) -> list[str]:
+    """The result in two lines, for the end of a run."""
+    return [*findings(tables)[:2], ""][:2]
+
+
 def all_positive(ranking: pd.DataFrame) -> list[str]:
     """A warning about the methods that give up and call every row positive."""
     cases = ranking[ranking["method"] != "constant"].assign(flat=lambda t: t["all_positive"] > 0.5)

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from importlib import metadata
 
-from calboost.digest import PACKAGE
+from calboost.files import PACKAGE
 
 PACKAGES = [
     "calboost",

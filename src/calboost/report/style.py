@@ -1,16 +1,18 @@
 """One look per method in every figure, and the page geometry that the figures share."""
 
+from __future__ import annotations
+
 import math
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
-
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from typing import TYPE_CHECKING, Any
 
 from calboost.methods.table import METHODS
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
 
 # Okabe and Ito's colour-blind-safe palette, less its yellow.
 ORANGE, BLUE, GREEN, RED, SKY, PINK = COLOURS = (
@@ -46,7 +48,15 @@ RC: dict[Any, Any] = {
 
 
 def journal_style() -> AbstractContextManager[None]:
+    import matplotlib
+
     return matplotlib.rc_context(RC)
+
+
+def canvas(width: float, height: float) -> Figure:
+    from matplotlib.figure import Figure
+
+    return Figure((width, height))
 
 
 def save(figure: Figure, path: Path) -> None:
@@ -107,7 +117,7 @@ def panels(
     width, height = size or ((WIDTH, HEIGHT) if columns > 2 else (1.5 * WIDTH, 1.4 * HEIGHT))
     across, down = LEFT + width, ABOVE + height + BELOW
     total = left + columns * across + 0.2, top + rows * down
-    figure = Figure(total)
+    figure = canvas(*total)
     axes = []
     for i in range(count):
         row, column = divmod(i, columns)
@@ -122,6 +132,8 @@ def panels(
 
 
 def handles(entries: dict[str, Look]) -> tuple[list[Line2D], list[str]]:
+    from matplotlib.lines import Line2D
+
     return [Line2D([], [], **look) for look in entries.values()], list(entries)
 
 

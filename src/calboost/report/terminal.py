@@ -1,16 +1,8 @@
 """One dataset's results as plain text."""
 
-from typing import Any
-
 import pandas as pd
 
 from calboost.analysis import LEVEL
-
-
-def reading_text(info: dict[str, Any]) -> str:
-    """How a dataset's files were read."""
-    lines = [f"Read {info['dataset']}:", *(f"  {note}" for note in info["notes"])]
-    return "\n".join(lines + [f"Warning: {warning}" for warning in info["warnings"]])
 
 
 def results_text(ranking: pd.DataFrame, comparisons: pd.DataFrame) -> str:

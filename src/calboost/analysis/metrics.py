@@ -1,0 +1,101 @@
+"""The table of metrics. Each is a function of one repeat's labels, scores, decisions and cost."""
+
+from collections.abc import Callable
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from calboost.boosting.options import Gives
+
+CLIP = 1e-15  # keeps the log loss finite where a probability is 0 or 1
+_ORDER = get_args(Gives)
+SAME = 1e-12  # scores this close are tied, whatever the rounding
+
+
+class Outcome:
+    def __init__(self, y: np.ndarray, score: np.ndarray, predicted: np.ndarray, c: float) -> None:
+        self.y, self.score, self.predicted, self.c = y, score, predicted, c
+        self.tn, self.fp, self.fn, self.tp = np.bincount(2 * y + predicted, minlength=4).tolist()
+
+
+class Metric(NamedTuple):
+    label: str
+    sentence: str  # for a reader who does not know it
+    compute: Callable[[Outcome], float]
+    needs: Gives = "decisions"
+
+    def applies(self, gives: Gives) -> bool:
+        return _ORDER.index(gives) >= _ORDER.index(self.needs)
+
+
+def _ratio(top: float, bottom: float) -> float:
+    return top / bottom if bottom else np.nan
+
+
+def _log_loss(o: Outcome) -> float:
+    return float(-np.log(np.maximum(np.where(o.y, o.score, 1 - o.score), CLIP)).mean())
+
+
+def _roc_auc(o: Outcome) -> float:
+    order = o.score.argsort()
+    level = np.append(0, np.diff(o.score[order]) > SAME).cumsum()
+    positives, negatives = np.bincount(level, o.y[order]), np.bincount(level, ~o.y[order])
+    wins = (positives * (negatives.cumsum() - negatives / 2)).sum()
+    return _ratio(float(wins), (o.tp + o.fn) * (o.tn + o.fp))
+
+
+def bin_of(p: np.ndarray, count: int) -> np.ndarray:
+    """Which of `count` equal parts of [0, 1] each probability is in."""
+    return np.minimum((p * count).round(9).astype(int), count - 1)
+
+
+def _calibration_error(o: Outcome) -> float:
+    return float(np.abs(np.bincount(bin_of(o.score, 10), o.score - o.y)).sum() / len(o.y))
+
+
+METRICS = {
+    "average_cost": Metric(
+        "Average cost",
+        "The cost per row, counting 1 for each false alarm and c for each miss; lower is better.",
+        lambda o: (o.fp + o.c * o.fn) / len(o.y),
+    ),
+    "precision": Metric(
+        "Precision",
+        "The share of the rows called positive that are positive.",
+        lambda o: _ratio(o.tp, o.tp + o.fp),
+    ),
+    "recall": Metric(
+        "Recall",
+        "The share of the positive rows that are called positive.",
+        lambda o: _ratio(o.tp, o.tp + o.fn),
+    ),
+    "f_measure": Metric(
+        "F-measure",
+        "The harmonic mean of precision and recall; higher is better.",
+        lambda o: _ratio(2 * o.tp, 2 * o.tp + o.fp + o.fn),
+    ),
+    "brier": Metric(
+        "Brier score",
+        "The mean squared gap between the probability and the label, 1 or 0; lower is better.",
+        lambda o: float(np.mean((o.score - o.y) ** 2)),
+        "probabilities",
+    ),
+    "log_loss": Metric(
+        "Log loss",
+        "The mean of minus the log of the probability given to the true class; lower is better.",
+        _log_loss,
+        "probabilities",
+    ),
+    "roc_auc": Metric(
+        "Area under the ROC curve",
+        "The chance that a positive row scores above a negative one; 0.5 is guessing.",
+        _roc_auc,
+        "scores",
+    ),
+    "calibration_error": Metric(
+        "Calibration error",
+        "How far the probabilities are from the observed rates, over ten bins; lower is better.",
+        _calibration_error,
+        "probabilities",
+    ),
+}

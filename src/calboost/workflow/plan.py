@@ -1,0 +1,158 @@
+"""From a config to its jobs. Planning reads files and changes none."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from calboost import analysis, report
+from calboost.boosting.options import Booster
+from calboost.config import papers
+from calboost.config.datasets import Limits
+from calboost.config.model import Config, Protocol, recipe_for, varied
+from calboost.digest import digest
+from calboost.files import PACKAGE, PROJECT
+from calboost.report.provenance import commit
+from calboost.workflow.code import Code, classifier_code, own_code
+from calboost.workflow.job import Job, checksum
+from calboost.workflow.layout import Layout, file_for
+from calboost.workflow.store import Fit, Stored, Trial
+
+# The papers' datasets are small and never edited, so they share their jobs. Any other has its own.
+PUBLISHED = "_published"
+
+
+class Plan:
+    def __init__(self, config: Config) -> None:
+        self.config, self.layout = config, Layout(config.study)
+        self.jobs: dict[str, Job] = {}
+        self.datasets = [self.layout.dataset(name) for name in sorted(config.datasets)]
+        self.methods = sorted(config.methods, key=lambda method: method.name)
+        self.classifiers = {
+            method.name: classifier_code(method.classifier(1).import_paths())
+            for method in self.methods
+            if method.estimator
+        }
+        self.trials = [self._trial(*item) for item in sorted(config.protocols.items())]
+        self._results(self._fits())
+
+    def _add(
+        self,
+        name: str,
+        arguments: dict[str, Any],
+        after: Sequence[Job] = (),
+        *,
+        files: Iterable[Path] = (),
+        code: Iterable[Code] = (),
+        settings: dict[str, Any] | None = None,
+    ) -> Job:
+        """A job depends on its arguments, its code and files, and all that those before it do."""
+        step = own_code(f"calboost.workflow.steps.{name.partition('/')[0]}")
+        watched, versions = {path: checksum(path) for path in files}, {}
+        for part in (step, *code):
+            watched.update(part.files)
+            versions.update(part.versions)
+        for job in after:
+            watched.update(job.watched)
+            versions.update(job.versions)
+        paths, receipts = (
+            (self.layout.receipt(name), self.layout.log(name)),
+            [j.receipt for j in after],
+        )
+        self.jobs[name] = Job(name, *paths, arguments, settings or {}, receipts, watched, versions)
+        return self.jobs[name]
+
+    def _trial(self, variation: str, protocol: Protocol) -> Trial:
+        splitting = protocol.model_dump(include={"seed", "repeats", "balance"})
+        splitting |= protocol.split.model_dump(exclude={"train"})
+        splitting |= {"stratify": protocol.stratify}
+        splitting |= {"one_undersample": protocol.internal.one_undersample}
+        fits = {}
+        for method in self.methods:
+            code = self.classifiers[method.name].key if method.estimator else None
+            recipes = {c: recipe_for(method, protocol, c) for c in self.config.costs}
+            fits[varied(method.name, variation)] = {
+                c: Fit(digest(repr(recipe), code), recipe) for c, recipe in recipes.items()
+            }
+        code = own_code("calboost.experiment.predict").key
+        return Trial(splitting, protocol.internal.train_on_validation, code, fits)
+
+    def _prepare(self, batch: str, stored: list[Stored]) -> Job:
+        config = self.config
+        datasets = [(one, config.datasets[one.name]) for one in stored]
+        local = [file_for(s) for _, d in datasets for s in d.sources if isinstance(s, str)]
+        splits = [protocol.split for protocol in config.protocols.values()]
+        settings = {"mirrors": config.mirrors, "limits": config.limits, "splits": splits}
+        return self._add(f"prepare/{batch}", {"datasets": datasets}, files=local, settings=settings)
+
+    def _fits(self) -> list[Job]:
+        config, balancing = self.config, None
+        if config.class_balancing:
+            balancing = config.class_balancing.model_dump() | {
+                "booster": Booster(learner=config.learner, rounds=config.rounds),
+                "seed": config.seed,
+                "code": own_code("calboost.experiment.balancing").key,
+            }
+        compiled, published = self._add("compile", {}), papers.published_datasets(config)
+        batches: dict[str, list[Stored]] = {}
+        for stored in self.datasets:
+            batch = PUBLISHED if stored.name in published else stored.folder.name
+            batches.setdefault(batch, []).append(stored)
+        return [
+            self._add(
+                f"fit/{batch}",
+                {"datasets": stored, "trials": self.trials, "balancing": balancing},
+                [self._prepare(batch, stored), compiled],
+                code=self.classifiers.values(),
+            )
+            for batch, stored in batches.items()
+        ]
+
+    def _results(self, fits: list[Job]) -> None:
+        layout, results = self.layout, self.layout.results
+        # Without what decides no table, so that a change there reruns nothing.
+        neutral = {"methods": self.methods, "mirrors": [], "limits": Limits()}
+        config = self.config.model_copy(update=neutral)
+        said = {"datasets": self.datasets, "trials": self.trials}
+
+        tables = analysis.tables()
+        score = self._add(
+            "score",
+            said | {"config": config},
+            fits,
+            files=sorted(PROJECT.glob("data/published/*.csv")),
+            code=[own_code(*(table.make.__module__ for table in tables.values()))],
+        )
+        files = {results / f"{name}.csv": table.when(config) for name, table in tables.items()}
+        _gives(score, files | {results / "protocol.json": True})
+
+        drawings = report.figures()
+        code = [own_code(*(figure.draw.__module__ for figure in drawings.values()))]
+        figures = self._add("figures", {"config": config, "results": results}, [score], code=code)
+        _gives(
+            figures,
+            {
+                layout.figures / f"{name}.{suffix}": figure.when(config)
+                for name, figure in drawings.items()
+                for suffix in ("png", "pdf")
+            },
+        )
+
+        shown = {"files": score.outputs + figures.outputs, "datasets": self.datasets}
+        page = self._add(
+            "report",
+            shown | {"config": self.config, "commit": commit(), "verdict": layout.verdict},
+            [score, figures],
+            files=sorted(PACKAGE.glob("report/*.html")),
+        )
+        _gives(page, dict.fromkeys([layout.report, results / "config.yaml"], True))
+        _gives(self._add("predictions", said, [score]), {results / "predictions.parquet": True})
+
+        # A reference in the working folder comes before the one that ships with calboost.
+        references = [folder / "data/reference" / config.study for folder in (Path(), PROJECT)]
+        for name in ("check", "update_reference"):
+            self._add(name, {"results": results, "references": references}, [score])
+
+
+def _gives(job: Job, files: dict[Path, bool]) -> None:
+    """All the files that a job can write, and whether it does under this config."""
+    job.owns, job.outputs = list(files), [path for path, wanted in files.items() if wanted]

@@ -1,0 +1,59 @@
+"""Download, read and clean some datasets. It runs before any fit, so that bad input fails early."""
+
+import json
+import logging
+from pathlib import Path
+
+import numpy as np
+
+from calboost.config.datasets import Dataset, Limits, Remote
+from calboost.config.model import Split
+from calboost.data.download import keep
+from calboost.data.prepare import prepare, reading_text
+from calboost.data.split import check_enough
+from calboost.digest import array_digest, file_digest
+from calboost.errors import about
+from calboost.files import atomic, write_text
+from calboost.workflow.job import Job
+from calboost.workflow.layout import file_for
+from calboost.workflow.store import Stored
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    job: Job,
+    datasets: list[tuple[Stored, Dataset]],
+    mirrors: list[str],
+    limits: Limits,
+    splits: list[Split],
+) -> list[Path]:
+    written = []
+    for stored, dataset in datasets:
+        paths = [file_for(source) for source in dataset.sources]
+        with about(f"dataset {stored.name}"):
+            for source, path in zip(dataset.sources, paths):
+                if isinstance(source, Remote):
+                    keep(source, path, mirrors, limits)
+                    written.append(path)
+            data = prepare(dataset, paths, limits)
+            for split in splits:
+                check_enough(data.y, split.validation, split.test)
+        info = {
+            "dataset": stored.name,
+            "rows_read": data.rows_read,
+            "rows_dropped": data.rows_read - len(data.y),
+            "positives": int(data.y.sum()),
+            "negatives": int((~data.y).sum()),
+            "features": data.X.shape[1],
+            "fingerprint": array_digest(data.X, data.y),
+            "files": [[path.name, file_digest(path)] for path in paths],
+            "notes": data.notes,
+            "warnings": data.warnings,
+        }
+        log.info(reading_text(info))
+        with atomic(stored.arrays) as scratch:
+            np.savez(scratch, X=data.X, y=data.y, row=data.row)
+        write_text(stored.info_file, json.dumps(info, indent=1))
+        written += [stored.arrays, stored.info_file]
+    return written

@@ -1,0 +1,67 @@
+"""Apply the table of metrics to the saved predictions, and write every table."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from calboost import analysis
+from calboost.analysis.metrics import METRICS, Outcome, bin_of
+from calboost.analysis.reference import FORMAT
+from calboost.config.model import Config
+from calboost.files import PROJECT, write_text
+from calboost.tables import read_table, write_table
+from calboost.workflow.effort import Progress, in_processes
+from calboost.workflow.job import Job, read_record
+from calboost.workflow.store import Stored, Trial
+
+BINS = 20  # of a reliability diagram
+BIN_COLUMNS = ["dataset", "method", "stage", "bin", "rows", "total", "positives"]
+
+
+def run(job: Job, datasets: list[Stored], trials: list[Trial], config: Config) -> list[Path]:
+    progress = Progress("Scoring", len(datasets), "datasets")
+    scores, bins = zip(*in_processes(partial(score, trials), datasets, job.threads, progress))
+
+    def get(name: str) -> pd.DataFrame:
+        if name in analysis.tables():
+            return analysis.tables()[name].make(results)
+        if name == "balancing":
+            records = (read_record(dataset.balancing_file)["records"] for dataset in datasets)
+            return pd.DataFrame([record for part in records for record in part])
+        return given[name] if name in given else read_table(PROJECT / f"data/published/{name}.csv")
+
+    given = {
+        "scores": pd.concat(scores),
+        "bins": pd.DataFrame([row for part in bins for row in part], columns=BIN_COLUMNS),
+        "infos": pd.DataFrame([dataset.info() for dataset in datasets]),
+    }
+    results = analysis.Results(config, get)
+    *tables, protocol = job.outputs
+    for path in tables:
+        write_table(path, results[path.stem])
+    fingerprints = given["infos"].set_index("dataset")["fingerprint"].to_dict()
+    facts = {"format": FORMAT, "metrics": list(METRICS), "datasets": fingerprints}
+    write_text(protocol, json.dumps(config.described() | facts, indent=1, sort_keys=True) + "\n")
+    return []
+
+
+def score(trials: list[Trial], dataset: Stored) -> tuple[pd.DataFrame, list[tuple[object, ...]]]:
+    """A row per method, cost and repeat, and the reliability bins of the calibrated methods."""
+    runs, bins, binned = [], [], set()
+    for said in (said for trial in trials for said in dataset.said(trial)):
+        p, key = said.prediction, (dataset.name, said.method)
+        o = Outcome(said.y, p.score, p.decisions(said.c), said.c)
+        values = (
+            m.compute(o) if m.applies(said.recipe.gives) else np.nan for m in METRICS.values()
+        )
+        runs.append((*key, said.c, said.repeat, o.tp, o.fp, o.tn, o.fn, p.n_learners, *values))
+        if len(p.uncalibrated) and (said.method, said.repeat) not in binned:  # one fit serves all c
+            binned.add((said.method, said.repeat))
+            for stage, scores in (("before", p.uncalibrated), ("after", p.score)):
+                sums = [np.bincount(bin_of(scores, BINS), w) for w in (None, scores, said.y)]
+                bins += [(*key, stage, k, *row) for k, row in enumerate(zip(*sums)) if row[0]]
+    columns = ["dataset", "method", "c", "repeat", "tp", "fp", "tn", "fn", "n_learners", *METRICS]
+    return pd.DataFrame(runs, columns=columns), bins
