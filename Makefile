@@ -8,7 +8,7 @@ READY := .venv/ready
 SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES) --rerun-incomplete
 CONFIG := --config study=$(STUDY) $(if $(DATASETS),'datasets=[$(DATASETS)]')
 
-.PHONY: run check reference test lint bench lock
+.PHONY: run check reference test test-slow lint bench lock
 
 run: $(READY)
 	$(SNAKEMAKE) $(CONFIG)
@@ -20,7 +20,10 @@ reference: $(READY)
 	$(SNAKEMAKE) update_reference $(CONFIG)
 
 test: $(READY)
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow"
+
+test-slow: $(READY)
+	$(BIN)/python -m pytest --numprocesses 2 -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check

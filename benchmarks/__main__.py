@@ -12,7 +12,7 @@ from calboost.report.style import journal_style, save
 
 BENCHMARKS = [
     *[fits.small, fits.exact, fits.binned],
-    *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.large_table],
+    *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.release, pipeline.large_table],
 ]
 
 for bins in (None, 255):  # compile first; pipeline.workflow times that

@@ -12,7 +12,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import ROOT, ROUNDS, Row, best_times, synthetic
 from calboost import CostBoostClassifier
 from calboost.config.load import load
-from calboost.data.split import TRAIN, VALIDATION
+from calboost.data.split import TRAIN, VALIDATION, draw_splits
+from calboost.workflow.layout import Layout
 
 Ours = partial(CostBoostClassifier, n_estimators=ROUNDS)
 PEER_ROUNDS = 5  # of the logistic peer, whose time is then scaled to ROUNDS
@@ -20,11 +21,12 @@ PEER_ROUNDS = 5  # of the logistic peer, whose time is then scaled to ROUNDS
 
 def seven_sets() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """The 75% of each dataset that the first repeat trains on, as `make run` left it."""
-    for name in load(ROOT / "config.yaml", [], {}).datasets:
-        folder = ROOT / "results/_work" / name
-        rows = np.isin(np.load(folder / "base/splits.npy")[0], (TRAIN, VALIDATION))
-        with np.load(folder / "data.npz") as data:
-            yield name, data["X"][rows], data["y"][rows]
+    config = load(ROOT / "config.yaml", [], {})
+    for name in config.datasets:
+        X, y = Layout(root=ROOT).dataset(name).rows()
+        [roles] = draw_splits(y, name, seed=config.seed, repeats=1, validation=0.25, test=0.25)
+        rows = np.isin(roles, (TRAIN, VALIDATION))
+        yield name, X[rows], y[rows]
 
 
 def boost_with_scikit_learn(X: np.ndarray, y: np.ndarray) -> None:

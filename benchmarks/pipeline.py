@@ -1,17 +1,23 @@
 """Whole runs of the workflow, each in an empty folder."""
 
+import io
 import os
+import shutil
 import subprocess
 import sys
+import tarfile
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks.common import ROOT, Row, synthetic
+from benchmarks.common import ROOT, Row, best_times, synthetic
 
+RELEASE = "2799b5a"
+MIRRORS = ("--config", f"mirrors=['{ROOT}/data/mirror', '{ROOT}/../shared/datasets']")
 # A fresh interpreter, since a child's peak memory starts at its parent's.
 MEASURE = """
 import resource, subprocess, sys
@@ -44,20 +50,39 @@ def run(case: str, folder: Path, cache: Path, *config: str) -> Iterator[Row]:
 
 
 def workflow() -> Iterator[Row]:
-    mirrors = ("--config", f"mirrors=['{ROOT}/data/mirror', '{ROOT}/../shared/datasets']")
     with TemporaryDirectory() as scratch:
         cold, warm, cache = (Path(scratch, name) for name in ("cold", "warm", "cache"))
         for folder in (cold, warm):
             folder.mkdir()
             (folder / "config.yaml").write_bytes((ROOT / "config.yaml").read_bytes())
-        yield from run("cold", cold, cache, *mirrors)
-        yield from run("warm", warm, cache, *mirrors)
-        yield from run("nothing to do", warm, cache, *mirrors)
+        yield from run("cold", cold, cache, *MIRRORS)
+        yield from run("warm", warm, cache, *MIRRORS)
+        yield from run("nothing to do", warm, cache, *MIRRORS)
         for threads in (1, 2):
             empty = Path(scratch, f"empty{threads}")
             for case in ("compile", "load from cache"):
                 [seconds] = python(COMPILE.format(threads), folder=cold, cache=empty)
                 yield Row("first fit", f"{case}, {threads} thread(s)", seconds)
+
+
+def release() -> Iterator[Row]:
+    """The warm default run beside that of an earlier commit, in turns, on the same libraries."""
+    with TemporaryDirectory() as scratch:
+        earlier = Path(scratch, "earlier")
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        tarfile.open(fileobj=io.BytesIO(archive)).extractall(earlier, filter="data")
+
+        def run_from(code: Path) -> None:
+            env = os.environ | {"PYTHONPATH": str(code / "src"), "NUMBA_CACHE_DIR": scratch}
+            words = ["-m", "snakemake", "--snakefile", code / "Snakefile", "--cores", "2", *MIRRORS]
+            with TemporaryDirectory() as folder:
+                shutil.copy(code / "config.yaml", folder)
+                subprocess.check_output(
+                    [sys.executable, *words], cwd=folder, env=env, stderr=subprocess.STDOUT
+                )
+
+        times = best_times(partial(run_from, ROOT), partial(run_from, earlier), repeats=5)
+        yield Row("workflow", f"warm, beside {RELEASE}", *times)
 
 
 def large_table() -> Iterator[Row]:

@@ -62,7 +62,7 @@ class Project:
         options = {"cwd": self.folder, "env": self.env, "capture_output": True, "text": True}
         done = subprocess.run(self.command(*words), timeout=240, **options)
         assert (done.returncode == 0) == ok, done.stderr
-        return done.stdout + done.stderr
+        return done.stderr + done.stdout
 
     def planned(self, *words):
         """The logs of the jobs that a run would start, such as `fit/a`."""

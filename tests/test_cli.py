@@ -80,6 +80,7 @@ def test_compare_fails_in_a_few_lines(tmp_path, words, message):
     assert (tmp_path / "config.yaml").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_compare_keeps_each_files_results_apart(tmp_path):
     words = ["--label", "y", "--positive", "yes", "--methods", "adamec", "--repeats", "2"]
     (tmp_path / "old").mkdir()

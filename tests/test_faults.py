@@ -35,6 +35,7 @@ def interrupt(project, stage, how):
         assert run.wait(timeout=60) != 0
 
 
+@pytest.mark.slow
 def test_resuming_after_an_interruption_in_every_stage(tmp_path, server):
     clean = served(tmp_path / "clean", server)
     clean.run(SUMMARY)
@@ -84,6 +85,7 @@ def test_old_results_never_pass_for_current_after_a_failed_rerun(tmp_path):
     assert "fit/a" in project.planned("check")
 
 
+@pytest.mark.slow
 def test_three_years_of_daily_files(tmp_path):
     dataset = write_blobs(tmp_path / "a.csv", n=2190)
     header, *rows = (tmp_path / "a.csv").read_text().splitlines(keepends=True)

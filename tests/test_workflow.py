@@ -89,7 +89,7 @@ def test_the_report_is_self_contained_escaped_and_silent_on_the_paper(finished):
 
 
 def test_a_run_ends_on_its_verdict_and_its_paths(finished):
-    *verdict, report, figures = finished.output.split("\n\n")[0].strip().splitlines()
+    *verdict, report, figures = finished.output.split("\n\n")[-1].splitlines()
     assert len(verdict) == 2
     assert "calibrated" in verdict[0]
     assert (report, figures) == ("Report:  results/report.html", "Figures: figures/")
@@ -182,7 +182,7 @@ def test_an_edited_file_reruns_its_dataset_alone_even_with_an_old_date(project):
     [
         ("report/curves.py", {"figures", "report"}),
         ("analysis/claims.py", DOWNSTREAM),
-        ("boosting/variants.py", {"prepare", "compile", "fit"} | DOWNSTREAM),
+        ("boosting/variants.py", {"prepare", "fit"} | DOWNSTREAM),
     ],
 )
 def test_a_change_of_code_reruns_what_depends_on_it(project, file, stages):

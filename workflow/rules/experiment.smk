@@ -8,7 +8,7 @@ rule prepare:
         RULES.receipt("prepare/{batch}"),
     log:
         RULES.log("prepare/{batch}"),
-    priority: 2
+    priority: 1
     localrule: RULES.small_files
     conda:
         "../../environment.yml"
@@ -17,23 +17,6 @@ rule prepare:
         runtime=RULES.prepare_needs(resources.prepare_minutes),
     params:
         command=RULES.command("prepare/{batch}"),
-    shell:
-        SHELL
-
-
-rule compile:
-    input:
-        RULES.after("compile"),
-    output:
-        RULES.receipt("compile"),
-    log:
-        RULES.log("compile"),
-    priority: 1
-    localrule: True
-    conda:
-        "../../environment.yml"
-    params:
-        command=RULES.command("compile"),
     shell:
         SHELL
 

@@ -25,11 +25,14 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     costs = np.sort(rows["c"].unique())
     x = np.log(costs)
     nudge = min(np.diff(x).min() * 0.85, np.ptp(x) * 0.09) / len(looks)
+    methods = rows["method"].to_numpy()
+    values = np.column_stack([rows[name] for name in ("c", "mean", "ci_low", "ci_high")])
     for i, (method, look) in enumerate(looks.items()):
-        line = rows[rows["method"] == method].sort_values("c")
-        at = np.log(line["c"].to_numpy()) + nudge * (i - (len(looks) - 1) / 2)
-        ax.vlines(at, line["ci_low"], line["ci_high"], color=look["color"], linewidth=0.7)
-        ax.plot(at, line["mean"], markevery=1 + len(costs) // 8, zorder=3 - i / 100, **look)
+        line = values[methods == method]
+        c, mean, low, high = line[line[:, 0].argsort()].T
+        at = np.log(c) + nudge * (i - (len(looks) - 1) / 2)
+        ax.vlines(at, low, high, color=look["color"], linewidth=0.7)
+        ax.plot(at, mean, markevery=1 + len(costs) // 8, zorder=3 - i / 100, **look)
     ticks = [0]
     for k in range(1, len(x)):  # as many as fit
         if x[k] - x[ticks[-1]] >= np.ptp(x) * (0.09 if len(x) <= 6 else 0.2):

@@ -108,12 +108,8 @@ def _imports(path: Path, package: str) -> list[str]:
 
     try:
         return [name for node in ast.walk(ast.parse(path.read_bytes())) for name in names(node)]
-    except (
-        SyntaxError,
-        ValueError,
-        ImportError,
-    ):  # compiled, or broken; it still counts by content
-        return []
+    except (SyntaxError, ValueError, ImportError):
+        return []  # compiled, or broken; it still counts by content
 
 
 @cache

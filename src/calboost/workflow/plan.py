@@ -54,10 +54,8 @@ class Plan:
         for job in after:
             watched.update(job.watched)
             versions.update(job.versions)
-        paths, receipts = (
-            (self.layout.receipt(name), self.layout.log(name)),
-            [j.receipt for j in after],
-        )
+        paths = self.layout.receipt(name), self.layout.log(name)
+        receipts = [job.receipt for job in after]
         self.jobs[name] = Job(name, *paths, arguments, settings or {}, receipts, watched, versions)
         return self.jobs[name]
 
@@ -92,7 +90,7 @@ class Plan:
                 "seed": config.seed,
                 "code": own_code("calboost.experiment.balancing").key,
             }
-        compiled, published = self._add("compile", {}), papers.published_datasets(config)
+        published = papers.published_datasets(config)
         batches: dict[str, list[Stored]] = {}
         for stored in self.datasets:
             batch = PUBLISHED if stored.name in published else stored.folder.name
@@ -101,7 +99,7 @@ class Plan:
             self._add(
                 f"fit/{batch}",
                 {"datasets": stored, "trials": self.trials, "balancing": balancing},
-                [self._prepare(batch, stored), compiled],
+                [self._prepare(batch, stored)],
                 code=self.classifiers.values(),
             )
             for batch, stored in batches.items()

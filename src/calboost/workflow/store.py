@@ -66,6 +66,10 @@ class Stored:
     def info(self) -> dict[str, Any]:
         return dict(json.loads(self.info_file.read_bytes()))
 
+    def rows(self) -> tuple[np.ndarray, np.ndarray]:
+        with np.load(self.arrays) as data:
+            return data["X"], data["y"]
+
     def key(self, *parts: object) -> str:
         """A key for something that is computed from these rows."""
         return digest(self.name, self.info()["fingerprint"], repr(parts))

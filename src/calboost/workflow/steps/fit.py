@@ -1,6 +1,7 @@
 """Make the fits that the store lacks. Datasets run in processes, and their repeats in threads."""
 
 import json
+import operator
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -9,6 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from calboost.boosting.features import encode
+from calboost.boosting.options import Booster
+from calboost.boosting.training import train
 from calboost.data.split import TEST
 from calboost.errors import about
 from calboost.experiment import balancing as class_balancing
@@ -23,17 +27,19 @@ from calboost.workflow.store import Stored, Trial
 def run(
     job: Job, datasets: list[Stored], trials: list[Trial], balancing: dict[str, Any] | None
 ) -> list[Path]:
-    work = partial(_complete, job, trials, balancing, max(1, job.threads // len(datasets)))
+    threads = max(1, job.threads // len(datasets))
     largest_first = sorted(datasets, key=lambda dataset: -dataset.arrays.stat().st_size)
-    progress = Progress("Fitting", len(datasets), "datasets")
-    return [p for paths in in_processes(work, largest_first, job.threads, progress) for p in paths]
+    tasks = [partial(_complete, job, trials, threads, dataset) for dataset in largest_first]
+    tasks += [partial(_balance, job, one, **balancing) for one in largest_first if balancing]
+    if len(datasets) > 1:  # so that the processes inherit the kernels, and do not each compile them
+        train(Booster(), encode(np.eye(2)), np.arange(2) < 1).vote(np.eye(2))
+    progress = Progress("Fitting", len(tasks), "experiments")
+    done = in_processes(operator.call, tasks, job.threads // threads, progress)
+    return [path for paths in done for path in paths]
 
 
-def _complete(
-    job: Job, trials: list[Trial], balancing: dict[str, Any] | None, threads: int, dataset: Stored
-) -> list[Path]:
-    with np.load(dataset.arrays) as data:
-        X, y = data["X"], data["y"]
+def _complete(job: Job, trials: list[Trial], threads: int, dataset: Stored) -> list[Path]:
+    X, y = dataset.rows()
     bases = [dataset.basis(trial) for trial in trials]
     for folder in set(dataset.folder.glob("fits/*")) - set(bases):  # of other rows or other code
         shutil.rmtree(folder)
@@ -59,15 +65,13 @@ def _complete(
                 for path, across_repeats in zip(missing, zip(*said)):
                     predictions.save(path, across_repeats)
                 written += files
-    return written + (_balance(job, dataset, X, y, **balancing) if balancing else [])
+    return written
 
 
-def _balance(
-    job: Job, dataset: Stored, X: np.ndarray, y: np.ndarray, code: str, **options: Any
-) -> list[Path]:
+def _balance(job: Job, dataset: Stored, code: str, **options: Any) -> list[Path]:
     path, key = dataset.balancing_file, dataset.key(code, options)
     if read_record(path).get("key") != key:
-        records = list(class_balancing.run(X, y, dataset.name, **options))
+        records = list(class_balancing.run(*dataset.rows(), dataset.name, **options))
         job.verify()
         write_text(path, json.dumps({"key": key, "records": records}))
     return [path]
