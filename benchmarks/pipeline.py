@@ -70,7 +70,8 @@ def release() -> Iterator[Row]:
     with TemporaryDirectory() as scratch:
         earlier = Path(scratch, "earlier")
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(earlier, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(earlier, filter="data")
 
         def run_from(code: Path) -> None:
             env = os.environ | {"PYTHONPATH": str(code / "src"), "NUMBA_CACHE_DIR": scratch}
