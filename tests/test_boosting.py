@@ -215,3 +215,18 @@ def test_the_authors_learner_follows_its_description():
         D = np.where(h == y, D / (2 - 2 * eps), D / (2 * eps))
     assert F.any()
     np.testing.assert_allclose(train(booster, encode(X), y, seed=5).vote(X), F, atol=1e-9)
+
+
+@pytest.mark.parametrize("c", [0.2, 1, 5])
+def test_adacost_stops_before_it_turns_upside_down(c):
+    X, y = blobs(200)
+    X[:, 3] += 3 * y  # easy
+    model = CostBoostClassifier("adacost", cost_ratio=c).fit(X, y)
+    assert model.score(X, y) >= 0.5
+    assert (model.n_estimators_ > 0) == (c != 1)  # at c = 1 no alpha can be positive
+
+
+def test_asymada_applies_all_of_its_cost_though_no_learner_beats_chance():
+    X, y = np.zeros((8, 1)), np.arange(8) < 4
+    assert len(fit(X, y, "asymada", 1)) == 100
+    np.testing.assert_allclose(fit(X, y, "asymada", 9).vote(X), np.log(9) / 2, rtol=0.02)

@@ -54,7 +54,10 @@ def boost(X, positive, method, ratio, rounds, learner, start=None, v=1.0):
         D = D / D.sum()
         votes = [(logistic_votes if learner == "logistic" else stump_votes)(x, y, D) for x in X.T]
         scores = [D[h != y].sum() for h in votes]
-        if min(scores) >= 0.5 - 1e-10:
+        if method == "adacost":
+            gains = [D @ np.where(h == y, 1 - c, -1 - c) / 2 for h in votes]
+            scores = np.where(np.array(gains) > 1e-10, scores, 1)
+        if min(scores) >= 0.5 - 1e-10 and method != "asymada":
             break
         if method == "csada":
             scores = [D @ np.exp(-cs_alpha(D, c, y * h) * c * y * h) for h in votes]

@@ -10,7 +10,7 @@ from calboost.boosting.features import Features
 from calboost.boosting.imitation import Draws, propose_drawn
 from calboost.boosting.jit import inner, kernel
 from calboost.boosting.learners import TIE, Candidates, propose
-from calboost.boosting.variants import FN, FP, LEAST_LOSS, TN, TP, Cells, Update
+from calboost.boosting.variants import FN, FP, LEAST_LOSS, NEVER, NO_GAIN, TN, TP, Cells, Update
 
 FLOOR = 1e-150  # cost factors compound; no weight may underflow and lose its label's sign
 
@@ -40,6 +40,7 @@ def boost(
     update: Update,
     shrinkage: float,
     logistic: bool,
+    prune: bool,
     draws: Draws | None,
     scratch: np.ndarray,
     found: Candidates,
@@ -52,17 +53,19 @@ def boost(
     `yD` is the weights, signed by the labels, and is overwritten. `scratch` has a layer for each
     thread; if there are several, they have put this round's candidates in `found`.
     """
-    d, by_loss, gain, rate = len(found.error), update.alpha == LEAST_LOSS, update.gain, update.rate
+    d, gain, rate = len(found.error), update.gain, update.rate
     while t < stop:
         # The weak learner with the least error eps, if that is below 1/2.
         if draws is not None:
             propose_drawn(features, draws, t, yD, mass, logistic, scratch[0], found)
         elif len(scratch) == 1:
-            propose(features, 0, d, yD, mass, logistic, not by_loss, scratch[0], found)
+            propose(features, 0, d, yD, mass, logistic, prune, scratch[0], found)
+        if update.stops == NO_GAIN:
+            strike_gainless(features, found, yD, update)
         j = first_least(found.error)
-        if found.error[j] >= 0.5 - TIE:
+        if found.error[j] >= 0.5 - TIE and update.stops != NEVER:
             break
-        if by_loss:
+        if update.alpha == LEAST_LOSS:
             j = least_loss(features, found, yD, rate)
         codes, cut, sign = features.codes[j], found.cut[j], found.sign[j]
 
@@ -112,6 +115,18 @@ def first_least(values: np.ndarray) -> int:
         if values[j] < values[best] - TIE:
             best = j
     return best
+
+
+@inner
+def strike_gainless(features: Features, found: Candidates, yD: np.ndarray, update: Update) -> None:
+    """Strike out the best candidates, until one has a positive alpha or none is left."""
+    for _ in range(len(found.error)):
+        j = first_least(found.error)
+        if found.error[j] == math.inf:
+            break
+        if alphas(update, confusion(features.codes[j], found.cut[j], found.sign[j], yD))[1] > TIE:
+            break
+        found.error[j] = math.inf
 
 
 @inner

@@ -11,7 +11,7 @@ from calboost.boosting.features import Features
 from calboost.boosting.learners import SCRATCH_ROWS, Candidates, propose_share
 from calboost.boosting.loop import Learned, boost, class_masses
 from calboost.boosting.options import Booster
-from calboost.boosting.variants import LEAST_LOSS
+from calboost.boosting.variants import LEAST_LOSS, NO_GAIN
 
 CORES: int = numba.config.NUMBA_NUM_THREADS  # the most threads that a fit may use
 
@@ -48,13 +48,15 @@ def _rounds(
         np.empty(M, np.int64), np.empty(M), np.empty((M, 2)), np.empty(M, bool), np.empty(M)
     )
     scratch = np.empty((threads, SCRATCH_ROWS, features.counts.max()))
-    options = booster.update, booster.shrinkage, logistic, imitation.draw(booster, features, seed)
+    prune = booster.update.alpha != LEAST_LOSS and booster.update.stops != NO_GAIN  # eps decides
+    draws = imitation.draw(booster, features, seed)
+    options = booster.update, booster.shrinkage, logistic, prune, draws
     t, stop, mass = 0, 0, class_masses(features, yD)
     with ThreadPoolExecutor(threads) as pool:
         while t == stop < M:
             stop = M if threads == 1 else t + 1
             if threads > 1:
-                shared = yD, mass, logistic, booster.update.alpha != LEAST_LOSS, scratch, found
+                shared = yD, mass, logistic, prune, scratch, found
                 tasks = [
                     pool.submit(propose_share, features, k, *shared) for k in range(1, threads)
                 ]

@@ -21,11 +21,17 @@ EDGE = 0  # L(sum D top / sum D bottom)
 LEAST_LOSS = 1  # the minimum of sum D exp(-alpha rate u), which also picks the learner
 BY_VOTE = 2  # the log odds of being right, apart for each of the learner's two votes
 
+# When boosting stops before its last round.
+AT_CHANCE = 0  # no learner has an error below 1/2
+NO_GAIN = 1  # none of those has a positive alpha
+NEVER = 2
+
 
 class Update(NamedTuple):
     """A variant at one cost ratio. A round multiplies a weight by gain exp(-alpha rate u)."""
 
     alpha: int
+    stops: int
     top: Cells
     bottom: Cells
     gain: Cells
@@ -47,6 +53,7 @@ class Variant:
     start: Start = "uniform"
     costs: Callable[[float, int], tuple[float, float]] = larger_is_one  # a negative's, a positive's
     alpha: int = EDGE
+    stops: int = AT_CHANCE
     top: Formula = lambda c, u: u
     bottom: Formula = lambda c, u: 1.0
     gain: Formula = lambda c, u: 1.0
@@ -61,7 +68,8 @@ class Variant:
             tn, fp, fn, tp = map(formula, (negative, negative, positive, positive), U)
             return float(tn), float(fp), float(fn), float(tp)
 
-        return Update(self.alpha, *map(cells, (self.top, self.bottom, self.gain, self.rate)))
+        formulas = self.top, self.bottom, self.gain, self.rate
+        return Update(self.alpha, self.stops, *map(cells, formulas))
 
     @property
     def learns_costs(self) -> bool:

@@ -22,7 +22,8 @@ class CostBoostClassifier(Boost):
     ----------
     method : str, default="adamec"
         One of adaboost, adamec, cgada, csb0, csb1, csb2, adac1, adac2, adac3, adacost,
-        adacost_beta2, asymada, csada and rareboost.
+        adacost_beta2, asymada, csada and rareboost. At a cost ratio near 1, adacost finds no
+        learner that it may use, and gives the cheaper constant answer.
     cost_ratio : float, default=1
         The cost of a false negative over that of a false positive. For adamec it may change
         after `fit`. Any other variant then raises an error until it is fitted again.

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 from calboost.boosting.variants import (
     BY_VOTE,
     LEAST_LOSS,
+    NEVER,
+    NO_GAIN,
     Variant,
     larger_is_one,
     smaller_is_one,
@@ -124,7 +126,7 @@ ROWS = [
         "adacost",
         "AdaCost",
         "Raises a costly row's weight more after a mistake, and lowers it less after a success.",
-        Variant("cost", top=lambda c, u: _beta(c, u) * u, rate=_beta, stream=7),
+        Variant("cost", stops=NO_GAIN, top=lambda c, u: _beta(c, u) * u, rate=_beta, stream=7),
         (1, 0),
     ),
     Row(
@@ -141,6 +143,7 @@ ROWS = [
         Variant(
             "cost",
             _spread_over_rounds,
+            stops=NEVER,  # or only part of the cost would be applied
             top=lambda c, u: c * u,
             bottom=_cost,
             gain=_cost,
