@@ -2,9 +2,11 @@ import pytest
 import yaml
 from conftest import ROOT
 
+from calboost.boosting.variants import AT_CHANCE, NO_GAIN
 from calboost.config import papers
 from calboost.config.load import load, validate
 from calboost.config.methods import BUILT_IN, Method
+from calboost.config.model import Protocol, recipe_for
 from calboost.errors import InputError
 
 STUDIES = ROOT / "workflow/studies"
@@ -136,3 +138,12 @@ def test_only_the_papers_protocols_are_compared_with_them(parse):
         {"methods": ["adamec", "adac2", "calibrated", {"name": "csb2", "rounds": 5}]},
     ]:
         assert not papers.is_2015(parse(paper, **change)), change
+
+
+@pytest.mark.parametrize("preset", [None, "reconstructed"])
+def test_the_choices_of_2016_belong_to_the_preset_alone(preset):
+    names = ["adac1", "adac2", "adac3", "cgada", "asymada"]
+    recipes = {name: recipe_for(Method(name=name), Protocol(preset=preset), 5) for name in names}
+    stops = [recipes[name].member.update.stops for name in names[:3]]
+    assert stops == [NO_GAIN if preset else AT_CHANCE, AT_CHANCE, AT_CHANCE]
+    assert [name for name in names if recipes[name].moves_threshold] == names[3:] * bool(preset)

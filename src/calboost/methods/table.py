@@ -48,6 +48,9 @@ def _spread_over_rounds(c: float, rounds: int) -> tuple[float, float]:
     return larger_is_one(c ** (1 / rounds), rounds)
 
 
+# Inferred from the published curves: the 2016 paper does not say that it moved these thresholds.
+_INFERRED_CUT = {"moves_threshold": True}
+
 ROWS = [
     Row(
         "adaboost",
@@ -71,6 +74,7 @@ ROWS = [
         "AdaBoost that starts with each row weighted by its cost.",
         Variant("cost"),
         (2, 4),
+        in_2016=_INFERRED_CUT,
     ),
     Row(
         "csb0",
@@ -106,6 +110,7 @@ ROWS = [
         "AdaBoost whose weights move faster for the rows that cost more.",
         Variant("cost", top=lambda c, u: c * u, rate=_cost, stream=4),
         (1, 2),
+        in_2016={"stops": NO_GAIN},  # its footnote 10
     ),
     Row(
         "adac2",
@@ -150,6 +155,7 @@ ROWS = [
             stream=9,
         ),
         (2, 0),
+        in_2016=_INFERRED_CUT,
     ),
     Row(
         "csada",
