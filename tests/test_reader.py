@@ -8,6 +8,7 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.io import savemat
 
 from calboost.config.datasets import Dataset, Limits
 from calboost.config.load import catalogue
@@ -245,6 +246,14 @@ def test_files_with_other_columns_are_not_stacked(read):
         read(CLEAN, CLEAN.replace("age", "years"))
 
 
+def test_a_matlab_files_matrices_are_its_columns(read):
+    data = read(binary(savemat, mdict={"x": X, "churn": Y[:, None] * 1}), positive=1)
+    np.testing.assert_array_equal(data.X, X)
+    np.testing.assert_array_equal(data.y, Y)
+    with pytest.raises(InputError, match="same number of rows"):
+        read(binary(savemat, mdict={"x": X, "churn": Y[1:]}), positive=1)
+
+
 SIZES = {  # rows, positives, features
     "survival": (306, 81, 3),
     "liver": (345, 145, 6),
@@ -261,6 +270,9 @@ SIZES = {  # rows, positives, features
     "krvskp": (3196, 1527, 36),
     "spambase": (4601, 1813, 57),
     "mushroom": (8124, 3916, 22),
+    "splice": (3175, 762, 60),
+    "waveform": (5000, 1653, 40),
+    "musk2": (6598, 1017, 166),
 }
 
 

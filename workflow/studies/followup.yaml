@@ -1,10 +1,10 @@
-# The protocol of Nikolaou et al. (2016), on 15 of its 18 datasets: splice, waveform and musk2 are
-# missing. Nothing here or in the preset was chosen on these results.
+# The protocol of Nikolaou et al. (2016), on all its 18 datasets. docs/replication.md says which
+# choices of the preset are stated in that paper, and which one is inferred from its curves.
 preset: reconstructed
 class_balancing: false
 split: {train: 0.375, validation: 0.375, test: 0.25}  # its supplement calibrates on half
 datasets: [survival, liver, pima, heart, wdbc, sonar, semeion, parkinsons, ionosphere, congress,
-  credit, landsat, krvskp, spambase, mushroom]
+  credit, landsat, krvskp, spambase, mushroom, splice, waveform, musk2]
 methods: [adamec, cgada, csb0, csb1, csb2, adac1, adac2, adac3, adacost, adacost_beta2, asymada,
   csada, calibrated, calibrated_cgada, calibrated_asymada]
 costs: [100, 50, 25, 20, 15, 10, 5, 2.5, 2, 1.5, 1,

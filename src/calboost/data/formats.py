@@ -2,11 +2,14 @@
 
 import gzip
 import io
+import math
+import re
 import warnings
 import zipfile
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 import pandas as pd
 
 from calboost.config.datasets import Dataset, Limits
@@ -19,13 +22,15 @@ def read_grid(path: Path, spec: Dataset, limits: Limits) -> Grid:
     """Tell the format from the first bytes, since a download's name may say nothing."""
     try:
         with path.open("rb") as file:
-            magic = file.read(4)
+            magic = file.read(20)
             file.seek(0)
-            if magic == b"PAR1":
+            if magic.startswith(b"PAR1"):
                 return _parquet(file, limits)
-            if magic == b"PK\x03\x04":
+            if magic.startswith(b"PK\x03\x04"):
                 return _zip(file, spec, limits)
-            if magic == b"\xd0\xcf\x11\xe0":
+            if re.match(rb"MATLAB \d\.\d MAT-file", magic):
+                return _matlab(file, limits)
+            if magic.startswith(b"\xd0\xcf\x11\xe0"):
                 raise InputError("This is an old or locked Excel file. Save it as xlsx or CSV.")
             packed = magic.startswith(b"\x1f\x8b")
             return parse_text(_read(gzip.open(file) if packed else file, limits), spec)
@@ -94,6 +99,28 @@ def _parquet(file: IO[bytes], limits: Limits) -> Grid:
     _check_size(max(stored, 8 * meta.num_rows * meta.num_columns), limits)
     frame = pd.read_parquet(file)
     return from_frame(frame.reset_index(drop=not any(frame.index.names)), "Parquet")
+
+
+def _matlab(file: IO[bytes], limits: Limits) -> Grid:
+    """Matrices side by side. The columns of one named `data` are data1, data2 and so on."""
+    from scipy.io import loadmat, whosmat
+
+    shapes = {name: shape for name, shape, _ in whosmat(file)}
+    _check_size(8 * sum(map(math.prod, shapes.values())), limits)
+    variables = loadmat(file, squeeze_me=True)
+    matrices = {name: np.asarray(variables[name]) for name in shapes}
+    numeric = all(m.dtype.kind in "biuf" and m.ndim in (1, 2) for m in matrices.values())
+    if not numeric or len(set(map(len, matrices.values()))) != 1:
+        raise InputError(
+            f"Its variables, {listing(list(shapes))}, must all be matrices of numbers with the "
+            "same number of rows. Save it as CSV instead."
+        )
+    columns = {
+        name if m.ndim == 1 else f"{name}{j}": column
+        for name, m in matrices.items()
+        for j, column in enumerate(np.atleast_2d(m.T), 1)
+    }
+    return from_frame(pd.DataFrame(columns), "MATLAB")
 
 
 def from_frame(frame: pd.DataFrame, description: str) -> Grid:
