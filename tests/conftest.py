@@ -1,6 +1,7 @@
 import functools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -43,6 +44,15 @@ def results_of(config=None, **given):
     names = [SimpleNamespace(name=n) for n in given.get("runs", {"method": []})["method"]]
     results = analysis.Results(config or SimpleNamespace(methods=names), get)
     return results
+
+
+def broken_links(path):
+    """What a page would load from elsewhere, and its links that lead nowhere."""
+    page = path.read_text()
+    ids = {f"#{name}" for name in re.findall(r' id="([^"]*)', page)}
+    links = re.findall(r'href="(?!data:|https://doi.org/)([^"]*)', page)
+    lost = [link for link in links if link not in ids and not (path.parent / link).is_file()]
+    return lost + re.findall(r'src="(?!data:)([^"]*)', page)
 
 
 class Project:

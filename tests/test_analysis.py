@@ -1,4 +1,6 @@
 import json
+from itertools import permutations, product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -7,7 +9,7 @@ from conftest import ROOT, results_of
 from scipy import stats
 from sklearn import metrics
 
-from calboost.analysis import claims, comparisons, published
+from calboost.analysis import claims, comparisons, evidence, published, ranks
 from calboost.analysis.metrics import METRICS, Outcome
 from calboost.analysis.reference import check, upgrade
 from calboost.errors import InputError
@@ -71,13 +73,28 @@ def test_the_corrected_test_and_holm():
     )
 
 
-@pytest.mark.parametrize("k", [3, 4, 23])
-def test_friedman_and_nemenyi(k):
-    scores = pd.DataFrame(np.random.RandomState(k).randint(5, size=(7, k)))
-    row = comparisons.mean_ranks(scores).iloc[0]
-    assert row["friedman_p"] == pytest.approx(stats.friedmanchisquare(*scores.T.to_numpy()).pvalue)
-    q = stats.studentized_range.ppf(0.95, k, np.inf) / np.sqrt(2)
-    assert row["critical_difference"] == pytest.approx(q * np.sqrt(k * (k + 1) / 42), rel=1e-4)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_permutation_tests_of_ranks_are_near_the_exact_ones(seed):
+    scores = pd.DataFrame(np.random.RandomState(seed).randint(4, size=(5, 3)) + np.arange(3))
+    found = scores.rank(axis=1).to_numpy()
+    sums = np.array(list(product(*map(permutations, found)))).sum(axis=1)
+    exact = ((sums**2).sum(axis=1) >= (found.sum(axis=0) ** 2).sum()).mean()
+    row = ranks.mean_ranks(scores).iloc[0]
+    assert row["friedman_p"] == pytest.approx(exact, abs=0.01)
+    for pair in ranks.pairs_of_ranks(scores).itertuples():
+        gap = found[:, pair.other].sum() - found[:, pair.method].sum()
+        assert pair.difference == -gap / 5 <= 0
+        assert pair.p == pytest.approx((np.ptp(sums, axis=1) >= gap).mean(), abs=0.01)
+        assert (pair.p < 0.05) == (gap / 5 > row["critical_difference"])
+
+
+def test_with_many_datasets_the_tests_of_ranks_are_friedmans_and_nemenyis():
+    scores = pd.DataFrame(np.random.RandomState(0).rand(60, 6))
+    row = ranks.mean_ranks(scores).iloc[0]
+    expected = stats.friedmanchisquare(*scores.T.to_numpy()).pvalue
+    assert row["friedman_p"] == pytest.approx(expected, abs=0.02)
+    q = stats.studentized_range.ppf(0.95, 6, np.inf) / np.sqrt(2)
+    assert row["critical_difference"] == pytest.approx(q * np.sqrt(7 / 60), rel=0.02)
 
 
 def test_agreement_is_as_defined():
@@ -88,7 +105,7 @@ def test_agreement_is_as_defined():
         table = results_of(summary=ours, figures_2015=points)["agreement"]
         assert (len(table), table["agrees"].sum()) == (384, expected)
     widths = points.query("metric == 'average_cost'")["ci95_half_width"]
-    assert published.cost_error(table) == pytest.approx(widths.mean() + 0.0121)
+    assert published.score(table)[2] == pytest.approx(widths.mean() + 0.0121)
 
 
 def test_the_cheaper_constant_answer_has_the_published_area():
@@ -111,22 +128,27 @@ def test_a_verdict_follows_the_evidence(wins_on, verdict):
             counts(method == "calibrated" and name in wins_on), dataset=name, method=method, c=c
         )
         for name in claims.ALL
-        for method in ["calibrated", *claims.VARIANTS]
-        for c in (1, *claims.UNEQUAL)
+        for method in evidence.METHODS
+        for c in evidence.COSTS
     ).assign(n_learners=100)
     bins = pd.DataFrame(
         {
             "dataset": name,
             "method": "calibrated",
             "stage": stage,
-            "rows": 9,
-            "predicted": p,
-            "observed": 0.9,
+            "bin": 0,
+            "repeat": repeat,
+            "rows": 10,
+            "total": 10 * p,
+            "positives": 9,
         }
         for name in claims.ALL
         for stage, p in (("before", 0.6), ("after", 0.88))
+        for repeat in range(10)
     )
-    verdicts = claims.judge(runs, bins, 1 / 3).set_index("name")["verdict"]
+    methods = [SimpleNamespace(name=name) for name in evidence.METHODS]
+    config = SimpleNamespace(methods=methods, split=SimpleNamespace(overlap=1 / 3))
+    verdicts = results_of(config, runs=runs, bins=bins)["claims"].set_index("name")["verdict"]
     assert verdicts["main"] == verdicts["lowest"] == verdicts["f_best"] == verdict
     assert verdicts["distortion"] == verdicts["calibration"] == verdicts["aggressive"] == "holds"
     assert verdicts["adamec_worst"] == verdicts["adamec_learners"] == "does not hold"

@@ -83,6 +83,9 @@ def test_its_results_are_brought_up_to_date_and_its_reference_passes(project):
         old, new = read_table(path), read_table(project.folder / "results" / path.name)
         if path.name == "summary.csv":
             new = new[new["metric"].isin(old["metric"])].reset_index(drop=True)
+        if path.name == "ranks.csv":  # format 1 ranked over c = 1 too, with an approximate p
+            assert (list(new), set(new["method"])) == (list(old), set(old["method"]))
+            continue
         pd.testing.assert_frame_equal(new.iloc[:, : old.shape[1]], old, atol=1e-7)
     assert (project.folder / "results/report.html").exists()
     assert not (project.folder / "results/_work").exists()

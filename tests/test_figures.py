@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from conftest import results_of
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.text import Text
 
 from calboost.config.methods import BUILT_IN
 from calboost.report import figures, style
@@ -14,28 +15,53 @@ PAPER = ["adamec", "csb2", "adac2", "calibrated"]
 SIX = [1, 1.5, 2, 2.5, 5, 10]
 
 
+def config_of(datasets, methods):
+    methods = [SimpleNamespace(name=name, built_in=name in BUILT_IN) for name in methods]
+    return SimpleNamespace(datasets=datasets, methods=methods)
+
+
+def drawn(name, results):
+    """The panels of a figure, once its pages are known to be fit to print."""
+    with style.journal_style():
+        sheets = figures()[name].draw(results)
+        for figure in sheets:
+            FigureCanvasAgg(figure).draw()
+            assert (figure.get_size_inches() <= (6.5, 9)).all()
+            assert min(text.get_fontsize() for text in figure.findobj(Text)) >= 7
+            boxes = [artist.get_tightbbox() for artist in [*figure.axes, *figure.legends]]
+            assert all(figure.bbox.contains(*at) for box in boxes for at in (box.p0, box.p1))
+            assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    return [ax for figure in sheets for ax in figure.axes]
+
+
 @pytest.mark.parametrize(
-    ("count", "methods", "costs"),
+    ("count", "methods", "costs", "panels"),
     [
-        (1, PAPER, SIX),
-        (15, PAPER, SIX),
-        (2, [*BUILT_IN, "mine"], SIX),
-        (1, [*BUILT_IN], [5]),
-        (3, [r"$\bad{$", "_mine"], [0.01, 100]),
+        (1, PAPER, SIX, 1),
+        (23, PAPER, SIX, 23),
+        (2, [*BUILT_IN, "mine"], SIX, 10),
+        (1, [*BUILT_IN], [5], 1),
+        (3, [f"{'W' * 50}{i}" for i in range(50)], [5], 6),
+        (3, [r"$\bad{$", "_mine", "顧客"], [0.01, 100], 3),
     ],
 )
-def test_nothing_is_clipped_and_nothing_overlaps(count, methods, costs):
-    datasets = [rf"set $\x{i}$" for i in range(count)]
+def test_curves_fit_their_pages(count, methods, costs, panels):
+    datasets = [rf"a long name for the set $\x{i}$" for i in range(count)]
     rows = pd.DataFrame(product(datasets, methods, costs), columns=["dataset", "method", "c"])
     mean = np.random.RandomState(0).uniform(0.2, 0.5, len(rows))
     summary = rows.assign(metric="average_cost", mean=mean, ci_low=mean - 0.1, ci_high=mean + 0.1)
-    config = SimpleNamespace(datasets=datasets, methods=[SimpleNamespace(name=m) for m in methods])
-    with style.journal_style():
-        figure = figures()["fig2_average_cost"].draw(results_of(config, summary=summary))
-        FigureCanvasAgg(figure).draw()
-        boxes = [artist.get_tightbbox() for artist in [*figure.axes, *figure.legends]]
-    assert all(figure.bbox.contains(*box.p0) and figure.bbox.contains(*box.p1) for box in boxes)
-    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+    axes = drawn("fig2_average_cost", results_of(config_of(datasets, methods), summary=summary))
+    assert len(axes) == panels
+    assert len({ax.get_title() for ax in axes}) == count
+
+
+def test_a_bar_spans_the_methods_within_the_critical_difference():
+    ranks = pd.DataFrame(
+        {"method": PAPER, "mean_rank": [1, 2.5, 3, 3.5], "critical_difference": 1.5}
+    )
+    [ax] = drawn("critical_difference", results_of(config_of([], PAPER), ranks=ranks))
+    spans = [bar.get_segments()[0][:, 1].round().tolist() for bar in ax.collections]
+    assert spans == [[0, 1], [1, 3]]
 
 
 def test_each_method_has_its_own_look_whatever_else_is_drawn():

@@ -6,8 +6,9 @@ import pytest
 from conftest import results_of
 from scipy import stats
 
-from calboost.analysis import claims, comparisons
-from calboost.report import findings
+from calboost.analysis import claims, comparisons, published, ranks, verdicts
+from calboost.analysis.evidence import FAIL, NOISE, PASS, Evidence, Numbers
+from calboost.report import views
 
 METHODS = ["calibrated", "adamec", "csb2", "adac2"]
 COSTS = [1, 1.5, 2, 2.5, 5, 10]
@@ -31,8 +32,7 @@ def test_a_paired_comparison_is_method_less_other():
     p = 2 * stats.t.sf(stats.ttest_rel(b, a).statistic / np.sqrt(2), 3)
     assert list(table["p"][:2]) == pytest.approx([p, 1])
     assert table["p_holm"][0] == pytest.approx(3 * p)
-    wins = findings.wins(table, ["a", "b", "z"])
-    assert wins.to_numpy().tolist() == [[0, 1, 0], [0, 0, 0], [0, 0, 0]]
+    assert views.wins(table).to_dict("records") == [{"won": "a", "lost": "b"}]
 
 
 def test_the_advantage_is_the_best_rivals_cost_less_calibrateds_and_leaves_out_equal_costs():
@@ -51,16 +51,23 @@ def test_the_advantage_is_the_best_rivals_cost_less_calibrateds_and_leaves_out_e
     assert list(table.loc["loses"][1:]) == pytest.approx([-0.2] * 3)
 
 
-def test_the_cheapest_method_ranks_first_and_no_ratio_dominates():
+def test_the_cheapest_method_ranks_first_without_equal_costs_and_no_ratio_dominates():
     runs = pd.concat(
         costs_of(name, c, a=[a], b=[b])
         for name in ("d", "e")
-        for c, a, b in [(1.0, 0.1, 0.3), (9.0, 1.0, 0.5)]
+        for c, a, b in [(1.0, 9, 0), (3.0, 0.2, 0.6), (9.0, 1.0, 0.5)]
     )
-    scores = comparisons.overall_costs(runs)
+    scores = ranks.scaled_costs(runs)
     assert list(scores.loc["d"]) == pytest.approx([0.075, 0.1])
-    ranks = comparisons.mean_ranks(scores)
-    assert ranks[["method", "mean_rank"]].to_numpy().tolist() == [["a", 1], ["b", 2]]
+    table = ranks.mean_ranks(scores)
+    assert table[["method", "mean_rank"]].to_numpy().tolist() == [["a", 1], ["b", 2]]
+
+
+def test_a_relative_cost_is_the_mean_of_the_datasets_ratios():
+    rows = {"dataset": [*"aabbcc"], "method": ["calibrated", "x"] * 3}
+    overall = pd.DataFrame(rows).assign(mean=[0.4, 0.2, 0.1, 0.3, 0, 0.1])
+    table = results_of(overall=overall)["relative_costs"]
+    assert table.round(9).to_numpy().tolist() == [["calibrated", 1, 0, 2], ["x", 1.75, 1, 2]]
 
 
 def test_the_2016_loss_weighs_misses_by_c_and_the_least_area_ranks_first():
@@ -83,7 +90,6 @@ def evidence(metric, values, at=COSTS):
     key = pd.MultiIndex.from_product([METHODS, COSTS, range(6)], names=["method", "c", "repeat"])
     runs = key.to_frame(index=False).assign(dataset="d", tp=25.0, fp=25.0, tn=25.0, fn=25.0)
     runs[["average_cost", "precision", "recall", "f_measure", "n_learners"]] = 0.5
-    bins = pd.DataFrame({"stage": ["before", "after"], "rows": 9, "observed": 0.9})
     for i, (method, value) in enumerate(zip(METHODS, values)):
         rows = (runs["method"] == method) & runs["c"].isin(at)
         wobble = np.roll(WOBBLE, i)[runs["repeat"][rows]]
@@ -93,8 +99,18 @@ def evidence(metric, values, at=COSTS):
             runs.loc[rows, "average_cost"] += value * wobble
         elif metric != "predicted":
             runs.loc[rows, metric] = value + wobble
-    bins["predicted"] = values if metric == "predicted" else 0.9
-    return claims.Evidence(runs, bins, 1 / 3)
+    predicted = values if metric == "predicted" else [0.9, 0.9]
+    bins = pd.DataFrame(
+        {"stage": stage, "bin": 0, "repeat": i, "rows": 1000, "total": 1000 * (p + wobble)}
+        for stage, p in zip(("before", "after"), predicted)
+        for i, wobble in enumerate(WOBBLE)
+    )
+    return Evidence(runs, bins.assign(positives=900))
+
+
+def outcome(claim, values):
+    metric, at, *_ = CASES[claim.name]
+    return claim.test(Numbers(claim.measure.of(evidence(metric, values, at)), 1 / 3))
 
 
 LOW, COST = [1.5, 2, 2.5], "average_cost"
@@ -136,7 +152,36 @@ CASES = {
 
 @pytest.mark.parametrize("claim", claims.CLAIMS, ids=lambda claim: claim.name)
 def test_each_claims_rule_passes_and_fails_where_it_should(claim):
-    metric, at, passing, *failing = CASES[claim.name]
-    assert claim.test(evidence(metric, passing, at))
+    _, _, passing, *failing = CASES[claim.name]
+    assert outcome(claim, passing) == PASS
     for values in failing:
-        assert not claim.test(evidence(metric, values, at)), values
+        assert outcome(claim, values) != PASS, values
+
+
+@pytest.mark.parametrize("name", ["main", "lowest"])
+def test_a_lead_that_could_be_chance_is_not_a_pass(name):
+    [claim] = [claim for claim in claims.CLAIMS if claim.name == name]
+    rivals = (0.0995, 0.1, 0.1005, 0.15)
+    assert [outcome(claim, [0.1, 0.2, x, 0.4]) for x in rivals] == [FAIL, FAIL, NOISE, PASS]
+
+
+@pytest.mark.parametrize(
+    ("outcomes", "verdict"),
+    [
+        ([PASS, PASS], "holds"),
+        ([PASS, PASS, PASS, NOISE], "partly"),
+        ([PASS, PASS, FAIL, FAIL], "partly"),
+        ([PASS, NOISE, FAIL], "within the noise"),
+        ([NOISE, NOISE], "within the noise"),
+        ([PASS, FAIL, FAIL], "does not hold"),
+    ],
+)
+def test_a_verdict_counts_the_datasets(outcomes, verdict):
+    assert verdicts.verdict(outcomes) == verdict
+
+
+def test_the_rank_correlation_is_of_the_methods_mean_ranks():
+    areas = pd.DataFrame(
+        {"method": [*"abcd"], "rank": [1, 2, 3, 4], "published_rank": [2, 1, 3, 4]}
+    )
+    assert published.rank_correlation(areas) == pytest.approx(0.8)

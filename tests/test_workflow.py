@@ -1,5 +1,6 @@
 """The workflow from end to end, on small tables."""
 
+import base64
 import html
 import os
 import re
@@ -7,12 +8,13 @@ import shutil
 
 import pandas as pd
 import pytest
-from conftest import Project, write_blobs
+import yaml
+from conftest import Project, broken_links, write_blobs
 from sklearn.metrics import roc_auc_score
 
 from calboost.tables import read_table
 
-ODD = "=a $x$ & 'b'; touch pwned"
+ODD = "=a $x$ & '顧客'; touch pwned"
 SUMMARY = "results/summary.csv"
 DOWNSTREAM = {"score", "figures", "report"}
 
@@ -29,11 +31,11 @@ class Model(GaussianNB):
 
 EXTRA = """
 from calboost import report
-from calboost.report import style
+from calboost.report import pages
 
-@report.figure()
+@report.figure('Blank', 'As many pages as costs.')
 def blank(results):
-    return style.canvas(1, 1)
+    return [pages.canvas(1) for _ in results.config.costs]
 """
 
 
@@ -80,7 +82,7 @@ def test_the_tables_have_their_public_columns(finished):
 
 def test_the_report_is_self_contained_escaped_and_silent_on_the_paper(finished):
     page = (finished.folder / "results/report.html").read_text()
-    assert all(link.startswith("data:") for link in re.findall(r'(?:src|href)="([^"]*)', page))
+    assert broken_links(finished.folder / "results/report.html") == []
     assert "<i>" not in page
     assert ODD in html.unescape(page)
     assert "Friedman" in page
@@ -88,10 +90,30 @@ def test_the_report_is_self_contained_escaped_and_silent_on_the_paper(finished):
     assert not (finished.folder / "pwned").exists()
 
 
+def test_a_name_in_another_script_gets_one_warning(finished):
+    assert finished.output.count("font lacks") == 1
+    assert "Glyph" not in finished.output
+
+
+def test_the_latex_files_keep_names_as_text(finished):
+    files = {path.stem: path.read_text() for path in finished.folder.glob("results/latex/*.tex")}
+    assert files.keys() == {"datasets", "costs", "costs_by_ratio", "ranks", "protocol"}
+    assert r"=a \$x\$ \& '顧客'; touch pwned & 120 & 0 & 48 & 72 & 96 & 4 \\" in files["datasets"]
+    assert r"\textless{}i\textgreater{}mine" in files["protocol"]
+    assert r"50\% for training" in " ".join(files["protocol"].split())
+
+
+def test_the_reports_config_gives_the_same_results(project):
+    page = (project.folder / "results/report.html").read_text()
+    [saved] = re.findall(r'download="config.yaml" href="[^,]*,([^"]*)', page)
+    project.config = yaml.safe_load(base64.b64decode(saved))
+    assert project.planned() <= {"report"}
+
+
 def test_a_run_ends_on_its_verdict_and_its_paths(finished):
     *verdict, report, figures = finished.output.split("\n\n")[-1].splitlines()
     assert len(verdict) == 2
-    assert "calibrated" in verdict[0]
+    assert "best mean rank" in verdict[0]
     assert (report, figures) == ("Report:  results/report.html", "Figures: figures/")
 
 
@@ -131,10 +153,15 @@ def test_a_new_method_cost_or_metric_fits_only_what_is_new(project):
     assert b"a,adamec,2,misses," in project.tables()["summary.csv"]
 
 
-def test_a_new_figure_is_one_file(project):
+def test_a_new_figure_is_one_file_and_leaves_no_page_behind(project):
     project.edit_code("report/extra.py", "", EXTRA)
     project.run()
-    assert (project.folder / "figures/blank.pdf").exists()
+    files = {path.name for path in project.folder.glob("figures/blank*")}
+    assert files == {"blank.pdf", "blank.png", "blank_p2.png"}
+    assert 'id="blank_p2.png"' in (project.folder / "results/report.html").read_text()
+    project.config["costs"] = [5]
+    project.run()
+    assert not (project.folder / "figures/blank_p2.png").exists()
 
 
 def test_a_second_run_does_nothing_whatever_the_order_of_methods(project):
@@ -230,6 +257,7 @@ def test_a_researchers_own_classifier_runs(tmp_path):
     project.run("--cores", "2")
     assert b"a,mine,5,brier," in project.tables()["summary.csv"]
     assert b"a,120,0,30,90,120,4" in project.tables()["datasets.csv"]
+    assert "mine.Model</code>: local code" in (tmp_path / "results/report.html").read_text()
 
 
 def test_a_variation_changes_its_own_rows_alone(finished, project):

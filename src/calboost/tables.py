@@ -1,5 +1,6 @@
 """The CSV form of every result table."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -7,17 +8,24 @@ import pandas as pd
 from calboost.files import write_text
 
 NAMES = ["dataset", "method", "other"]  # the columns that hold names from the user
-_GUARDED = r"[=+\-@\t\r']"  # a spreadsheet would run a cell that starts so, unless a quote leads
+_GUARDED = re.compile(r"[=+\-@\t\r']")  # a spreadsheet runs what starts so, unless a quote leads
+
+
+def _guard(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _GUARDED.match(cell) else cell
+
+
+def table_text(table: pd.DataFrame) -> str:
+    """Ten significant digits, which hides last-bit differences between maths libraries."""
+    table = table.copy()
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = table[name].map({cell: _guard(cell) for cell in table[name].unique()})
+    options = {"index": False, "float_format": "%.10g", "lineterminator": "\n"}
+    return str(table.rename(columns=_guard).to_csv(**options))
 
 
 def write_table(path: Path, table: pd.DataFrame) -> None:
-    """Write ten significant digits, which hides last-bit differences between maths libraries."""
-    names = table.columns.intersection(NAMES)
-    guarded = {
-        n: table[n].astype(str).str.replace(f"^({_GUARDED})", r"'\1", regex=True) for n in names
-    }
-    text = table.assign(**guarded).to_csv(index=False, float_format="%.10g", lineterminator="\n")
-    write_text(path, text)
+    write_text(path, table_text(table))
 
 
 def read_table(path: Path) -> pd.DataFrame:

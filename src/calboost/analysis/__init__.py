@@ -4,12 +4,14 @@ A function under `@table` in any module here is a file of results/, named after 
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
 
 from calboost.config.model import Config
 from calboost.discover import import_all
+from calboost.methods.table import METHODS
 
 LEVEL = 0.05  # of every significance test
 
@@ -33,7 +35,14 @@ class Results:
     def methods(self) -> list[str]:
         return [method.name for method in self.config.methods]
 
-    @property
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """What readers see of each method: its own name, if it is the user's or has options."""
+        labels = {m.name: METHODS[m.name].label for m in self.config.methods if m.built_in}
+        usable = {name: label for name, label in labels.items() if label not in self.methods}
+        return {name: usable.get(name, name) for name in self.methods}
+
+    @cached_property
     def unvaried(self) -> pd.DataFrame:
         """The runs under the protocol itself, and not under a variation."""
         return self["runs"][self["runs"]["method"].isin(self.methods)]

@@ -1,4 +1,4 @@
-"""Which method is cheaper: on one dataset, allowing for shared rows, and across datasets."""
+"""Which method is cheaper on one dataset, allowing for the rows that repeats share."""
 
 from itertools import combinations
 
@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from calboost.analysis import LEVEL, Results, table
-from calboost.analysis.published import areas
+from calboost.analysis import Results, table
 from calboost.analysis.summary import COUNTS, KEY, half_width
 from calboost.config.model import varied
 
@@ -20,13 +19,6 @@ def ranking(results: Results) -> pd.DataFrame:
 @table()
 def comparisons(results: Results) -> pd.DataFrame:
     return pairwise(results.unvaried, results.config.split.overlap)
-
-
-@table()
-def ranks(results: Results) -> pd.DataFrame:
-    if "brier_curves" in results:
-        return mean_ranks(areas(results["brier_curves"]).unstack())
-    return mean_ranks(overall_costs(results.unvaried))
 
 
 @table(when=lambda config: bool(config.variations))
@@ -93,37 +85,9 @@ def pairwise(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:
     return pd.DataFrame(records, columns=columns)
 
 
-def overall_costs(runs: pd.DataFrame) -> pd.DataFrame:
-    """Datasets by methods: average cost over 1 + c, so that no ratio dominates the mean."""
-    scaled = runs.assign(value=runs["average_cost"] / (1 + runs["c"]))
-    return scaled.pivot_table("value", "dataset", "method")
-
-
-def mean_ranks(scores: pd.DataFrame) -> pd.DataFrame:
-    """From datasets by methods: Friedman's test and Nemenyi's critical difference."""
-    ranks = scores.round(10).rank(axis=1)
-    n, k = ranks.shape
-    p = critical = np.nan
-    if n > 1 and k > 1:
-        centred = ranks - (k + 1) / 2
-        spread = (centred**2).sum().sum()  # less with ties, which this form corrects for
-        p = (
-            scipy.special.chdtrc(k - 1, (k - 1) * (centred.sum() ** 2).sum() / spread)
-            if spread
-            else 1.0
-        )
-        critical = range_quantile(k) * np.sqrt(k * (k + 1) / (12 * n))
-    means = ranks.mean().rename("mean_rank").rename_axis("method").reset_index()
-    means = means.assign(datasets=n, friedman_p=p, critical_difference=critical)
-    return means.sort_values(["mean_rank", "method"], ignore_index=True)
-
-
-def range_quantile(k: int) -> float:
-    """The 95% point of the range of k standard normals, without scipy.stats' second of import."""
-    z, q = np.linspace(-8, 8, 321), np.linspace(2, 8, 1201)
-    inside = (scipy.special.ndtr(z) - scipy.special.ndtr(z - q[:, None])) ** (k - 1)
-    below = k * np.trapezoid(np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) * inside, z)
-    return float(np.interp(1 - LEVEL, below, q))
+def unequal(runs: pd.DataFrame) -> pd.DataFrame:
+    """The runs at c other than 1, where the paper's variants are all AdaBoost, if there are any."""
+    return runs[(runs["c"] != 1) | (runs["c"] == 1).all()]
 
 
 def advantage(runs: pd.DataFrame, names: dict[str, str], overlap: float) -> pd.DataFrame:
@@ -131,8 +95,7 @@ def advantage(runs: pd.DataFrame, names: dict[str, str], overlap: float) -> pd.D
 
     `names` maps the methods in `runs` to their names without the variation.
     """
-    chosen = runs[runs["method"].isin(list(names))]
-    chosen = chosen[(chosen["c"] != 1) | (chosen["c"] == 1).all()]
+    chosen = unequal(runs[runs["method"].isin(list(names))])
     costs = chosen.pivot_table("average_cost", ["dataset", "repeat"], "method").rename(
         columns=names
     )

@@ -5,6 +5,7 @@ import pandas as pd
 
 from calboost.analysis import Results, table
 from calboost.analysis.summary import KEY
+from calboost.config.model import varied
 from calboost.config.papers import is_2015, is_2016
 
 SLACK = 0.002  # for reading values off a plot
@@ -12,11 +13,24 @@ SLACK = 0.002  # for reading values off a plot
 
 @table(when=is_2015)
 def agreement(results: Results) -> pd.DataFrame:
+    return beside(results["summary"], results["figures_2015"])
+
+
+@table(when=lambda config: is_2015(config) and bool(config.variations))
+def readings(results: Results) -> pd.DataFrame:
+    """How well each variation of the protocol agrees with the published points."""
+    summary, records = results["summary"], []
+    for variation in sorted(results.config.protocols):
+        names = {varied(method, variation): method for method in results.methods}
+        rows = summary.assign(method=summary["method"].map(names))
+        records.append((variation, *score(beside(rows, results["figures_2015"]))))
+    return pd.DataFrame(records, columns=["variation", "points", "agree", "cost_error"])
+
+
+def beside(summary: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
     """A row for each published point that the summary has too."""
     names = {"mean": "published", "ci95_half_width": "published_half_width"}
-    rows = results["summary"].merge(
-        results["figures_2015"].rename(columns=names), on=[*KEY, "metric"]
-    )
+    rows = summary.merge(points.rename(columns=names), on=[*KEY, "metric"])
     rows["half_width"] = (rows["ci_high"] - rows["ci_low"]) / 2
     allowed = rows["half_width"] + rows["published_half_width"] + SLACK
     rows["agrees"] = (rows["mean"] - rows["published"]).abs() <= allowed
@@ -24,10 +38,11 @@ def agreement(results: Results) -> pd.DataFrame:
     return rows[[*KEY, "metric", *values]]
 
 
-def cost_error(agreement: pd.DataFrame) -> float:
-    """The mean absolute error of average cost."""
+def score(agreement: pd.DataFrame) -> tuple[int, int, float]:
+    """The points, how many agree, and the mean absolute error of average cost."""
     costs = agreement[agreement["metric"] == "average_cost"]
-    return float((costs["mean"] - costs["published"]).abs().mean())
+    error = float((costs["mean"] - costs["published"]).abs().mean())
+    return len(agreement), int(agreement["agrees"].sum()), error
 
 
 @table(when=is_2016)
@@ -56,3 +71,17 @@ def brier_areas(results: Results) -> pd.DataFrame:
     both = ours.merge(theirs, on=["dataset", "method"])
     ranks = both.groupby("dataset")[["area", "published"]].rank()
     return both.assign(rank=ranks["area"], published_rank=ranks["published"])
+
+
+def rank_correlation(areas: pd.DataFrame) -> float:
+    """Spearman's, between our order of the methods by mean rank and the published order."""
+    order = areas.groupby("method")[["rank", "published_rank"]].mean().round(10)
+    return float(order.corr("spearman").iloc[0, 1])
+
+
+def csada_echo(published: pd.DataFrame) -> tuple[float, float]:
+    """By how much the published areas of csada exceed adac1's, and how the two correlate."""
+    areas = published.pivot(index="dataset", columns="method", values="area")
+    return float((areas["csada"] - areas["adac1"]).mean()), float(
+        areas["csada"].corr(areas["adac1"])
+    )

@@ -1,4 +1,4 @@
-"""Internal. Figures and the HTML page. They read tables and never fit.
+"""Internal. Figures, the HTML page and the LaTeX tables. They read tables and never fit.
 
 A function under `@figure` in any module here is a file of figures/, named after the function.
 Planning a run imports them all, so matplotlib, which is slow to import, waits until they draw.
@@ -13,20 +13,22 @@ from calboost.discover import import_all
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Draw = Callable[[Results], "Figure"]
+Draw = Callable[[Results], list["Figure"]]  # its pages
 
 
 class Drawing(NamedTuple):
     draw: Draw
+    title: str
+    caption: str
     when: When
 
 
 _FIGURES: dict[str, Drawing] = {}
 
 
-def figure(when: When = lambda config: True) -> Callable[[Draw], Draw]:
+def figure(title: str, caption: str, when: When = lambda config: True) -> Callable[[Draw], Draw]:
     def register(draw: Draw) -> Draw:
-        _FIGURES[draw.__name__] = Drawing(draw, when)
+        _FIGURES[draw.__name__] = Drawing(draw, title, caption, when)
         return draw
 
     return register

@@ -9,7 +9,7 @@ import pandas as pd
 from calboost import report
 from calboost.analysis import Results
 from calboost.analysis.balancing import is_run, pooled
-from calboost.report import style
+from calboost.report import pages, style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,14 +21,24 @@ LEARNERS: dict[str, style.Look] = {
 }
 
 
-@report.figure(when=is_run)
-def class_balancing(results: Results) -> Figure:
+@report.figure(
+    "AdaBoost on skewed classes",
+    "The training rows are thinned to K negatives per positive. Lines are means over datasets and "
+    "repeats. Balanced error is the mean of the two classes' error rates. Panel f calibrates on "
+    "balanced classes, then leaves the model uncorrected, corrects it for the new share of "
+    "positives, or retrains it on the skewed rows.",
+    when=is_run,
+)
+def class_balancing(results: Results) -> list[Figure]:
     outcomes, shares = results["class_balancing"], results["class_balancing_weights"]
     if outcomes.empty:
-        figure = style.canvas(5, 0.6)
+        figure = pages.canvas(0.6)
         figure.text(0.5, 0.5, "No dataset has enough rows to thin to these skews.", ha="center")
-        return figure
-    figure, axes = style.panels(6, 3, size=(2.35, 2.1))
+        return [figure]
+    learners = {name: look | {"color": "black"} for name, look in LEARNERS.items()}
+    learners["stump"]["mfc"] = "none"
+    learners["closed form"] = {"color": style.GREY, "linewidth": 4, "alpha": 0.35}
+    figures, axes = pages.panels(6, list(learners.items()), columns=2, height=1.7)
     _shares(axes[0], pooled(shares), "uniform", 8)
     _shares(axes[1], pooled(shares), "shrunk", 30)
     means = pooled(outcomes).groupby(["metric", "setting", "learner", "skew"])["mean"].mean()
@@ -63,11 +73,7 @@ def class_balancing(results: Results) -> Figure:
                     )
         axes[k].set(xticks=skews, xlabel="Negatives per positive, K", ylabel=label)
         _finish(axes[k], title, entries)
-    learners = {name: look | {"color": "black"} for name, look in LEARNERS.items()}
-    learners["stump"]["mfc"] = "none"
-    closed = {"closed form": {"color": style.GREY, "linewidth": 4, "alpha": 0.35}}
-    style.legend_above(figure, learners | closed)
-    return figure
+    return figures
 
 
 def _shares(ax: Axes, shares: pd.DataFrame, setting: str, rounds: int) -> None:
@@ -98,5 +104,5 @@ def _finish(ax: Axes, title: str, entries: dict[str, style.Look]) -> None:
         "handletextpad": 0.4,
         "borderaxespad": 0,
     }
-    lines, labels = style.handles(entries)
-    ax.legend(lines, labels, loc=(-0.02, 1.01), ncols=4, fontsize=7, **spacing)
+    lines, labels = pages.handles(list(entries.items()))
+    ax.legend(lines, labels, loc=(-0.02, 1.01), ncols=4, fontsize=style.SMALL, **spacing)

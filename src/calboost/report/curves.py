@@ -11,13 +11,25 @@ from calboost import report
 from calboost.analysis import Results
 from calboost.analysis.metrics import METRICS
 from calboost.config.papers import is_2015
-from calboost.report import style
+from calboost.report import pages, style
+from calboost.report.words import evenly
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 Looks = dict[str, style.Look]
+
+
+def _ticks(costs: np.ndarray, inches: float) -> list[float]:
+    """As many of the costs as have room for their labels; powers of ten come first."""
+    at = dict(zip(costs, 0.85 * inches * np.log(costs) / np.ptp(np.log(costs))))
+    half = {c: 0.031 * len(f"{c:.3g}") + 0.005 for c in costs}
+    ticks: list[float] = []
+    for c in sorted(costs, key=lambda c: (np.log10(c).round(9) % 1 != 0, c % 1 != 0, c)):
+        if all(abs(at[c] - at[tick]) > half[c] + half[tick] + 0.04 for tick in ticks):
+            ticks.append(c)
+    return sorted(ticks)
 
 
 def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
@@ -33,14 +45,9 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
         at = np.log(c) + nudge * (i - (len(looks) - 1) / 2)
         ax.vlines(at, low, high, color=look["color"], linewidth=0.7)
         ax.plot(at, mean, markevery=1 + len(costs) // 8, zorder=3 - i / 100, **look)
-    ticks = [0]
-    for k in range(1, len(x)):  # as many as fit
-        if x[k] - x[ticks[-1]] >= np.ptp(x) * (0.09 if len(x) <= 6 else 0.2):
-            ticks.append(k)
-    powers = [k for k, c in enumerate(costs) if np.log10(c).round(9) % 1 == 0]
-    ticks = powers if len(powers) > 3 else ticks
-    ax.set_xticks(x[ticks], [f"{c:.3g}" for c in costs[ticks]])
-    ax.set_xlabel("Cost ratio c (log scale)")
+    ticks = _ticks(costs, pages.inches_across(ax))
+    ax.set_xticks(np.log(ticks), [f"{c:.3g}" for c in ticks])
+    ax.set_xlabel("Cost ratio c (log)")
     if rows["mean"].max() > 15 * rows["mean"].min() > 0:
         ax.set_yscale("log")
         ax.set_ylim(rows["mean"].min() / 1.5, rows["mean"].max() * 1.5)
@@ -56,112 +63,99 @@ def draw_dots(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     for i, (method, look) in enumerate(looks.items()):
         ax.hlines(i, rows["ci_low"][method], rows["ci_high"][method], color=look["color"])
         ax.plot(rows["mean"][method], i, markersize=5, **look)
-    ax.set_yticks(range(len(looks)), [""] * len(looks))
-    ax.set_ylim(len(looks) - 0.5, -0.5)
-    ax.grid(axis="y", color="#eeeeee")
-    ax.set_axisbelow(True)
 
 
-@report.figure()
-def fig2_average_cost(results: Results) -> Figure:
+BARS = (
+    " Bars are 95% intervals over the repeats, as the paper draws them. Repeats share rows, so the "
+    "bars are too narrow for comparing methods."
+)
+
+
+@report.figure("Average cost", "The cost per test row; lower is better." + BARS)
+def fig2_average_cost(results: Results) -> list[Figure]:
     return metric_figure(results, ["average_cost"])
 
 
-@report.figure()
-def fig3_f_measure(results: Results) -> Figure:
+@report.figure("F-measure", METRICS["f_measure"].sentence + BARS)
+def fig3_f_measure(results: Results) -> list[Figure]:
     return metric_figure(results, ["f_measure"])
 
 
-@report.figure()
-def fig4_precision_recall(results: Results) -> Figure:
+@report.figure(
+    "Precision and recall",
+    "A repeat that calls no row positive has no precision, and is left out of that mean." + BARS,
+)
+def fig4_precision_recall(results: Results) -> list[Figure]:
     return metric_figure(results, ["precision", "recall"])
 
 
-def metric_figure(results: Results, metrics: list[str]) -> Figure:
-    """A panel per dataset and metric, or a row of them where the methods are many."""
-    summary, datasets, methods = results["summary"], results.config.datasets, results.methods
-    looks = style.looks(methods)
+def metric_figure(results: Results, metrics: list[str]) -> list[Figure]:
+    """A panel per dataset and metric."""
+    summary, datasets = results["summary"], results.config.datasets
     cells = [(dataset, metric) for dataset in datasets for metric in metrics]
     rows = summary.set_index(["dataset", "metric"]).sort_index()
+    figures = []
     if summary["c"].nunique() == 1:
-        size = (2.2, max(0.8, 0.2 * len(looks)))
-        figure, axes = style.panels(
-            len(cells),
-            2 + (len(cells) > 2 and len(metrics) == 1),
-            left=style.text_width(methods) - 0.3,
-            size=size,
-        )
+        looks = style.looks(results.methods)
+        for methods in evenly(list(looks), pages.MOST_ROWS):
+            labels = [results.labels[method] for method in methods]
+            sheets, axes = pages.labelled_rows(len(cells), labels, columns=2)
+            figures += sheets
+            for ax, (dataset, metric) in zip(axes, cells):
+                draw_dots(ax, rows.loc[[(dataset, metric)]], {m: looks[m] for m in methods})
+                ax.set_xlabel(f"{METRICS[metric].label} at c = {summary['c'].iloc[0]:g}")
+                pages.title(ax, dataset)
+        return figures
+    for looks in families(results):
+        columns = 4 if len(metrics) == 2 and len(cells) > 4 else None
+        sheets, axes = pages.panels(len(cells), legend_of(looks, results), columns)
+        figures += sheets
         for ax, (dataset, metric) in zip(axes, cells):
-            draw_dots(ax, rows.loc[[(dataset, metric)]], looks)
-            ax.set(
-                title=style.shorten(dataset),
-                xlabel=f"{METRICS[metric].label} at c = {summary['c'].iloc[0]:g}",
-            )
-            if ax.get_position().x0 == axes[0].get_position().x0:
-                ax.set_yticklabels(looks)
-        return figure
-    figure, groups = grouped_panels(len(cells), looks)
-    for (dataset, metric), group in zip(cells, groups):
-        for ax, shown in group:
             chosen = rows.loc[[(dataset, metric)]]
-            draw_curves(ax, chosen[chosen["method"].isin(list(shown))], shown)
-            ax.set(title=style.shorten(dataset), ylabel=METRICS[metric].label)
-    return figure
+            draw_curves(ax, chosen[chosen["method"].isin(list(looks))], looks)
+            ax.set_ylabel(METRICS[metric].label)
+            pages.title(ax, dataset)
+    return figures
 
 
-def grouped_panels(count: int, looks: Looks) -> tuple[Figure, list[list[tuple[Axes, Looks]]]]:
-    """For each of `count` plots, its panels and the methods that each one shows."""
-    if len(looks) <= style.SIZE:
-        figure, axes = style.panels(count, 2 if count == 4 else 4)
-        style.legend_above(figure, looks)
-        return figure, [[(ax, looks)] for ax in axes]
-    columns = [
-        {
-            method: look
-            for method, look in looks.items()
-            if method in ("calibrated", *group.values())
-        }
-        for group in style.grouped(list(looks))
+def families(results: Results) -> list[Looks]:
+    """The methods that share panels: all, if they are few, or each family with `calibrated`."""
+    looks = style.looks(results.methods)
+    if len(looks) <= (10 if len(results.config.datasets) == 1 else style.SIZE):
+        return [looks]
+    return [
+        {m: look for m, look in looks.items() if m in ("calibrated", *group.values())}
+        for group in style.grouped(results.methods)
         if looks.keys() & group.values()
     ]
-    top = style.LINE * max(map(len, columns)) + 0.15
-    figure, axes = style.panels(count * len(columns), len(columns), top, size=(1.9, 1.4))
-    for ax, shown in zip(axes, columns):
-        lines, names = style.handles(shown)
-        labels = [style.shorten(name, 30) for name in names]
-        ax.legend(lines, labels, loc="lower left", bbox_to_anchor=(-0.28, 1.14), handlelength=2.8)
-    step = len(columns)
-    return figure, [list(zip(axes[i * step : (i + 1) * step], columns)) for i in range(count)]
 
 
-@report.figure(when=is_2015)
-def published(results: Results) -> Figure:
-    """Our lines and bars over the published intervals, drawn as bands."""
+def legend_of(looks: Looks, results: Results) -> pages.Legend:
+    return [(results.labels[method], look) for method, look in looks.items()]
+
+
+@report.figure(
+    "Our curves over the published ones",
+    "Lines and bars are ours. Bands are the published 95% intervals, on the four datasets that the "
+    "paper plots.",
+    when=is_2015,
+)
+def published(results: Results) -> list[Figure]:
     agreement, datasets = results["agreement"], results.config.datasets
     looks = style.looks(list(agreement["method"].unique()))
     shown = [name for name in datasets if name in set(agreement["dataset"])]
     cells = [(d, m) for d in shown for m in ("average_cost", "f_measure", "precision", "recall")]
-    figure, axes = style.panels(len(cells))
+    band = "Published", {"color": style.GREY, "alpha": 0.35, "linewidth": 6}
+    figures, axes = pages.panels(len(cells), [*legend_of(looks, results), band], columns=4)
     half = agreement["half_width"]
     table = agreement.assign(ci_low=agreement["mean"] - half, ci_high=agreement["mean"] + half)
     for ax, (dataset, metric) in zip(axes, cells):
         rows = table[(table["dataset"] == dataset) & (table["metric"] == metric)]
         for method, line in rows.groupby("method"):
             centre, width = line["published"], line["published_half_width"]
-            colour = looks[str(method)]["color"]
-            ax.fill_between(
-                np.log(line["c"]),
-                centre - width,
-                centre + width,
-                color=colour,
-                alpha=0.2,
-                linewidth=0.6,
-            )
+            fill = {"color": looks[str(method)]["color"], "alpha": 0.2, "linewidth": 0.6}
+            ax.fill_between(np.log(line["c"]), centre - width, centre + width, **fill)
         draw_curves(ax, rows, looks)
-        ax.set(
-            title=f"{dataset}: {rows['agrees'].sum()} of {len(rows)} agree",
-            ylabel=METRICS[metric].label,
-        )
-    band = {"published, 95%": {"color": style.GREY, "alpha": 0.35, "linewidth": 6}}
-    style.legend_above(figure, looks | band)
-    return figure
+        ax.set_ylabel(METRICS[metric].label)
+        ax.set_title(f"{dataset}: {rows['agrees'].sum()}/{len(rows)} agree", fontsize=style.TEXT)
+    return figures

@@ -1,114 +1,162 @@
-"""The sentences that lead the report, and the small tables behind them."""
+"""The sentences that answer the report's question, the chief ones first."""
 
 import pandas as pd
 
-from calboost.analysis import LEVEL
-from calboost.analysis.published import cost_error
+from calboost.analysis import LEVEL, Results
+from calboost.analysis.evidence import OUTCOMES
+from calboost.analysis.published import rank_correlation, score
+from calboost.config.model import BASE
+from calboost.report.words import count, number, p_is, series
 
-Tables = dict[str, pd.DataFrame]
-
-
-def findings(tables: Tables) -> list[str]:
-    writers = {
-        "claims": _claims,
-        "agreement": _agreement,
-        "brier_areas": _areas,
-        "sensitivity": _sensitivity,
-    }
-    sentences = [write(tables[name]) for name, write in writers.items() if name in tables]
-    return [*sentences, *_cheapest(tables), *all_positive(tables["ranking"])]
+VERDICTS = {
+    "holds": "holds",
+    "partly": "holds in part",
+    "within the noise": "is within the noise",
+    "does not hold": "does not hold",
+}
 
 
-def verdict(tables: Tables) -> list[str]:
-    """The result in two lines, for the end of a run."""
-    return [*findings(tables)[:2], ""][:2]
+def findings(results: Results) -> list[str]:
+    writers = [
+        ("claims", verdict),
+        ("brier_areas", _areas),
+        ("readings", _seeds),
+        ("sensitivity", _sensitivity),
+        ("ranks", _cheapest),
+        ("claims", _claims),
+        ("agreement", _agreement),
+    ]
+    return [sentence for name, write in writers if name in results for sentence in write(results)]
 
 
-def all_positive(ranking: pd.DataFrame) -> list[str]:
-    """A warning about the methods that give up and call every row positive."""
-    cases = ranking[ranking["method"] != "constant"].assign(flat=lambda t: t["all_positive"] > 0.5)
-    counts = cases.groupby("method")["flat"].agg(["sum", "size"]).query("sum > 0")
-    if counts.empty:
-        return []
-    total = counts["size"].iloc[0]
-    named = ", ".join(f"{m} ({n} of {total})" if total > 1 else m for m, n in counts["sum"].items())
-    where = ", for this many pairs of dataset and cost ratio" if total > 1 else ""
-    return [f"These methods call every row positive in most repeats{where}: {named}."]
-
-
-def wins(comparisons: pd.DataFrame, methods: list[str]) -> pd.DataFrame:
-    """How often the row's method is significantly cheaper than the column's."""
-    table = pd.DataFrame(0, index=methods, columns=methods)
-    for row in comparisons[comparisons["p_holm"] < LEVEL].itertuples():
-        winner, loser = (row.method, row.other) if row.difference < 0 else (row.other, row.method)
-        table.loc[winner, loser] += 1
-    return table
-
-
-def _claims(claims: pd.DataFrame) -> str:
-    passes = claims.fillna("").set_index("name")["passes"].replace("", "none")
-    counts = claims["verdict"].value_counts()
-    return (
-        "The paper's main claim is that calibrated AdaBoost costs least on the four datasets with "
-        f"many features. Its mean cost is the lowest on {passes['lowest']}, and significantly so "
-        f"on {passes['main']}. Of all {len(claims)} claims, {counts.get('holds', 0)} hold, "
-        f"{counts.get('partly', 0)} hold in part and {counts.get('does not hold', 0)} do not."
-    )
-
-
-def _agreement(points: pd.DataFrame) -> str:
-    return (
-        f"{points['agrees'].sum()} of the {len(points)} published points "
-        f"({points['agrees'].mean():.0%}) agree with ours, and the mean absolute error of average "
-        f"cost is {cost_error(points):.3f}."
-    )
-
-
-def _areas(areas: pd.DataFrame) -> str:
-    if areas.empty:
-        return "None of these methods has a published area under the Brier curve."
-    ranks = areas.groupby("method")[["rank", "published_rank"]].mean()
-    return (
-        f"Our {len(areas)} areas under the Brier curve differ from the published ones by "
-        f"{(areas['area'] - areas['published']).abs().mean():.3f} on average. The best mean rank "
-        f"is {ranks['rank'].idxmin()}'s here, and {ranks['published_rank'].idxmin()}'s in the "
-        "published table, on the same datasets."
-    )
-
-
-def _sensitivity(table: pd.DataFrame) -> str:
-    counts = (table["ci_low"] > 0).groupby(table["variation"]).sum()
-    others = counts.drop("base")
-    return (
-        f"As configured, calibrated is clearly cheaper than the best other method on "
-        f"{counts['base']} of {table['dataset'].nunique()} datasets; under the {len(others)} "
-        f"variations, on {others.min()} to {others.max()}. It is clearly dearer in "
-        f"{(table['ci_high'] < 0).sum()} of all {len(table)} cases."
-    )
-
-
-def _cheapest(tables: Tables) -> list[str]:
-    ranks, ranking = tables["ranks"], tables["ranking"]
-    best = ranking.drop_duplicates(["dataset", "c"])
-    if ranks["datasets"].iloc[0] == 1:
-        return [
-            f"At c = {row.c:g}, {row.method} has the lowest average cost, {row.mean:.3f}"
-            + (
-                f" (95% interval {row.ci_low:.3f} to {row.ci_high:.3f})"
-                if pd.notna(row.ci_low)
-                else ""
-            )
-            + f"; the cheaper constant answer costs {row.constant:.3f}."
-            for row in best.iloc[sorted({0, len(best) // 2, len(best) - 1})].itertuples()
-        ]
-    if len(ranks) == 1:
-        count = (best["mean"] < best["constant"] - 1e-9).sum()
-        return [f"{ranks['method'][0]} beats the constant answer in {count} of {len(best)} cases."]
-    first = ranks.iloc[0]
-    leaders = " and ".join(ranks["method"][ranks["mean_rank"] == first["mean_rank"]])
-    differ = "differ" if first["friedman_p"] < LEVEL else "do not differ"
+def verdict(results: Results) -> list[str]:
+    rows = results["claim_numbers"].query("name == 'main'").drop_duplicates("dataset")
+    says = [
+        "does not lead",
+        "leads only within the noise",
+        "clearly costs less than all three variants",
+    ]
+    clauses = [
+        f"{words} on {series(datasets)}"
+        for outcome, words in reversed([*zip(OUTCOMES, says)])
+        if (datasets := list(rows["dataset"][rows["outcome"] == outcome]))
+    ]
+    word = VERDICTS[results["claims"].set_index("name")["verdict"]["main"]]
+    opening = "Under the reconstruction, the" if results.config.preset else "The"
+    but = f", but {', and '.join(clauses[1:])}" if clauses[1:] else ""
     return [
-        f"Across {first['datasets']} datasets the best mean rank, {first['mean_rank']:.2f} among "
-        f"{len(ranks)} methods, goes to {leaders}. The ranks {differ} significantly (Friedman's "
-        f"test, p = {first['friedman_p']:.2g})."
+        f"{opening} paper's main claim {word}. Over c > 1, on the four datasets with many "
+        f"features, calibrated AdaBoost {clauses[0]}{but}."
+    ]
+
+
+def _claims(results: Results) -> list[str]:
+    claims = results["claims"].query("source != 'ours'")
+    holds, partly, noise, fails = ((claims["verdict"] == word).sum() for word in VERDICTS)
+    return [
+        f"Of the paper's {len(claims)} claims, {holds} hold, {partly} hold in part, {noise} are "
+        f"within the noise and {fails} do not hold."
+    ]
+
+
+def _agreement(results: Results) -> list[str]:
+    points, agree, _ = score(results["agreement"])
+    return [
+        f"Of the paper's {points} plotted points, {agree} ({agree / points:.0%}) agree with ours."
+    ]
+
+
+def _seeds(results: Results) -> list[str]:
+    if any(change.model_fields_set != {"seed"} for change in results.config.variations.values()):
+        return []
+    rows = results["readings"].query("variation != @BASE")
+    return [
+        f"Under {count(len(rows), 'other seed')}, {rows['agree'].min()} to {rows['agree'].max()} "
+        f"of the {rows['points'].max()} published points agree with ours, "
+        f"{rows['agree'].mean():.0f} on average. Average costs are off by "
+        f"{rows['cost_error'].mean():.3f}."
+    ]
+
+
+def _areas(results: Results) -> list[str]:
+    if (areas := results["brier_areas"]).empty:
+        return ["None of these methods has a published area under the Brier curve."]
+    distance, order = (areas["area"] - areas["published"]).abs().mean(), rank_correlation(areas)
+    return [
+        f"On {count(areas['dataset'].nunique(), 'dataset')}, our areas under the Brier curve lie "
+        f"{distance:.3f} from the published ones on average."
+        + f" The two orders of the methods have a rank correlation of {order:.2f}."
+        * pd.notna(order)
+    ]
+
+
+def _sensitivity(results: Results) -> list[str]:
+    table = results["sensitivity"]
+    counts = (table["ci_low"] > 0).groupby(table["variation"]).sum()
+    others = counts.drop(BASE)
+    return [
+        f"As configured, calibrated AdaBoost is clearly cheaper than the best other method on "
+        f"{counts[BASE]} of {count(table['dataset'].nunique(), 'dataset')}; under the "
+        f"{count(len(others), 'variation')}, on {others.min()} to {others.max()}. It is clearly "
+        f"dearer in {(table['ci_high'] < 0).sum()} of all {len(table)} cases."
+    ]
+
+
+def _cheapest(results: Results) -> list[str]:
+    ranks, labels = results["ranks"], results.labels
+    best = results["ranking"].drop_duplicates(["dataset", "c"])
+    if len(results.config.datasets) == 1:
+        shown = best.iloc[sorted({0, len(best) // 2, len(best) - 1})]
+        return [_cheapest_at(row, results) for _, row in shown.iterrows()]
+    first = ranks.iloc[0]
+    if len(ranks) == 1:
+        wins = (best["mean"] < best["constant"] - 1e-9).sum()
+        return [
+            f"{labels[first['method']]} beats the constant answer in {wins} of {len(best)} cases."
+        ]
+    leaders = series(ranks["method"][ranks["mean_rank"] == first["mean_rank"]].map(labels))
+    behind = [labels[method] for method in clearly_behind(results, first["method"])]
+    rivals = series(behind) if len(behind) <= 3 else f"{len(behind)} of the others"
+    return [
+        f"Across {first['datasets']} datasets, the best mean rank is {first['mean_rank']:.2f} "
+        f"among {len(ranks)} methods, for {leaders}. That is clearly ahead of "
+        f"{rivals if behind else 'no other method'} (Friedman's test of all the ranks: "
+        f"{p_is(first['friedman_p'])})."
+    ]
+
+
+def _cheapest_at(row: pd.Series, results: Results) -> str:
+    pairs = results["comparisons"]
+    pairs = pairs[
+        (pairs["c"] == row["c"]) & (pairs[["method", "other"]] == row["method"]).any(axis=1)
+    ]
+    interval = f" (95% interval {number(row['ci_low'])} to {number(row['ci_high'])})"
+    clear = (
+        f" It is clearly cheaper than {(pairs['p_holm'] < LEVEL).sum()} of the "
+        f"{count(len(pairs), 'other method')}."
+    )
+    return (
+        f"At c = {row['c']:g}, {results.labels[row['method']]} has the lowest average cost, "
+        f"{number(row['mean'])}{interval * pd.notna(row['ci_low'])}; the cheaper constant answer "
+        f"costs {number(row['constant'])}.{clear * bool(len(pairs))}"
+    )
+
+
+def clearly_behind(results: Results, method: str) -> list[str]:
+    """The methods whose mean rank is significantly worse, once Friedman's test has rejected."""
+    pairs, differ = results["rank_pairs"], results["ranks"]["friedman_p"].iloc[0] < LEVEL
+    return list(pairs["other"][(pairs["method"] == method) & (pairs["p"] < LEVEL) & differ])
+
+
+def all_positive(results: Results) -> list[str]:
+    """A warning about the methods that give up and call every row positive."""
+    cases = results["ranking"].query("method != 'constant'")
+    counts = (cases["all_positive"] > 0.5).groupby(cases["method"]).agg(["sum", "size"])
+    named = [f"{results.labels[m]} in {n}" for m, n in counts["sum"].items() if n]
+    if not named:
+        return []
+    return [
+        "Some methods give up, and call every row positive in most repeats. Of the "
+        f"{count(counts['size'].iloc[0], 'case')} of a dataset and a ratio, that is so for "
+        f"{series(named)}."
     ]

@@ -1,65 +1,100 @@
 """The report: one HTML page that needs no other file."""
 
 import base64
-import struct
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from calboost.analysis.balancing import pooled
-from calboost.analysis.published import cost_error
-from calboost.report.findings import Tables, findings, wins
+from calboost import report
+from calboost.analysis import Results, published
+from calboost.analysis.claims import CLAIMS, OURS
+from calboost.analysis.evidence import LABELS
+from calboost.analysis.metrics import METRICS
+from calboost.report import findings, latex, pages, words
+from calboost.report.views import Best, View
+from calboost.tables import table_text
 
-MOST_ROWS = 400  # a longer table is left to its CSV file
+TYPES = {
+    "png": "image/png",
+    "pdf": "application/pdf",
+    "csv": "text/csv",
+    "tex": "text/plain",
+    "yaml": "text/plain",
+}
 
 
 def render(
-    tables: Tables, images: dict[str, bytes], config: dict[str, Any], provenance: dict[str, Any]
+    results: Results, views: dict[str, View], folder: Path, provenance: dict[str, Any]
 ) -> str:
     environment = Environment(
-        loader=PackageLoader("calboost.report", "."),
+        loader=PackageLoader("calboost.report"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["cell"] = _cell
-    pictures = {
-        name: {"data": base64.b64encode(png).decode(), "width": struct.unpack(">I", png[16:20])[0]}
-        for name, png in images.items()
+    environment.filters |= {"embed": _embed, "csv": table_text, "number": words.number}
+    environment.tests["best"] = lambda cell: isinstance(cell, Best)
+    figures = {
+        name: {
+            **drawing._asdict(),
+            "pngs": {
+                png.name: png.read_bytes()
+                for png in [folder / f"{name}.png", *pages.later_pages(folder / name)]
+            },
+            "pdf": (folder / f"{name}.pdf").read_bytes(),
+        }
+        for name, drawing in report.figures().items()
+        if drawing.when(results.config)
     }
-    return environment.get_template("page.html").render(
-        findings=findings(tables),
-        tables=tables | _derived(tables),
-        images=pictures,
-        config=config,
-        provenance=provenance,
-        cost_error=cost_error,
-        most_rows=MOST_ROWS,
+    environment.globals |= {
+        "results": results,
+        "config": results.config,
+        "findings": findings.findings(results),
+        "all_positive": findings.all_positive(results),
+        "figures": figures,
+        "key_figure": _key_figure(results, list(figures)),
+        "views": views,
+        "claims": _claims(results) if "claims" in results else [],
+        "provenance": provenance,
+        "metrics": METRICS,
+        "words": words,
+        "latex": latex,
+        "published": published,
+        "shown": [],  # the figures and tables so far, which gives each its number
+    }
+    return environment.get_template("page.html").render()
+
+
+def _embed(content: str | bytes, kind: str) -> str:
+    data = content.encode() if isinstance(content, str) else content
+    return f"data:{TYPES[kind]};base64,{base64.b64encode(data).decode()}"
+
+
+def _key_figure(results: Results, drawn: list[str]) -> str:
+    """The one that shows the answer."""
+    crowded = ["critical_difference"] * (len(results.methods) > 6)
+    return next(
+        n for n in ["brier_areas", "sensitivity", *crowded, "fig2_average_cost"] if n in drawn
     )
 
 
-def _derived(tables: Tables) -> Tables:
-    counts = wins(tables["comparisons"], list(tables["ranks"]["method"]))
-    derived = {"wins": counts.rename_axis("cheaper than →").reset_index()}
-    if (points := tables.get("agreement")) is not None:
-        by_dataset = points.groupby("dataset")
-        table = by_dataset["agrees"].agg(points="size", agree="sum")
-        errors = {name: cost_error(block) for name, block in by_dataset}
-        derived["agreement_by_dataset"] = table.assign(cost_error=errors).reset_index()
-    if (areas := tables.get("brier_areas")) is not None:
-        means = areas.groupby("method")[["area", "published", "rank", "published_rank"]].mean()
-        derived["areas_by_method"] = means.sort_values("rank").reset_index()
-    if (balancing := tables.get("class_balancing")) is not None and len(balancing):
-        wide = pooled(balancing).pivot_table("mean", ["metric", "setting", "learner"], "skew")
-        derived["balancing_by_skew"] = wide.rename(columns="K = {}".format).reset_index()
-    return derived
-
-
-def _cell(value: Any, column: str) -> str:
-    if pd.isna(value):
-        return "\N{EN DASH}"
-    if not isinstance(value, float):
-        return str(value)
-    return f"{value:g}" if column == "c" else f"{value:.3f}"
+def _claims(results: Results) -> list[dict[str, Any]]:
+    """Each claim with its verdict, and its numbers as a table."""
+    verdicts = results["claims"].set_index("name")["verdict"]
+    numbers, labels, found = results["claim_numbers"], results.labels | LABELS, []
+    for claim in CLAIMS:
+        data: pd.DataFrame = numbers[numbers["name"] == claim.name]
+        rows = [
+            [str(dataset), *map(words.number, block["value"]), block["outcome"].iloc[0]]
+            for dataset, block in data.groupby("dataset", sort=False)
+        ]
+        head = ["Dataset", *data["of"].drop_duplicates().map(labels), "Outcome"]
+        view = View(f"{claim.measure.text}.", head, rows, data, prose=True)
+        verdict = findings.VERDICTS[verdicts[claim.name]].removeprefix("is ")
+        found.append(
+            claim._asdict() | {"view": view, "verdict": verdict, "ours": claim.source == OURS}
+        )
+    return found

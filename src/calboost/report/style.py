@@ -1,18 +1,13 @@
-"""One look per method in every figure, and the page geometry that the figures share."""
+"""One look per method in every figure, and one style of type."""
 
 from __future__ import annotations
 
-import math
-from contextlib import AbstractContextManager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from calboost.methods.table import METHODS
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-    from matplotlib.lines import Line2D
 
 # Okabe and Ito's colour-blind-safe palette, less its yellow.
 ORANGE, BLUE, GREEN, RED, SKY, PINK = COLOURS = (
@@ -23,21 +18,21 @@ DASHES = [(0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2, 1)), (0, (7
 MARKERS = "s^vDP<X>*hpd"
 
 SIZE = len(COLOURS)
-WIDTH, HEIGHT = 1.75, 1.4  # of a panel, in inches
-LEFT, BELOW, ABOVE = 0.62, 0.44, 0.26  # room for a panel's labels and title
-LINE = 0.17  # of a legend
+TEXT, TITLE, SMALL = 8, 9, 7  # points, at the size that a page is saved in
 
 Look = dict[str, Any]  # the properties of a line
 
 RC: dict[Any, Any] = {
-    "font.size": 8,
-    "axes.titlesize": 9.5,
+    "font.size": TEXT,
+    "axes.titlesize": TITLE,
     "axes.titley": 1.0,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
-    "xtick.labelsize": 7,
-    "ytick.labelsize": 7,
+    "xtick.labelsize": SMALL,
+    "ytick.labelsize": SMALL,
+    "ytick.major.size": 2.5,
+    "ytick.major.pad": 1.5,
     "legend.frameon": False,
     "lines.linewidth": 1.0,
     "lines.markersize": 3.8,
@@ -47,22 +42,40 @@ RC: dict[Any, Any] = {
 }
 
 
-def journal_style() -> AbstractContextManager[None]:
+@contextmanager
+def journal_style() -> Iterator[None]:
+    """Matplotlib would warn of each missing letter in each panel; `illegible` finds them once."""
     import matplotlib
 
-    return matplotlib.rc_context(RC)
+    with matplotlib.rc_context(RC), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib .* not support .* natively")
+        yield
 
 
-def canvas(width: float, height: float) -> Figure:
-    from matplotlib.figure import Figure
+def illegible(names: Iterable[str]) -> list[str]:
+    """The names with a letter that the font lacks."""
+    from matplotlib import font_manager as fonts
 
-    return Figure((width, height))
+    font = fonts.get_font(fonts.findfont(fonts.FontProperties()))
+    return [name for name in names if not all(font.get_char_index(ord(x)) for x in name)]
 
 
-def save(figure: Figure, path: Path) -> None:
-    """No date or version goes in, so the same figure is the same bytes."""
-    stamp = "Software" if path.suffix == ".png" else "CreationDate"
-    figure.savefig(path, dpi=200, metadata={stamp: None})
+def width_of(text: str, points: float = TEXT) -> float:
+    """In inches."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(size=points)
+    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 72
+
+
+def shorten(text: str, inches: float, points: float = TEXT) -> str:
+    """Cut from the middle, since names often differ only at the end."""
+    short, keep = text, len(text) // 2
+    while keep > 1 and width_of(short, points) > inches:
+        keep -= 1
+        short = f"{text[:keep]}…{text[-keep:]}"
+    return short
 
 
 def grouped(methods: list[str]) -> list[dict[int, str]]:
@@ -86,64 +99,7 @@ def looks(methods: list[str]) -> dict[str, Look]:
             result[method] = {
                 "color": COLOURS[k],
                 "marker": marker,
-                "ls": DASHES[k],
+                "ls": DASHES[(k + g) % SIZE],
                 "mfc": "white",
             }
     return {method: look for method, look in result.items() if method in methods}
-
-
-def text_width(texts: list[str]) -> float:
-    """Inches enough for the longest of some labels."""
-    return 0.068 * max(map(len, texts))
-
-
-def shorten(text: str, most: int = 24) -> str:
-    return text if len(text) <= most else f"{text[: most - 9]}…{text[-8:]}"
-
-
-def panels(
-    count: int,
-    columns: int = 4,
-    top: float = 0.0,
-    left: float = 0.0,
-    size: tuple[float, float] | None = None,
-) -> tuple[Figure, list[Axes]]:
-    """Panels of one size in rows, with inches kept free at the top and on the left.
-
-    Fixed geometry takes a third of the time of matplotlib's layout engines.
-    """
-    columns = min(columns, count)
-    rows = math.ceil(count / columns)
-    width, height = size or ((WIDTH, HEIGHT) if columns > 2 else (1.5 * WIDTH, 1.4 * HEIGHT))
-    across, down = LEFT + width, ABOVE + height + BELOW
-    total = left + columns * across + 0.2, top + rows * down
-    figure = canvas(*total)
-    axes = []
-    for i in range(count):
-        row, column = divmod(i, columns)
-        x, y = left + column * across + LEFT, (rows - 1 - row) * down + BELOW
-        axes.append(
-            figure.add_axes((x / total[0], y / total[1], width / total[0], height / total[1]))
-        )
-        axes[-1].xaxis.set_label_coords(0.5, -0.24 / height)
-        axes[-1].yaxis.set_label_coords(-0.42 / width, 0.5)
-        axes[-1].locator_params(nbins=6, steps=[1, 2, 5, 10])
-    return figure, axes
-
-
-def handles(entries: dict[str, Look]) -> tuple[list[Line2D], list[str]]:
-    from matplotlib.lines import Line2D
-
-    return [Line2D([], [], **look) for look in entries.values()], list(entries)
-
-
-def legend_above(figure: Figure, entries: dict[str, Look]) -> None:
-    """Grow the figure by a strip at the top, so that the legend never covers data."""
-    width, height = figure.get_size_inches()
-    columns = max(1, min(len(entries), int(width / (text_width(list(entries)) + 0.6))))
-    taller = height + LINE * math.ceil(len(entries) / columns) + 0.1
-    figure.set_size_inches(width, taller)
-    for ax in figure.axes:
-        x, y, w, h = ax.get_position().bounds
-        ax.set_position((x, y * height / taller, w, h * height / taller))
-    figure.legend(*handles(entries), loc="upper center", ncols=columns, handlelength=2.8)

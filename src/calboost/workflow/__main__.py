@@ -50,7 +50,7 @@ def run(job: Job) -> None:
     gc.enable()
     written = step.run(job, **job.arguments, **job.settings)
     job.verify()
-    for path in set(job.owns) - set(job.outputs):
+    for path in set(job.owns) - {*job.outputs, *written}:
         path.unlink(missing_ok=True)
     job.sign([*job.outputs, *written])
 

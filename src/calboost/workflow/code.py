@@ -42,6 +42,15 @@ def classifier_code(import_paths: Iterable[str]) -> Code:
     return Code(files | code.files, code.versions)
 
 
+def origin(import_path: str) -> str:
+    """The release that a classifier comes from, or a fingerprint of the user's own files."""
+    top = re.split("[.:]", import_path)[0]
+    if _is_installed(top):
+        found = filter(None, map(_distribution, _providers().get(top, ())))
+        return ", ".join(f"{name} {version}" for name, version, _ in found)
+    return f"local code, with the fingerprint {classifier_code([import_path]).key}"
+
+
 def _follow(modules: Iterable[str], seen: set[str]) -> Code:
     code, waiting = Code({}, {}), list(modules)
     while waiting:

@@ -11,8 +11,10 @@ from calboost.config.datasets import Limits
 from calboost.config.model import Config, Protocol, recipe_for, varied
 from calboost.digest import digest
 from calboost.files import PACKAGE, PROJECT
+from calboost.report.pages import later_pages
 from calboost.report.provenance import commit
-from calboost.workflow.code import Code, classifier_code, own_code
+from calboost.report.views import FOR_PAPERS
+from calboost.workflow.code import Code, classifier_code, origin, own_code
 from calboost.workflow.job import Job, checksum
 from calboost.workflow.layout import Layout, file_for
 from calboost.workflow.store import Fit, Stored, Trial
@@ -135,20 +137,40 @@ class Plan:
             },
         )
 
-        shown = {"files": score.outputs + figures.outputs, "datasets": self.datasets}
-        page = self._add(
-            "report",
-            shown | {"config": self.config, "commit": commit(), "verdict": layout.verdict},
-            [score, figures],
-            files=sorted(PACKAGE.glob("report/*.html")),
-        )
-        _gives(page, dict.fromkeys([layout.report, results / "config.yaml"], True))
+        figures.owns += [page for name in drawings for page in later_pages(layout.figures / name)]
+        self._report(score, figures)
         _gives(self._add("predictions", said, [score]), {results / "predictions.parquet": True})
 
         # A reference in the working folder comes before the one that ships with calboost.
         references = [folder / "data/reference" / config.study for folder in (Path(), PROJECT)]
         for name in ("check", "update_reference"):
             self._add(name, {"results": results, "references": references}, [score])
+
+    def _report(self, score: Job, figures: Job) -> None:
+        layout = self.layout
+        shipped = {path.stem: path for path in sorted(PROJECT.glob("data/published/*.csv"))}
+        if papers.is_2015(self.config):  # the page sets the two readings side by side
+            for study in ("paper", "reconstructed"):
+                shipped[f"{study}_summary"] = PROJECT / "data/reference" / study / "summary.csv"
+        outside = [m.classifier(1).import_paths() for m in self.methods if m.estimator]
+        arguments = {
+            "config": self.config,
+            "datasets": self.datasets,
+            "figures": layout.figures,
+            "verdict": layout.verdict,
+            "commit": commit(),
+            "origins": {path: origin(path) for paths in outside for path in paths},
+        }
+        page = self._add(
+            "report",
+            arguments,
+            [score, figures],
+            files=[*sorted(PACKAGE.glob("report/templates/*")), *shipped.values()],
+            settings={"sources": shipped | {path.stem: path for path in score.outputs}},
+        )
+        tex = [f"latex/{name}.tex" for name in ("protocol", *(v.__name__ for v in FOR_PAPERS))]
+        files = [layout.report, *(layout.results / name for name in ("config.yaml", *tex))]
+        _gives(page, dict.fromkeys(files, True))
 
 
 def _gives(job: Job, files: dict[Path, bool]) -> None:

@@ -1,37 +1,67 @@
-"""Write the HTML report, the effective config beside it, and the verdict for the terminal."""
+"""Write the HTML report, the effective config, the LaTeX files, and the terminal's verdict."""
 
+import textwrap
 from pathlib import Path
+from typing import Any
 
 import yaml
 
+from calboost.analysis import Results
 from calboost.config.model import Config
+from calboost.config.papers import published_datasets
 from calboost.errors import without_passwords
 from calboost.files import write_text
-from calboost.report import findings
+from calboost.report import latex
+from calboost.report.findings import all_positive, findings
 from calboost.report.page import render
 from calboost.report.provenance import versions
+from calboost.report.views import views
+from calboost.report.words import protocol
 from calboost.tables import read_table
 from calboost.workflow.job import Job
 from calboost.workflow.store import Stored
 
 
 def run(
-    job: Job, files: list[Path], datasets: list[Stored], config: Config, commit: str, verdict: Path
+    job: Job,
+    config: Config,
+    datasets: list[Stored],
+    figures: Path,
+    verdict: Path,
+    commit: str,
+    origins: dict[str, str],
+    sources: dict[str, Path],
 ) -> list[Path]:
-    effective = yaml.safe_dump(config.effective(), sort_keys=False, allow_unicode=True)
-    tables = {p.stem: read_table(p) for p in files if p.suffix == ".csv" and p.stem != "runs"}
-    page = render(
-        tables=tables,
-        images={path.stem: path.read_bytes() for path in files if path.suffix == ".png"},
-        config=config.effective(),
-        provenance={
-            "config": without_passwords(effective),
-            "datasets": [dataset.info() for dataset in datasets],
-            "versions": versions(),
-            "commit": commit,
-        },
+    results = Results(config, lambda name: read_table(sources[name]))
+    tables = views(results)
+    provenance = {
+        "config": _yaml(_standalone(config)),
+        "datasets": [dataset.info() for dataset in datasets],
+        "versions": versions(),
+        "origins": origins,
+        "commit": commit,
+        "files": [name for name in sources if name in results],
+    }
+    page, effective, paragraph, *floats = job.outputs
+    write_text(page, render(results, tables, figures, provenance))
+    write_text(effective, _yaml(config.effective()))
+    lines = textwrap.wrap(
+        latex.text(protocol(results)), 100, break_long_words=False, break_on_hyphens=False
     )
-    for path, text in zip(job.outputs, (page, without_passwords(effective))):
-        write_text(path, text)
-    write_text(verdict, "\n".join(findings.verdict(tables)))
+    write_text(paragraph, "\n".join(lines) + "\n")
+    for path in floats:
+        write_text(path, latex.table(path.stem, tables[path.stem]))
+    write_text(verdict, "\n".join([*findings(results), *all_positive(results)][:2]))
     return [verdict]
+
+
+def _standalone(config: Config) -> dict[str, Any]:
+    """The config as a user would write it, with no study to lay over it."""
+    keys = config.effective()
+    keys["datasets"] |= dict.fromkeys(published_datasets(config), "built-in")
+    return {key: value for key, value in keys.items() if key != "study"}
+
+
+def _yaml(keys: dict[str, Any]) -> str:
+    text = yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    return without_passwords(text)

@@ -18,7 +18,7 @@ from calboost.workflow.job import Job, read_record
 from calboost.workflow.store import Stored, Trial
 
 BINS = 20  # of a reliability diagram
-BIN_COLUMNS = ["dataset", "method", "stage", "bin", "rows", "total", "positives"]
+BIN_COLUMNS = ["dataset", "method", "repeat", "stage", "bin", "rows", "total", "positives"]
 
 
 def run(job: Job, datasets: list[Stored], trials: list[Trial], config: Config) -> list[Path]:
@@ -62,6 +62,10 @@ def score(trials: list[Trial], dataset: Stored) -> tuple[pd.DataFrame, list[tupl
             binned.add((said.method, said.repeat))
             for stage, scores in (("before", p.uncalibrated), ("after", p.score)):
                 sums = [np.bincount(bin_of(scores, BINS), w) for w in (None, scores, said.y)]
-                bins += [(*key, stage, k, *row) for k, row in enumerate(zip(*sums)) if row[0]]
+                bins += [
+                    (*key, said.repeat, stage, k, *row)
+                    for k, row in enumerate(zip(*sums))
+                    if row[0]
+                ]
     columns = ["dataset", "method", "c", "repeat", "tp", "fp", "tn", "fn", "n_learners", *METRICS]
     return pd.DataFrame(runs, columns=columns), bins

@@ -1,0 +1,100 @@
+"""Which method is cheaper across cost ratios and datasets."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from calboost.analysis import LEVEL, Results, table
+from calboost.analysis.comparisons import unequal
+from calboost.analysis.published import areas
+from calboost.analysis.summary import half_width
+
+SHUFFLES = 20_000  # a p near 0.05 is then good to about 0.003
+
+
+@table()
+def overall(results: Results) -> pd.DataFrame:
+    """Average cost over the ratios other than 1, with corrected intervals."""
+    costs = unequal(results.unvaried).groupby(["dataset", "method", "repeat"])["average_cost"]
+    found = costs.mean().groupby(["dataset", "method"]).agg(["mean", "std", "count"])
+    half = half_width(found["std"].round(14), found["count"], results.config.split.overlap)
+    mean = found["mean"].round(12)
+    bounds = {"ci_low": (mean - half).clip(lower=0), "ci_high": mean + half}
+    return pd.DataFrame({"mean": mean, **bounds}).reset_index()
+
+
+@table(
+    when=lambda config: (
+        "calibrated" in [m.name for m in config.methods] and bool(config.methods[1:])
+    )
+)
+def relative_costs(results: Results) -> pd.DataFrame:
+    """Each method's overall cost over that of `calibrated`, on the datasets where that is not 0."""
+    costs = results["overall"].pivot(index="dataset", columns="method", values="mean")
+    ratios = costs.div(costs["calibrated"].where(costs["calibrated"] > 0), axis=0)
+    found = {"ratio": ratios.mean(), "lower_on": (ratios < 1).sum(), "datasets": ratios.count()}
+    return pd.DataFrame(found).reset_index().sort_values(["ratio", "method"], ignore_index=True)
+
+
+@table()
+def ranks(results: Results) -> pd.DataFrame:
+    return mean_ranks(_ranked_by(results))
+
+
+@table()
+def rank_pairs(results: Results) -> pd.DataFrame:
+    return pairs_of_ranks(_ranked_by(results))
+
+
+def _ranked_by(results: Results) -> pd.DataFrame:
+    if "brier_curves" in results:
+        return areas(results["brier_curves"]).unstack()
+    return scaled_costs(results.unvaried)
+
+
+def scaled_costs(runs: pd.DataFrame) -> pd.DataFrame:
+    """Datasets by methods: average cost over 1 + c, so that no ratio dominates the mean."""
+    runs = unequal(runs)
+    scaled = runs.assign(value=runs["average_cost"] / (1 + runs["c"]))
+    return scaled.pivot_table("value", "dataset", "method")
+
+
+def _rank_sums(scores: pd.DataFrame) -> tuple[pd.Series, np.ndarray]:
+    """The methods' sums of ranks, as found and with each dataset's ranks shuffled."""
+    ranks = scores.round(10).rank(axis=1)
+    random, shuffled = np.random.RandomState(0), np.zeros((SHUFFLES, ranks.shape[1]))
+    for row in np.sort(ranks.to_numpy()):
+        shuffled += row[random.rand(*shuffled.shape).argsort()]
+    return ranks.sum(), shuffled
+
+
+def _p(by_chance: np.ndarray, found: float) -> float:
+    return float((1 + (by_chance >= found).sum()) / (1 + len(by_chance)))
+
+
+def mean_ranks(scores: pd.DataFrame) -> pd.DataFrame:
+    """From datasets by methods: Friedman's test and Nemenyi's critical difference.
+
+    Both go by permutation, since their usual approximations are poor with few datasets.
+    """
+    (n, k), (sums, shuffled) = scores.shape, _rank_sums(scores)
+    p = critical = np.nan
+    if n > 1 and k > 1:
+        p = _p((shuffled**2).sum(axis=1), (sums**2).sum())
+        widest = np.ptp(shuffled, axis=1)
+        critical = max(gap for gap in np.unique(widest) if _p(widest, gap) >= LEVEL) / n
+    means = (sums / n).rename("mean_rank").rename_axis("method").reset_index()
+    means = means.assign(datasets=n, friedman_p=p, critical_difference=critical)
+    return means.sort_values(["mean_rank", "method"], ignore_index=True)
+
+
+def pairs_of_ranks(scores: pd.DataFrame) -> pd.DataFrame:
+    """Each pair, the better first. `p` is the chance that any pair would lie so far apart."""
+    sums, shuffled = _rank_sums(scores)
+    widest, n = np.ptp(shuffled, axis=1), len(scores)
+    records = [
+        (a, b, (sums[a] - sums[b]) / n, _p(widest, sums[b] - sums[a]))
+        for a, b in combinations(sums.sort_values(kind="stable").index, 2)
+    ]
+    return pd.DataFrame(records, columns=["method", "other", "difference", "p"])

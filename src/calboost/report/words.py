@@ -1,0 +1,121 @@
+"""Numbers and names as a reader should see them, and the protocol in plain sentences."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import TypeVar
+
+from calboost.analysis import Results
+from calboost.config.methods import Method
+from calboost.config.model import BASE, Config
+from calboost.methods.table import METHODS
+
+Item = TypeVar("Item")
+
+
+def number(value: float, digits: int = 3) -> str:
+    return "\N{EN DASH}" if math.isnan(value) else f"{value:z.{digits}f}"
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else number(p)
+
+
+def p_is(p: float) -> str:
+    return f"p {'' if p < 0.001 else '= '}{p_value(p)}"
+
+
+def series(names: Iterable[str]) -> str:
+    *others, last = [*names] or ["none"]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n} {noun}" if n == 1 else f"{n} {noun}s"
+
+
+def evenly(items: list[Item], most: int) -> list[list[Item]]:
+    """The fewest runs of at most `most` items, as alike in length as can be."""
+    size = math.ceil(len(items) / math.ceil(len(items) / most)) if items else 1
+    return [items[i : i + size] for i in range(0, len(items), size)]
+
+
+def variations(config: Config) -> dict[str, str]:
+    """Each protocol's label: the base first, and rounds_40 before rounds_300."""
+    order = sorted(config.variations, key=lambda n: re.sub(r"\d+", lambda d: d[0].zfill(9), n))
+    return {BASE: "as configured"} | {name: name.replace("_", " ") for name in order}
+
+
+def over(config: Config) -> str:
+    """The ratios that an average across them takes in."""
+    costs = [c for c in config.costs if c != 1] or config.costs
+    if len(costs) == 1:
+        return f"at c = {costs[0]:.4g}"
+    if 1 not in config.costs:
+        return f"over the {len(costs)} ratios"
+    return "over c > 1" if min(costs) > 1 else "over the ratios other than 1"
+
+
+def explain(method: Method) -> str:
+    """A built-in method's sentence, or what a configured one is made of."""
+    if method.built_in:
+        return METHODS[method.name].sentence
+    options = method.given()
+    for key in ("name", "variant", "estimator"):
+        options.pop(key, None)
+    listed = "; ".join(f"{key}: {value}" for key, value in options.items())
+    listed = f" Its options are {listed}." if listed else ""
+    if method.cost_parameter:
+        return f"The classifier {method.estimator}, which is told c and decides by itself.{listed}"
+    if method.estimator:
+        return f"The classifier {method.estimator}, with its threshold moved to 1/(1+c).{listed}"
+    row = METHODS[method.variant]
+    return f"A form of {row.label}. {row.sentence}{listed}"
+
+
+def protocol(results: Results) -> str:
+    """A paragraph for a paper's methods section."""
+    config, split = results.config, results.config.split
+    costs = series(f"{c:.4g}" for c in config.costs)
+    rule = {"logistic": "one-feature logistic regressions", "stump": "decision stumps"}
+    balancing = {"none": "kept the class balance", "undersample": "undersampled the larger class"}
+    within = ", within each class," if config.stratify else ""
+    sentences = [
+        f"We ran {series(results.labels.values())} on {count(len(config.datasets), 'dataset')}.",
+        f"A missed positive cost c and a false alarm 1, for c = {costs}.",
+        "Rows with a missing value were dropped.",
+        f"Each of {count(config.repeats, 'repeat')} (seed {config.seed}) "
+        f"{balancing[config.balance]}, then split the rows at random{within} into "
+        f"{100 * split.train:g}% for training, {100 * split.validation:g}% for validation and "
+        f"{100 * split.test:g}% for testing.",
+        "Every method and ratio saw the same splits.",
+        "Calibrators were fitted to the validation rows, unless the method is cross-fitted.",
+    ]
+    if config.internal.train_on_validation:
+        sentences.append("Methods that hold no rows out trained on the validation rows too.")
+    if not all(method.estimator for method in config.methods):
+        sentences.append(
+            f"Boosters ran for up to {count(config.rounds, 'round')} of {rule[config.learner]}"
+            + (", in a reconstruction of the original authors' code" if config.preset else "")
+            + (
+                ", unless a method sets its own"
+                * any(m.rounds or m.learner for m in config.methods)
+            )
+            + "."
+        )
+    sentences.append(
+        "Intervals of the average cost and paired t-tests were corrected for the rows that repeats "
+        "share (Nadeau and Bengio, 2003), with Holm's correction over the pairs of methods."
+    )
+    if len(config.datasets) > 1 and len(config.methods) > 1:
+        sentences.append(
+            f"Across datasets, methods were ranked by {ranked_by(results)}, and compared by "
+            "permutation forms of Friedman's and Nemenyi's tests, at the 5% level."
+        )
+    return " ".join(sentences)
+
+
+def ranked_by(results: Results) -> str:
+    if "brier_curves" in results:
+        return "their area under the Brier curve"
+    return f"their average cost divided by 1 + c, {over(results.config)}"

@@ -1,0 +1,121 @@
+"""What the report says of small tables with known answers."""
+
+import shutil
+import subprocess
+from types import SimpleNamespace
+
+import pandas as pd
+import pytest
+from conftest import results_of
+
+from calboost.config.methods import Method
+from calboost.report import findings, latex, views, words
+
+NAMES = [r"50% & $5 #1_a{b}~^\input x", "[1] <a|b>", "*x--y", "two\nlines", "AdaCost (β2)"]
+
+
+def config_of(*methods, **keys):
+    return SimpleNamespace(methods=[Method.model_validate(m) for m in methods], **keys)
+
+
+@pytest.mark.parametrize(
+    ("p", "text"), [(1e-9, "p < 0.001"), (0.00099, "p < 0.001"), (0.0172, "p = 0.017")]
+)
+def test_small_p_values_are_not_rounded_to_zero(p, text):
+    assert words.p_is(p) == text
+
+
+@pytest.mark.parametrize(
+    ("costs", "text"),
+    [
+        ([1, 2, 5], "over c > 1"),
+        ([0.5, 1, 2], "over the ratios other than 1"),
+        ([2, 5], "over the 2 ratios"),
+        ([1, 5], "at c = 5"),
+        ([1], "at c = 1"),
+    ],
+)
+def test_an_average_says_which_ratios_it_is_over(costs, text):
+    assert words.over(SimpleNamespace(costs=costs)) == text
+
+
+def test_the_verdict_names_each_datasets_outcome():
+    outcomes = {"a": "passes", "b": "fails", "c": "passes", "d": "within the noise"}
+    numbers = pd.DataFrame(outcomes.items(), columns=["dataset", "outcome"]).assign(name="main")
+    claims = pd.DataFrame({"name": ["main"], "verdict": "partly"})
+    [text] = findings.verdict(
+        results_of(config_of(preset=None), claim_numbers=numbers, claims=claims)
+    )
+    assert text.startswith("The paper's main claim holds in part.")
+    assert text.endswith(
+        "clearly costs less than all three variants on a and c, but leads only within the noise "
+        "on d, and does not lead on b."
+    )
+
+
+@pytest.mark.parametrize(("friedman", "behind"), [(0.01, ["z"]), (0.2, [])])
+def test_pairs_are_named_only_once_friedmans_test_rejects(friedman, behind):
+    pairs = pd.DataFrame({"method": [*"aab"], "other": [*"bzz"], "p": [0.3, 0.01, 0.04]})
+    results = results_of(
+        config_of(), rank_pairs=pairs, ranks=pd.DataFrame({"friedman_p": [friedman]})
+    )
+    assert findings.clearly_behind(results, "a") == behind
+
+
+def test_the_table_of_costs_marks_the_lowest_and_gives_the_half_width():
+    overall = pd.DataFrame({"dataset": "d", "method": ["csb2", "adac2"], "mean": [0.3, 0.2]})
+    results = results_of(
+        config_of("csb2", "adac2", datasets=["d"], costs=[1, 2, 5]),
+        overall=overall.assign(ci_high=[0.35, 0.6]),
+        ranks=overall[::-1],
+    )
+    view = views.costs(results)
+    assert [view.head, *view.rows] == [
+        ["", "d"],
+        ["AdaC2", "0.200 ± 0.400"],
+        ["CSB2", "0.300 ± 0.050"],
+    ]
+    assert [isinstance(cell, views.Best) for _, cell in view.rows] == [True, False]
+
+
+def test_a_method_with_options_does_not_pass_for_the_built_in_one():
+    changed = {"name": "csb2", "learner": "stump"}
+    results = results_of(
+        config_of(changed, "adac2", {"name": "AdaC2", "variant": "adac1"}, "adamec")
+    )
+    assert list(results.labels.values()) == ["csb2", "adac2", "AdaC2", "AdaMEC"]
+    assert words.explain(results.config.methods[0]).endswith("Its options are learner: stump.")
+
+
+def test_a_large_table_is_cut_into_parts_that_lose_no_cell():
+    rows = [[f"r{i}", *(f"{i},{j}" for j in range(9))] for i in range(50)]
+    parts = views.View("", ["", *map(str, range(9))], rows, pd.DataFrame(), columns=4).parts()
+    assert {(len(part), len(part[0])) for part in parts} == {(26, 4)}
+    found = [
+        (r[0], j, cell) for head, *body in parts for r in body for j, cell in zip(head[1:], r[1:])
+    ]
+    assert sorted(found) == sorted(
+        (f"r{i}", str(j), f"{i},{j}") for i in range(50) for j in range(9)
+    )
+
+
+def test_latex_gets_no_command_from_a_name():
+    assert list(map(latex.text, NAMES)) == [
+        r"50\% \& \$5 \#1\_a\{b\}\textasciitilde{}\textasciicircum{}\textbackslash{}input x",
+        r"{[}1] \textless{}a\textbar{}b\textgreater{}",
+        "{*}x-{}-y",
+        "two lines",
+        r"AdaCost ($\beta$2)",
+    ]
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex and booktabs")
+def test_a_table_of_odd_names_compiles(tmp_path):
+    rows = [[name, *(views.Best("1 ± 2") for _ in NAMES)] for name in NAMES * 150]
+    body = latex.table("t", views.View(NAMES[0], ["", *NAMES], rows, pd.DataFrame()))
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "t.tex").write_text(f"{start}\n{body}\\end{{document}}")
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "t"], cwd=tmp_path, capture_output=True, input=b""
+    )
+    assert done.returncode == 0, done.stdout
