@@ -8,7 +8,7 @@ from benchmarks import fits, pipeline, scaling
 from benchmarks.common import ROOT, synthetic
 from benchmarks.plot import plot
 from calboost import CostBoostClassifier
-from calboost.report.style import journal_style, save
+from calboost.report.style import journal_style
 
 BENCHMARKS = [
     *[fits.small, fits.exact, fits.binned],
@@ -32,5 +32,5 @@ folder = ROOT / "results/benchmarks"
 folder.mkdir(exist_ok=True)
 table.to_csv(folder / "table.csv", index=False, float_format="%.5g")
 with journal_style():
-    save(plot(table), folder / "plot.png")
+    plot(table).savefig(folder / "plot.png", dpi=200)
 print(f"Wrote {folder}")

@@ -17,7 +17,6 @@ class Row(NamedTuple):
     ours: float
     peer: float = np.nan
     unit: str = "s"
-    target: float = np.nan  # for peer over ours
 
 
 def best_times(*works: Callable[[], object], repeats: int = 3) -> list[float]:

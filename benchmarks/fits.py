@@ -41,10 +41,10 @@ def boost_with_scikit_learn(X: np.ndarray, y: np.ndarray) -> None:
 
 def small() -> Iterator[Row]:
     peers = {
-        "logistic": (boost_with_scikit_learn, ROUNDS / PEER_ROUNDS, 1500),
-        "stump": (AdaBoostClassifier(n_estimators=ROUNDS).fit, 1, 50),
+        "logistic": (boost_with_scikit_learn, ROUNDS / PEER_ROUNDS),
+        "stump": (AdaBoostClassifier(n_estimators=ROUNDS).fit, 1),
     }
-    for learner, (peer, scale, target) in peers.items():
+    for learner, (peer, scale) in peers.items():
         total = np.zeros(2)
         for name, X, y in seven_sets():
             with threadpool_limits(1):
@@ -52,7 +52,7 @@ def small() -> Iterator[Row]:
                 [theirs] = best_times(partial(peer, X, y))
             total += ours, theirs * scale
             yield Row(learner, name, ours, theirs * scale)
-        yield Row(learner, "all seven", *total, target=target)
+        yield Row(learner, "all seven", *total)
 
 
 def exact() -> Iterator[Row]:
@@ -60,10 +60,10 @@ def exact() -> Iterator[Row]:
     with threadpool_limits(1):
         [theirs] = best_times(partial(AdaBoostClassifier(n_estimators=ROUNDS).fit, X, y), repeats=1)
     one, two = best_times(*(partial(Ours(learner="stump", n_jobs=n).fit, X, y) for n in (1, 2)))
-    yield Row("stump", "100,000 x 50", one, theirs, target=40)
-    yield Row("two threads against one", "stump, 100,000 x 50", two, one, target=1.6)
+    yield Row("stump", "100,000 x 50", one, theirs)
+    yield Row("two threads against one", "stump, 100,000 x 50", two, one)
     one, two = best_times(*(partial(Ours(n_jobs=n).fit, X, y) for n in (1, 2)), repeats=2)
-    yield Row("two threads against one", "logistic, 100,000 x 50", two, one, target=1.6)
+    yield Row("two threads against one", "logistic, 100,000 x 50", two, one)
 
 
 def binned() -> Iterator[Row]:
@@ -81,7 +81,7 @@ def binned() -> Iterator[Row]:
             )
         for name, theirs in zip(("LightGBM", "HistGradientBoosting"), peers):
             case = f"{threads} thread(s), {name}"
-            yield Row("255 bins, 1,000,000 x 50", case, times[threads], theirs, target=2)
-    yield Row("two threads against one", "255 bins, 1,000,000 x 50", times[2], times[1], target=1.6)
+            yield Row("255 bins, 1,000,000 x 50", case, times[threads], theirs)
+    yield Row("two threads against one", "255 bins, 1,000,000 x 50", times[2], times[1])
     errors = (1 - model.score(*test) for model in (ours, Ours(learner="stump", n_jobs=2).fit(X, y)))
     yield Row("test error", "255 bins against exact", *errors, unit="error")
