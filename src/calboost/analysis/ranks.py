@@ -9,6 +9,7 @@ from calboost.analysis import LEVEL, Results, table
 from calboost.analysis.comparisons import unequal
 from calboost.analysis.published import areas
 from calboost.analysis.summary import half_width
+from calboost.config.model import Config
 
 SHUFFLES = 20_000  # a p near 0.05 is then good to about 0.003
 
@@ -24,11 +25,12 @@ def overall(results: Results) -> pd.DataFrame:
     return pd.DataFrame({"mean": mean, **bounds}).reset_index()
 
 
-@table(
-    when=lambda config: (
-        "calibrated" in [m.name for m in config.methods] and bool(config.methods[1:])
-    )
-)
+def _has_rivals(config: Config) -> bool:
+    names = [method.name for method in config.methods]
+    return "calibrated" in names and len(names) > 1 and len(config.datasets) > 1
+
+
+@table(when=_has_rivals)
 def relative_costs(results: Results) -> pd.DataFrame:
     """Each method's overall cost over that of `calibrated`, on the datasets where that is not 0."""
     costs = results["overall"].pivot(index="dataset", columns="method", values="mean")

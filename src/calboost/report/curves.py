@@ -36,7 +36,8 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     """One line per method with its intervals. Each is nudged sideways, so none hides another."""
     costs = np.sort(rows["c"].unique())
     x = np.log(costs)
-    nudge = min(np.diff(x).min() * 0.85, np.ptp(x) * 0.09) / len(looks)
+    spread = min(np.diff(x).min() * 0.85, np.ptp(x) * 0.12 / pages.inches_across(ax))
+    nudge = spread / len(looks)
     methods = rows["method"].to_numpy()
     values = np.column_stack([rows[name] for name in ("c", "mean", "ci_low", "ci_high")])
     for i, (method, look) in enumerate(looks.items()):
@@ -67,7 +68,7 @@ def draw_dots(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
 
 BARS = (
     " Bars are 95% intervals over the repeats, as the paper draws them. Repeats share rows, so the "
-    "bars are too narrow for comparing methods."
+    "bars are too narrow for comparing methods. Curves are nudged sideways, to hide no other."
 )
 
 

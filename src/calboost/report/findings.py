@@ -137,8 +137,8 @@ def _cheapest_at(row: pd.Series, results: Results) -> str:
     )
     return (
         f"At c = {row['c']:g}, {results.labels[row['method']]} has the lowest average cost, "
-        f"{number(row['mean'])}{interval * pd.notna(row['ci_low'])}; the cheaper constant answer "
-        f"costs {number(row['constant'])}.{clear * bool(len(pairs))}"
+        f"{number(row['mean'])}{interval * pd.notna(row['ci_low'])}.{clear * bool(len(pairs))} "
+        f"The cheaper constant answer costs {number(row['constant'])}."
     )
 
 
