@@ -11,5 +11,4 @@ rule all:
     default_target: True
     input:
         rules.score.output,
-        rules.figures.output,
         rules.report.output,

@@ -10,7 +10,7 @@ import pytest
 from conftest import Project, write_blobs
 
 SUMMARY = "results/summary.csv"
-STAGES = ["prepare", "fit", "score", "figures", "report"]
+STAGES = ["prepare", "fit", "score", "report"]
 
 
 def served(folder, server):

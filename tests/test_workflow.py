@@ -16,7 +16,7 @@ from calboost.tables import read_table
 
 ODD = "=a $x$ & '顧客'; touch pwned"
 SUMMARY = "results/summary.csv"
-DOWNSTREAM = {"score", "figures", "report"}
+DOWNSTREAM = {"score", "report"}
 
 OWN_CLASSIFIER = """
 from sklearn.naive_bayes import GaussianNB
@@ -207,7 +207,7 @@ def test_an_edited_file_reruns_its_dataset_alone_even_with_an_old_date(project):
 @pytest.mark.parametrize(
     ("file", "stages"),
     [
-        ("report/curves.py", {"figures", "report"}),
+        ("report/curves.py", {"report"}),
         ("analysis/claims.py", DOWNSTREAM),
         ("boosting/variants.py", {"prepare", "fit"} | DOWNSTREAM),
     ],

@@ -12,6 +12,7 @@ rule prepare:
     localrule: RULES.small_files
     conda:
         "../../environment.yml"
+    threads: RULES.prepare_threads
     resources:
         mem_mb=RULES.prepare_needs(resources.prepare_memory),
         runtime=RULES.prepare_needs(resources.prepare_minutes),

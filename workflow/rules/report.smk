@@ -19,39 +19,27 @@ rule score:
         SHELL
 
 
-rule figures:
-    input:
-        RULES.after("figures"),
-    output:
-        report(RULES.outputs("figures"), category="Figures"),
-        RULES.receipt("figures"),
-    log:
-        RULES.log("figures"),
-    localrule: True
-    conda:
-        "../../environment.yml"
-    threads: workflow.cores
-    params:
-        command=RULES.command("figures"),
-    shell:
-        SHELL
-
-
 rule report:
     input:
         RULES.after("report"),
     output:
-        report(RULES.outputs("report"), category="Report"),
+        report(RULES.outputs("report"), category="Figures and report"),
         RULES.receipt("report"),
     log:
         RULES.log("report"),
     localrule: True
     conda:
         "../../environment.yml"
+    threads: workflow.cores
     params:
         command=RULES.command("report"),
     shell:
         SHELL
+
+
+rule figures:
+    input:
+        rules.report.output,
 
 
 rule predictions:

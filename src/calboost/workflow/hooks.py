@@ -5,6 +5,7 @@ import pickle
 import re
 import shutil
 import sys
+import threading
 from pathlib import Path
 
 from calboost.files import PARTIAL
@@ -31,6 +32,9 @@ def start(plan: Plan) -> None:
 
 
 def succeed(plan: Plan) -> None:
+    for thread in threading.enumerate():  # Snakemake's rate limit would delay the exit by a second
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
     _tidy(plan)
     layout = plan.layout
     if all(plan.jobs[name].current() for name in ("score", "report")):

@@ -108,7 +108,7 @@ class Plan:
         ]
 
     def _results(self, fits: list[Job]) -> None:
-        layout, results = self.layout, self.layout.results
+        results = self.layout.results
         # Without what decides no table, so that a change there reruns nothing.
         neutral = {"methods": self.methods, "mirrors": [], "limits": Limits()}
         config = self.config.model_copy(update=neutral)
@@ -125,20 +125,7 @@ class Plan:
         files = {results / f"{name}.csv": table.when(config) for name, table in tables.items()}
         _gives(score, files | {results / "protocol.json": True})
 
-        drawings = report.figures()
-        code = [own_code(*(figure.draw.__module__ for figure in drawings.values()))]
-        figures = self._add("figures", {"config": config, "results": results}, [score], code=code)
-        _gives(
-            figures,
-            {
-                layout.figures / f"{name}.{suffix}": figure.when(config)
-                for name, figure in drawings.items()
-                for suffix in ("png", "pdf")
-            },
-        )
-
-        figures.owns += [page for name in drawings for page in later_pages(layout.figures / name)]
-        self._report(score, figures)
+        self._report(score)
         _gives(self._add("predictions", said, [score]), {results / "predictions.parquet": True})
 
         # A reference in the working folder comes before the one that ships with calboost.
@@ -146,8 +133,8 @@ class Plan:
         for name in ("check", "update_reference"):
             self._add(name, {"results": results, "references": references}, [score])
 
-    def _report(self, score: Job, figures: Job) -> None:
-        layout = self.layout
+    def _report(self, score: Job) -> None:
+        layout, drawings = self.layout, report.figures()
         shipped = {path.stem: path for path in sorted(PROJECT.glob("data/published/*.csv"))}
         if papers.is_2015(self.config):  # the page sets the two readings side by side
             for study in ("paper", "reconstructed"):
@@ -164,13 +151,20 @@ class Plan:
         page = self._add(
             "report",
             arguments,
-            [score, figures],
+            [score],
+            code=[own_code(*(figure.draw.__module__ for figure in drawings.values()))],
             files=[*sorted(PACKAGE.glob("report/templates/*")), *shipped.values()],
             settings={"sources": shipped | {path.stem: path for path in score.outputs}},
         )
         tex = [f"latex/{name}.tex" for name in ("protocol", *(v.__name__ for v in FOR_PAPERS))]
         files = [layout.report, *(layout.results / name for name in ("config.yaml", *tex))]
-        _gives(page, dict.fromkeys(files, True))
+        figures = {
+            layout.figures / f"{name}.{suffix}": figure.when(self.config)
+            for name, figure in drawings.items()
+            for suffix in ("png", "pdf")
+        }
+        _gives(page, dict.fromkeys(files, True) | figures)
+        page.owns += [png for name in drawings for png in later_pages(layout.figures / name)]
 
 
 def _gives(job: Job, files: dict[Path, bool]) -> None:

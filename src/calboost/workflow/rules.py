@@ -1,5 +1,6 @@
 """The plan in the terms that Snakemake's rules declare: inputs, outputs, commands and resources."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -34,6 +35,7 @@ class Rules:
         except (InputError, OSError) as error:
             print(f"Error: {error}", file=sys.stderr, flush=True)
             os._exit(1)  # Snakemake would add a traceback to any exception
+        gc.freeze()  # or every collection, and the exit, would go through all that was imported
 
     def _job(self, pattern: str, wildcards: Any) -> Job:
         return self.plan.jobs[pattern.format(**wildcards)]
@@ -69,6 +71,9 @@ class Rules:
     def small_files(self) -> bool:
         prepares = (job for job in self.plan.jobs.values() if job.step == "prepare")
         return max(map(resources.file_megabytes, prepares)) < resources.LOCAL_MB
+
+    def prepare_threads(self, wildcards: Any) -> int:
+        return min(2, len(self._job("prepare/{batch}", wildcards).arguments["datasets"]))
 
     def prepare_needs(self, estimate: Callable[[Job], int]) -> Callable[..., int]:
         """A second attempt asks for twice as much."""

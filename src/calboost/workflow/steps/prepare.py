@@ -2,6 +2,7 @@
 
 import json
 import logging
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from calboost.data.split import check_enough
 from calboost.digest import array_digest, file_digest
 from calboost.errors import about
 from calboost.files import atomic, write_text
+from calboost.workflow.effort import Progress, in_processes
 from calboost.workflow.job import Job
 from calboost.workflow.layout import file_for
 from calboost.workflow.store import Stored
@@ -28,32 +30,38 @@ def run(
     limits: Limits,
     splits: list[Split],
 ) -> list[Path]:
-    written = []
-    for stored, dataset in datasets:
-        paths = [file_for(source) for source in dataset.sources]
-        with about(f"dataset {stored.name}"):
-            for source, path in zip(dataset.sources, paths):
-                if isinstance(source, Remote):
-                    keep(source, path, mirrors, limits)
-                    written.append(path)
-            data = prepare(dataset, paths, limits)
-            for split in splits:
-                check_enough(data.y, split.validation, split.test)
-        info = {
-            "dataset": stored.name,
-            "rows_read": data.rows_read,
-            "rows_dropped": data.rows_read - len(data.y),
-            "positives": int(data.y.sum()),
-            "negatives": int((~data.y).sum()),
-            "features": data.X.shape[1],
-            "fingerprint": array_digest(data.X, data.y),
-            "files": [[path.name, file_digest(path)] for path in paths],
-            "notes": data.notes,
-            "warnings": data.warnings,
-        }
-        log.info(reading_text(info))
-        with atomic(stored.arrays) as scratch:
-            np.savez(scratch, X=data.X, y=data.y, row=data.row)
-        write_text(stored.info_file, json.dumps(info, indent=1))
-        written += [stored.arrays, stored.info_file]
-    return written
+    work = partial(_prepare, mirrors, limits, splits)
+    progress = Progress("Reading", len(datasets), "datasets")
+    return [path for paths in in_processes(work, datasets, job.threads, progress) for path in paths]
+
+
+def _prepare(
+    mirrors: list[str], limits: Limits, splits: list[Split], entry: tuple[Stored, Dataset]
+) -> list[Path]:
+    (stored, dataset), downloads = entry, []
+    paths = [file_for(source) for source in dataset.sources]
+    with about(f"dataset {stored.name}"):
+        for source, path in zip(dataset.sources, paths):
+            if isinstance(source, Remote):
+                keep(source, path, mirrors, limits)
+                downloads.append(path)
+        data = prepare(dataset, paths, limits)
+        for split in splits:
+            check_enough(data.y, split.validation, split.test)
+    info = {
+        "dataset": stored.name,
+        "rows_read": data.rows_read,
+        "rows_dropped": data.rows_read - len(data.y),
+        "positives": int(data.y.sum()),
+        "negatives": int((~data.y).sum()),
+        "features": data.X.shape[1],
+        "fingerprint": array_digest(data.X, data.y),
+        "files": [[path.name, file_digest(path)] for path in paths],
+        "notes": data.notes,
+        "warnings": data.warnings,
+    }
+    log.info(reading_text(info))
+    with atomic(stored.arrays) as scratch:
+        np.savez(scratch, X=data.X, y=data.y, row=data.row)
+    write_text(stored.info_file, json.dumps(info, indent=1))
+    return [*downloads, stored.arrays, stored.info_file]

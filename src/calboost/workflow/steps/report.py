@@ -1,4 +1,4 @@
-"""Write the HTML report, the effective config, the LaTeX files, and the terminal's verdict."""
+"""Write what people read: the figures, the page, the LaTeX files and the terminal's verdict."""
 
 import textwrap
 from pathlib import Path
@@ -18,6 +18,7 @@ from calboost.report.provenance import versions
 from calboost.report.views import views
 from calboost.report.words import protocol
 from calboost.tables import read_table
+from calboost.workflow.drawing import draw_all
 from calboost.workflow.job import Job
 from calboost.workflow.store import Stored
 
@@ -32,6 +33,7 @@ def run(
     origins: dict[str, str],
     sources: dict[str, Path],
 ) -> list[Path]:
+    drawn = draw_all(config, sources, figures, job.threads)
     results = Results(config, lambda name: read_table(sources[name]))
     tables = views(results)
     provenance = {
@@ -42,7 +44,7 @@ def run(
         "commit": commit,
         "files": [name for name in sources if name in results],
     }
-    page, effective, paragraph, *floats = job.outputs
+    page, effective, paragraph, *floats = (p for p in job.outputs if p.parent != figures)
     write_text(page, render(results, tables, figures, provenance))
     write_text(effective, _yaml(config.effective()))
     lines = textwrap.wrap(
@@ -52,7 +54,7 @@ def run(
     for path in floats:
         write_text(path, latex.table(path.stem, tables[path.stem]))
     write_text(verdict, "\n".join([*findings(results), *all_positive(results)][:2]))
-    return [verdict]
+    return [verdict, *drawn]
 
 
 def _standalone(config: Config) -> dict[str, Any]:

@@ -13,12 +13,11 @@ from calboost.errors import listing
 from calboost.report import pages, style
 from calboost.tables import read_table
 from calboost.workflow.effort import Progress, in_processes
-from calboost.workflow.job import Job
 
 log = logging.getLogger(__name__)
 
 
-def run(job: Job, config: Config, results: Path) -> list[Path]:
+def draw_all(config: Config, tables: dict[str, Path], folder: Path, cores: int) -> list[Path]:
     names = [*config.datasets, *(method.name for method in config.methods), *config.variations]
     if boxed := style.illegible(names):
         log.warning(
@@ -26,13 +25,13 @@ def run(job: Job, config: Config, results: Path) -> list[Path]:
             "are not affected. To mend the figures, choose another name.",
             listing(boxed),
         )
-    stems = list(dict.fromkeys(path.with_suffix("") for path in job.outputs))[::-1]
+    stems = [folder / name for name, figure in report.figures().items() if figure.when(config)]
     progress = Progress("Drawing", len(stems), "figures")
-    drawn = in_processes(partial(draw, config, results), stems, job.threads, progress)
+    drawn = in_processes(partial(_draw, config, tables), stems[::-1], cores, progress)
     return [path for paths in drawn for path in paths]
 
 
-def draw(config: Config, folder: Path, stem: Path) -> list[Path]:
-    results = Results(config, lambda name: read_table(folder / f"{name}.csv"))
+def _draw(config: Config, tables: dict[str, Path], stem: Path) -> list[Path]:
+    results = Results(config, lambda name: read_table(tables[name]))
     with style.journal_style():
         return pages.save(report.figures()[stem.name].draw(results), stem)
