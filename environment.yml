@@ -4,7 +4,7 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11
   - charset-normalizer>=3.4
-  - filelock>=3.13
+  - filelock>=3.14
   - jinja2>=3.1
   - matplotlib-base>=3.10
   - numba>=0.62
@@ -13,7 +13,7 @@ dependencies:
   - pandas>=3.0
   - pydantic>=2.11
   - pyyaml>=6
-  - requests>=2.32
+  - requests>=2.33
   - scikit-learn>=1.8
   - scipy>=1.14
   - pip

@@ -34,6 +34,15 @@ def test_init_never_overwrites(tmp_path):
     assert config.read_text() == "mine"
 
 
+def test_a_home_that_cannot_be_written_does_not_stop_a_run(tmp_path):
+    project = Project(tmp_path, datasets={"a": write_blobs(tmp_path / "a.csv")})
+    project.env |= {
+        "HOME": str(tmp_path / "a.csv"),
+        "XDG_CACHE_HOME": "",
+    }  # root could write any folder
+    assert "fit/a" in project.planned()
+
+
 def test_a_bad_config_stops_before_any_job_without_a_traceback(tmp_path):
     output = Project(tmp_path, datasets=["heart"], repeat=3, costs=[0]).run(ok=False)
     assert len(output.splitlines()) == 3

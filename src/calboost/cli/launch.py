@@ -1,11 +1,14 @@
 """Running the packaged workflow, with Snakemake's output cut down to progress and causes."""
 
+import os
 import re
 import signal
 import subprocess
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from calboost.files import PROJECT
 
@@ -32,14 +35,30 @@ def snakemake(arguments: list[str], quiet: bool = False) -> int:
     # Ctrl-C reaches Snakemake too, which then needs time to clean up.
     signal.signal(signal.SIGINT, lambda *_: None)
     out = subprocess.DEVNULL if quiet else None
-    with subprocess.Popen(
-        command, stdout=out, stderr=subprocess.PIPE, text=True, errors="replace"
-    ) as child:
+    with (
+        TemporaryDirectory() as spare,
+        subprocess.Popen(
+            command,
+            stdout=out,
+            stderr=subprocess.PIPE,
+            text=True,
+            errors="replace",
+            env=_with_cache(spare),
+        ) as child,
+    ):
         signal.signal(signal.SIGTERM, lambda *_: child.send_signal(signal.SIGINT))
         lines: Iterable[str] = child.stderr or []
         for line in lines if "--verbose" in arguments else essentials(lines):
             print(line, end="", file=sys.stderr, flush=True)
     return child.returncode
+
+
+def _with_cache(spare: str) -> dict[str, str]:
+    """Snakemake will not start without a cache that it can write, which a read-only home lacks."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")).absolute()
+    nearest = next(filter(os.path.exists, (cache, *cache.parents)))
+    writable = nearest.is_dir() and os.access(nearest, os.W_OK)
+    return os.environ | ({} if writable else {"XDG_CACHE_HOME": spare})
 
 
 def essentials(lines: Iterable[str]) -> Iterator[str]:
