@@ -32,7 +32,7 @@ def _ticks(costs: np.ndarray, inches: float) -> list[float]:
     return sorted(ticks)
 
 
-def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
+def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks, label: str) -> None:
     """One line per method with its intervals. Each is nudged sideways, so none hides another."""
     costs = np.sort(rows["c"].unique())
     x = np.log(costs)
@@ -49,8 +49,9 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
     ticks = _ticks(costs, pages.inches_across(ax))
     ax.set_xticks(np.log(ticks), [f"{c:.3g}" for c in ticks])
     ax.set_xlabel("Cost ratio c (log)")
+    ax.set_ylabel(label)
     if rows["mean"].max() > 15 * rows["mean"].min() > 0:
-        ax.set_yscale("log")
+        ax.set(yscale="log", ylabel=f"{label} (log)")
         ax.set_ylim(rows["mean"].min() / 1.5, rows["mean"].max() * 1.5)
         decades = np.log10(rows["mean"].max() / rows["mean"].min())
         ax.locator_params(axis="y", subs=(1, 3) if decades < 3 else (1,), numticks=20)
@@ -113,8 +114,9 @@ def metric_figure(results: Results, metrics: list[str]) -> list[Figure]:
         figures += sheets
         for ax, (dataset, metric) in zip(axes, cells):
             chosen = rows.loc[[(dataset, metric)]]
-            draw_curves(ax, chosen[chosen["method"].isin(list(looks))], looks)
-            ax.set_ylabel(METRICS[metric].label)
+            draw_curves(
+                ax, chosen[chosen["method"].isin(list(looks))], looks, METRICS[metric].label
+            )
             pages.title(ax, dataset)
     return figures
 
@@ -156,7 +158,6 @@ def published(results: Results) -> list[Figure]:
             centre, width = line["published"], line["published_half_width"]
             fill = {"color": looks[str(method)]["color"], "alpha": 0.2, "linewidth": 0.6}
             ax.fill_between(np.log(line["c"]), centre - width, centre + width, **fill)
-        draw_curves(ax, rows, looks)
-        ax.set_ylabel(METRICS[metric].label)
+        draw_curves(ax, rows, looks, METRICS[metric].label)
         ax.set_title(f"{dataset}: {rows['agrees'].sum()}/{len(rows)} agree", fontsize=style.TEXT)
     return figures

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from calboost.analysis import Results
+from calboost.boosting.calibration import holds_out
 from calboost.config.methods import Method
 from calboost.config.model import BASE, Config
 from calboost.methods.table import METHODS
@@ -89,8 +90,9 @@ def protocol(results: Results) -> str:
         f"{100 * split.train:g}% for training, {100 * split.validation:g}% for validation and "
         f"{100 * split.test:g}% for testing.",
         "Every method and ratio saw the same splits.",
-        "Calibrators were fitted to the validation rows, unless the method is cross-fitted.",
     ]
+    if any(holds_out(method.calibration) and not method.cv for method in config.methods):
+        sentences.append("Calibrators were fitted to the validation rows, unless cross-fitted.")
     if config.internal.train_on_validation:
         sentences.append("Methods that hold no rows out trained on the validation rows too.")
     if not all(method.estimator for method in config.methods):
