@@ -162,6 +162,7 @@ def test_a_new_figure_is_one_file_and_leaves_no_page_behind(project):
     project.config["costs"] = [5]
     project.run()
     assert not (project.folder / "figures/blank_p2.png").exists()
+    assert "blank_p2.png" not in (project.folder / "results/report.html").read_text()
 
 
 def test_a_second_run_does_nothing_whatever_the_order_of_methods(project):

@@ -12,7 +12,7 @@ from calboost.analysis import Results, published
 from calboost.analysis.claims import CLAIMS, OURS
 from calboost.analysis.evidence import LABELS
 from calboost.analysis.metrics import METRICS
-from calboost.report import findings, latex, pages, words
+from calboost.report import findings, latex, words
 from calboost.report.views import Best, View
 from calboost.tables import table_text
 
@@ -26,7 +26,10 @@ TYPES = {
 
 
 def render(
-    results: Results, views: dict[str, View], folder: Path, provenance: dict[str, Any]
+    results: Results,
+    views: dict[str, View],
+    drawn: dict[str, list[Path]],
+    provenance: dict[str, Any],
 ) -> str:
     environment = Environment(
         loader=PackageLoader("calboost.report"),
@@ -39,15 +42,11 @@ def render(
     environment.tests["best"] = lambda cell: isinstance(cell, Best)
     figures = {
         name: {
-            **drawing._asdict(),
-            "pngs": {
-                png.name: png.read_bytes()
-                for png in [folder / f"{name}.png", *pages.later_pages(folder / name)]
-            },
-            "pdf": (folder / f"{name}.pdf").read_bytes(),
+            **report.figures()[name]._asdict(),
+            "pngs": {png.name: png.read_bytes() for png in pngs},
+            "pdf": pdf.read_bytes(),
         }
-        for name, drawing in report.figures().items()
-        if drawing.when(results.config)
+        for name, (pdf, *pngs) in drawn.items()
     }
     environment.globals |= {
         "results": results,

@@ -112,7 +112,7 @@ def handles(legend: Legend) -> tuple[list[Line2D], list[str]]:
 
 def later_pages(stem: Path) -> list[Path]:
     """The PNG files that a figure has besides its first."""
-    return sorted(stem.parent.glob(f"{stem.name}_p[0-9]*.png"), key=lambda p: (len(p.name), p))
+    return list(stem.parent.glob(f"{stem.name}_p[0-9]*.png"))
 
 
 def save(figures: list[Figure], stem: Path) -> list[Path]:
@@ -128,4 +128,4 @@ def save(figures: list[Figure], stem: Path) -> list[Path]:
             pdf.savefig(figure)
             with atomic(png) as scratch:
                 figure.savefig(scratch, dpi=220, metadata={"Software": None})
-    return pngs
+    return [stem.with_suffix(".pdf"), *pngs]

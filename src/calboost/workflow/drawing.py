@@ -17,7 +17,10 @@ from calboost.workflow.effort import Progress, in_processes
 log = logging.getLogger(__name__)
 
 
-def draw_all(config: Config, tables: dict[str, Path], folder: Path, cores: int) -> list[Path]:
+def draw_all(
+    config: Config, tables: dict[str, Path], folder: Path, cores: int
+) -> dict[str, list[Path]]:
+    """Each figure's files: its PDF, then a PNG of each page."""
     names = [*config.datasets, *(method.name for method in config.methods), *config.variations]
     if boxed := style.illegible(names):
         log.warning(
@@ -25,10 +28,12 @@ def draw_all(config: Config, tables: dict[str, Path], folder: Path, cores: int) 
             "are not affected. To mend the figures, choose another name.",
             listing(boxed),
         )
-    stems = [folder / name for name, figure in report.figures().items() if figure.when(config)]
+    stems = [folder / name for name, figure in report.figures().items() if figure.when(config)][
+        ::-1
+    ]
     progress = Progress("Drawing", len(stems), "figures")
-    drawn = in_processes(partial(_draw, config, tables), stems[::-1], cores, progress)
-    return [path for paths in drawn for path in paths]
+    drawn = in_processes(partial(_draw, config, tables), stems, cores, progress)
+    return dict(sorted(zip((stem.name for stem in stems), drawn)))
 
 
 def _draw(config: Config, tables: dict[str, Path], stem: Path) -> list[Path]:

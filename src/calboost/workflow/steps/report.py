@@ -45,7 +45,7 @@ def run(
         "files": [name for name in sources if name in results],
     }
     page, effective, paragraph, *floats = (p for p in job.outputs if p.parent != figures)
-    write_text(page, render(results, tables, figures, provenance))
+    write_text(page, render(results, tables, drawn, provenance))
     write_text(effective, _yaml(config.effective()))
     lines = textwrap.wrap(
         latex.text(protocol(results)), 100, break_long_words=False, break_on_hyphens=False
@@ -54,7 +54,7 @@ def run(
     for path in floats:
         write_text(path, latex.table(path.stem, tables[path.stem]))
     write_text(verdict, "\n".join([*findings(results), *all_positive(results)][:2]))
-    return [verdict, *drawn]
+    return [verdict, *(path for paths in drawn.values() for path in paths)]
 
 
 def _standalone(config: Config) -> dict[str, Any]:
