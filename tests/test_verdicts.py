@@ -8,7 +8,6 @@ from scipy import stats
 
 from calboost.analysis import claims, comparisons, published, ranks, verdicts
 from calboost.analysis.evidence import FAIL, NOISE, PASS, Evidence, Numbers
-from calboost.report import views
 
 METHODS = ["calibrated", "adamec", "csb2", "adac2"]
 COSTS = [1, 1.5, 2, 2.5, 5, 10]
@@ -32,7 +31,7 @@ def test_a_paired_comparison_is_method_less_other():
     p = 2 * stats.t.sf(stats.ttest_rel(b, a).statistic / np.sqrt(2), 3)
     assert list(table["p"][:2]) == pytest.approx([p, 1])
     assert table["p_holm"][0] == pytest.approx(3 * p)
-    assert views.wins(table).to_dict("records") == [{"won": "a", "lost": "b"}]
+    assert comparisons.wins(table).to_dict("records") == [{"won": "a", "lost": "b"}]
 
 
 def test_the_advantage_is_the_best_rivals_cost_less_calibrateds_and_leaves_out_equal_costs():

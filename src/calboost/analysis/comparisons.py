@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from calboost.analysis import Results, table
+from calboost.analysis import LEVEL, Results, table
 from calboost.analysis.summary import COUNTS, KEY, half_width
 from calboost.config.model import varied
 
@@ -83,6 +83,29 @@ def pairwise(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:
         records += [(*key, *pair, *values) for pair, *values in rows]
     columns = ["dataset", "c", "method", "other", "difference", "p", "p_holm"]
     return pd.DataFrame(records, columns=columns)
+
+
+def wins(comparisons: pd.DataFrame) -> pd.DataFrame:
+    """The winner and the loser of each comparison that is significant."""
+    clear = comparisons[comparisons["p_holm"] < LEVEL]
+    first, method, other = clear["difference"] < 0, clear["method"], clear["other"]
+    return pd.DataFrame({"won": method.where(first, other), "lost": other.where(first, method)})
+
+
+def beaten_by(method: str, comparisons: pd.DataFrame, c: float) -> list[str]:
+    """On one dataset, the methods that are clearly dearer at this ratio."""
+    clear = wins(comparisons[comparisons["c"] == c])
+    return list(clear["lost"][clear["won"] == method])
+
+
+def leads(sensitivity: pd.DataFrame) -> pd.DataFrame:
+    """By variation, on how many datasets `calibrated` costs less or more than its best rival."""
+    signs = {
+        "lower": sensitivity["advantage"] > 0,
+        "clearly_lower": sensitivity["ci_low"] > 0,
+        "clearly_higher": sensitivity["ci_high"] < 0,
+    }
+    return pd.DataFrame(signs).groupby(sensitivity["variation"]).sum()
 
 
 def unequal(runs: pd.DataFrame) -> pd.DataFrame:

@@ -3,6 +3,8 @@
 import pandas as pd
 
 from calboost.analysis import LEVEL, Results
+from calboost.analysis.claims import OURS
+from calboost.analysis.comparisons import beaten_by, leads
 from calboost.analysis.evidence import OUTCOMES
 from calboost.analysis.published import rank_correlation, score
 from calboost.config.model import BASE
@@ -51,7 +53,7 @@ def verdict(results: Results) -> list[str]:
 
 
 def _claims(results: Results) -> list[str]:
-    claims = results["claims"].query("source != 'ours'")
+    claims = results["claims"][results["claims"]["source"] != OURS]
     holds, partly, noise, fails = ((claims["verdict"] == word).sum() for word in VERDICTS)
     return [
         f"Of the paper's {len(claims)} claims, {holds} hold, {partly} hold in part, {noise} are "
@@ -69,7 +71,7 @@ def _agreement(results: Results) -> list[str]:
 def _seeds(results: Results) -> list[str]:
     if any(change.model_fields_set != {"seed"} for change in results.config.variations.values()):
         return []
-    rows = results["readings"].query("variation != @BASE")
+    rows = results["readings"].set_index("variation").drop(BASE)
     return [
         f"Under {count(len(rows), 'other seed')}, {rows['agree'].min()} to {rows['agree'].max()} "
         f"of the {rows['points'].max()} published points agree with ours, "
@@ -82,23 +84,23 @@ def _areas(results: Results) -> list[str]:
     if (areas := results["brier_areas"]).empty:
         return ["None of these methods has a published area under the Brier curve."]
     distance, order = (areas["area"] - areas["published"]).abs().mean(), rank_correlation(areas)
+    alike = f" The two orders of the methods have a rank correlation of {order:.2f}."
     return [
         f"On {count(areas['dataset'].nunique(), 'dataset')}, our areas under the Brier curve lie "
-        f"{distance:.3f} from the published ones on average."
-        + f" The two orders of the methods have a rank correlation of {order:.2f}."
-        * pd.notna(order)
+        f"{distance:.3f} from the published ones on average." + (alike if pd.notna(order) else "")
     ]
 
 
 def _sensitivity(results: Results) -> list[str]:
     table = results["sensitivity"]
-    counts = (table["ci_low"] > 0).groupby(table["variation"]).sum()
+    found = leads(table)
+    counts = found["clearly_lower"]
     others = counts.drop(BASE)
     return [
         f"As configured, calibrated AdaBoost is clearly cheaper than the best other method on "
         f"{counts[BASE]} of {count(table['dataset'].nunique(), 'dataset')}; under the "
         f"{count(len(others), 'variation')}, on {others.min()} to {others.max()}. It is clearly "
-        f"dearer in {(table['ci_high'] < 0).sum()} of all {len(table)} cases."
+        f"dearer in {found['clearly_higher'].sum()} of all {len(table)} cases."
     ]
 
 
@@ -126,18 +128,14 @@ def _cheapest(results: Results) -> list[str]:
 
 
 def _cheapest_at(row: pd.Series, results: Results) -> str:
-    pairs = results["comparisons"]
-    pairs = pairs[
-        (pairs["c"] == row["c"]) & (pairs[["method", "other"]] == row["method"]).any(axis=1)
-    ]
+    beaten = beaten_by(row["method"], results["comparisons"], row["c"])
+    rivals = len(results.methods) - 1
     interval = f" (95% interval {number(row['ci_low'])} to {number(row['ci_high'])})"
-    clear = (
-        f" It is clearly cheaper than {(pairs['p_holm'] < LEVEL).sum()} of the "
-        f"{count(len(pairs), 'other method')}."
-    )
+    clear = f" It is clearly cheaper than {len(beaten)} of the {count(rivals, 'other method')}."
     return (
         f"At c = {row['c']:g}, {results.labels[row['method']]} has the lowest average cost, "
-        f"{number(row['mean'])}{interval * pd.notna(row['ci_low'])}.{clear * bool(len(pairs))} "
+        f"{number(row['mean'])}{interval if pd.notna(row['ci_low']) else ''}."
+        f"{clear if rivals else ''} "
         f"The cheaper constant answer costs {number(row['constant'])}."
     )
 

@@ -27,6 +27,8 @@ TYPES = {
 
 def render(
     results: Results,
+    answer: list[str],
+    warnings: list[str],
     views: dict[str, View],
     drawn: dict[str, list[Path]],
     provenance: dict[str, Any],
@@ -51,8 +53,8 @@ def render(
     environment.globals |= {
         "results": results,
         "config": results.config,
-        "findings": findings.findings(results),
-        "all_positive": findings.all_positive(results),
+        "findings": answer,
+        "all_positive": warnings,
         "figures": figures,
         "key_figure": _key_figure(results, list(figures)),
         "views": views,

@@ -2,21 +2,20 @@
 
 import pandas as pd
 
-from calboost.analysis import LEVEL
+from calboost.analysis.comparisons import beaten_by
 
 
 def results_text(ranking: pd.DataFrame, comparisons: pd.DataFrame) -> str:
     lines = []
-    clear = comparisons[comparisons["p_holm"] < LEVEL]
     for c, rows in ranking.groupby("c"):
-        lines += _ranking(float(c), rows, clear[clear["c"] == c])
+        lines += _ranking(float(c), rows, comparisons)
     note = "Intervals and tests are corrected for the rows that the repeats share."
     return "\n".join([*lines, "", note])
 
 
-def _ranking(c: float, rows: pd.DataFrame, clear: pd.DataFrame) -> list[str]:
+def _ranking(c: float, rows: pd.DataFrame, comparisons: pd.DataFrame) -> list[str]:
     best, constant = rows["method"].iloc[0], rows["constant"].iloc[0]
-    dearer = {*clear["other"][clear["method"] == best], *clear["method"][clear["other"] == best]}
+    dearer = beaten_by(best, comparisons, c)
     width = max(6, *map(len, rows["method"]))
     lines = [
         "",

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from calboost.analysis import LEVEL, Results
+from calboost.analysis import Results
 from calboost.analysis.balancing import pooled
+from calboost.analysis.comparisons import leads, wins
 from calboost.analysis.published import score
 from calboost.report.findings import clearly_behind
 from calboost.report.words import evenly, number, over, p_is, ranked_by, series, variations
@@ -79,13 +80,6 @@ def costs_by_ratio(results: Results) -> View:
         for c, block in data[data["dataset"] == name].groupby("c")
     }
     return _costs(results, data, cases, "at each cost ratio")
-
-
-def wins(comparisons: pd.DataFrame) -> pd.DataFrame:
-    """The winner and the loser of each comparison that is significant."""
-    clear = comparisons[comparisons["p_holm"] < LEVEL]
-    first, method, other = clear["difference"] < 0, clear["method"], clear["other"]
-    return pd.DataFrame({"won": method.where(first, other), "lost": other.where(first, method)})
 
 
 def ranks(results: Results) -> View:
@@ -163,13 +157,8 @@ def readings(results: Results) -> View:
 
 
 def sensitivity(results: Results) -> View:
-    labels, table = variations(results.config), results["sensitivity"]
-    signs = {
-        "lower": table["advantage"] > 0,
-        "clearly_lower": table["ci_low"] > 0,
-        "clearly_higher": table["ci_high"] < 0,
-    }
-    data = pd.DataFrame(signs).groupby(table["variation"]).sum().loc[list(labels)]
+    labels = variations(results.config)
+    data = leads(results["sensitivity"]).loc[list(labels)]
     return View(
         "On how many datasets calibrated AdaBoost's average cost is lower or higher than that of "
         f"the cheapest other method, {over(results.config)}.",

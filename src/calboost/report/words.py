@@ -18,12 +18,8 @@ def number(value: float, digits: int = 3) -> str:
     return "\N{EN DASH}" if math.isnan(value) else f"{value:z.{digits}f}"
 
 
-def p_value(p: float) -> str:
-    return "< 0.001" if p < 0.001 else number(p)
-
-
 def p_is(p: float) -> str:
-    return f"p {'' if p < 0.001 else '= '}{p_value(p)}"
+    return "p < 0.001" if p < 0.001 else f"p = {number(p)}"
 
 
 def series(names: Iterable[str]) -> str:
@@ -96,13 +92,11 @@ def protocol(results: Results) -> str:
     if config.internal.train_on_validation:
         sentences.append("Methods that hold no rows out trained on the validation rows too.")
     if not all(method.estimator for method in config.methods):
+        differ = any(method.rounds or method.learner for method in config.methods)
         sentences.append(
             f"Boosters ran for up to {count(config.rounds, 'round')} of {rule[config.learner]}"
             + (", in a reconstruction of the original authors' code" if config.preset else "")
-            + (
-                ", unless a method sets its own"
-                * any(m.rounds or m.learner for m in config.methods)
-            )
+            + (", unless a method sets its own" if differ else "")
             + "."
         )
     sentences.append(

@@ -114,18 +114,18 @@ class Plan:
         config = self.config.model_copy(update=neutral)
         said = {"datasets": self.datasets, "trials": self.trials}
 
-        tables = analysis.tables()
+        tables, published = analysis.tables(), sorted(PROJECT.glob("data/published/*.csv"))
         score = self._add(
             "score",
             said | {"config": config},
             fits,
-            files=sorted(PROJECT.glob("data/published/*.csv")),
+            files=published,
             code=[own_code(*(table.make.__module__ for table in tables.values()))],
         )
         files = {results / f"{name}.csv": table.when(config) for name, table in tables.items()}
         _gives(score, files | {results / "protocol.json": True})
 
-        self._report(score)
+        self._report(score, published)
         _gives(self._add("predictions", said, [score]), {results / "predictions.parquet": True})
 
         # A reference in the working folder comes before the one that ships with calboost.
@@ -133,9 +133,9 @@ class Plan:
         for name in ("check", "update_reference"):
             self._add(name, {"results": results, "references": references}, [score])
 
-    def _report(self, score: Job) -> None:
+    def _report(self, score: Job, published: list[Path]) -> None:
         layout, drawings = self.layout, report.figures()
-        shipped = {path.stem: path for path in sorted(PROJECT.glob("data/published/*.csv"))}
+        shipped = {path.stem: path for path in published}
         if papers.is_2015(self.config):  # the page sets the two readings side by side
             for study in ("paper", "reconstructed"):
                 shipped[f"{study}_summary"] = PROJECT / "data/reference" / study / "summary.csv"

@@ -35,7 +35,7 @@ def run(
 ) -> list[Path]:
     drawn = draw_all(config, sources, figures, job.threads)
     results = Results(config, lambda name: read_table(sources[name]))
-    tables = views(results)
+    tables, answer, warnings = views(results), findings(results), all_positive(results)
     provenance = {
         "config": _yaml(_standalone(config)),
         "datasets": [dataset.info() for dataset in datasets],
@@ -45,7 +45,7 @@ def run(
         "files": [name for name in sources if name in results],
     }
     page, effective, paragraph, *floats = (p for p in job.outputs if p.parent != figures)
-    write_text(page, render(results, tables, drawn, provenance))
+    write_text(page, render(results, answer, warnings, tables, drawn, provenance))
     write_text(effective, _yaml(config.effective()))
     lines = textwrap.wrap(
         latex.text(protocol(results)), 100, break_long_words=False, break_on_hyphens=False
@@ -53,7 +53,7 @@ def run(
     write_text(paragraph, "\n".join(lines) + "\n")
     for path in floats:
         write_text(path, latex.table(path.stem, tables[path.stem]))
-    write_text(verdict, "\n".join([*findings(results), *all_positive(results)][:2]))
+    write_text(verdict, "\n".join([*answer, *warnings][:2]))
     return [verdict, *(path for paths in drawn.values() for path in paths)]
 
 

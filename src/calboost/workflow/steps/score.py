@@ -23,19 +23,19 @@ BIN_COLUMNS = ["dataset", "method", "repeat", "stage", "bin", "rows", "total", "
 
 def run(job: Job, datasets: list[Stored], trials: list[Trial], config: Config) -> list[Path]:
     progress = Progress("Scoring", len(datasets), "datasets")
-    scores, bins, balancing = zip(
-        *in_processes(partial(score, trials), datasets, job.threads, progress)
-    )
+    scores, bins = zip(*in_processes(partial(score, trials), datasets, job.threads, progress))
 
     def get(name: str) -> pd.DataFrame:
         if name in analysis.tables():
             return analysis.tables()[name].make(results)
+        if name == "balancing":
+            records = (read_record(dataset.balancing_file)["records"] for dataset in datasets)
+            return pd.DataFrame([record for part in records for record in part])
         return given[name] if name in given else read_table(PROJECT / f"data/published/{name}.csv")
 
     given = {
         "scores": pd.concat(scores),
         "bins": pd.DataFrame([row for part in bins for row in part], columns=BIN_COLUMNS),
-        "balancing": pd.concat(balancing, ignore_index=True),
         "infos": pd.DataFrame([dataset.info() for dataset in datasets]),
     }
     results = analysis.Results(config, get)
@@ -48,10 +48,8 @@ def run(job: Job, datasets: list[Stored], trials: list[Trial], config: Config) -
     return []
 
 
-def score(
-    trials: list[Trial], dataset: Stored
-) -> tuple[pd.DataFrame, list[tuple[object, ...]], pd.DataFrame]:
-    """A row per method, cost and repeat; the reliability bins; the class-balancing records."""
+def score(trials: list[Trial], dataset: Stored) -> tuple[pd.DataFrame, list[tuple[object, ...]]]:
+    """A row per method, cost and repeat, and the reliability bins of the calibrated methods."""
     runs, bins, binned = [], [], set()
     for said in (said for trial in trials for said in dataset.said(trial)):
         p, key = said.prediction, (dataset.name, said.method)
@@ -70,8 +68,4 @@ def score(
                     if row[0]
                 ]
     columns = ["dataset", "method", "c", "repeat", "tp", "fp", "tn", "fn", "n_learners", *METRICS]
-    return (
-        pd.DataFrame(runs, columns=columns),
-        bins,
-        pd.DataFrame(read_record(dataset.balancing_file).get("records")),
-    )
+    return pd.DataFrame(runs, columns=columns), bins
