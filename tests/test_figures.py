@@ -55,6 +55,13 @@ def test_curves_fit_their_pages(count, methods, costs, panels):
     assert len({ax.get_title() for ax in axes}) == count
 
 
+def test_a_wide_interval_does_not_stretch_the_axis_of_a_share():
+    rows = pd.DataFrame({"dataset": "d", "method": "csb2", "c": SIX, "metric": "f_measure"})
+    summary = rows.assign(mean=0.5, ci_low=-6.0, ci_high=7.0)
+    [ax] = drawn("fig3_f_measure", results_of(config_of(["d"], ["csb2"]), summary=summary))
+    assert ax.get_ylim() == (-0.05, 1.05)
+
+
 def test_a_bar_spans_the_methods_within_the_critical_difference():
     ranks = pd.DataFrame(
         {"method": PAPER, "mean_rank": [1, 2.5, 3, 3.5], "critical_difference": 1.5}

@@ -57,6 +57,7 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks, label: str) -> None:
         ax.locator_params(axis="y", subs=(1, 3) if decades < 3 else (1,), numticks=20)
         ax.yaxis.set_major_formatter("{x:g}")
         ax.minorticks_off()
+        ax.tick_params(axis="y", length=1.5, pad=0.5)  # room for 0.003
 
 
 def draw_dots(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
@@ -117,6 +118,8 @@ def metric_figure(results: Results, metrics: list[str]) -> list[Figure]:
             draw_curves(
                 ax, chosen[chosen["method"].isin(list(looks))], looks, METRICS[metric].label
             )
+            if metric != "average_cost":  # a share, though an interval from few repeats is not
+                ax.set_ylim(*np.clip(ax.get_ylim(), -0.05, 1.05))
             pages.title(ax, dataset)
     return figures
 
