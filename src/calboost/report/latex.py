@@ -20,10 +20,11 @@ _ESCAPES = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "β": r"$\beta$",
     "\N{EN DASH}": r"\textendash{}",
 }
+_TABLE = str.maketrans(_ESCAPES)
 
 
 def text(plain: str) -> str:
-    escaped = " ".join(plain.split()).translate(str.maketrans(_ESCAPES))
+    escaped = " ".join(plain.split()).translate(_TABLE)
     return re.sub("-(?=-)", "-{}", escaped)  # or two hyphens would become a dash
 
 
