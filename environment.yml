@@ -3,9 +3,10 @@ name: calboost
 channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11
-  - charset-normalizer>=3.4
+  - beautifulsoup4>=4.13
   - filelock>=3.14
   - jinja2>=3.1
+  - liac-arff>=2.5
   - matplotlib-base>=3.10
   - numba>=0.62
   - numpy>=2.1

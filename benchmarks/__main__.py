@@ -4,7 +4,7 @@ import sys
 
 import pandas as pd
 
-from benchmarks import fits, pipeline, scaling
+from benchmarks import fits, honesty, pipeline, reading, scaling
 from benchmarks.common import ROOT, synthetic
 from benchmarks.plot import plot
 from calboost import CostBoostClassifier
@@ -13,6 +13,7 @@ from calboost.report.style import journal_style
 BENCHMARKS = [
     *[fits.small, fits.exact, fits.binned],
     *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.release, pipeline.large_table],
+    *[reading.reading, reading.many_categories, honesty.coverage, honesty.noise],
 ]
 
 for bins in (None, 255):  # compile first; pipeline.workflow times that

@@ -41,8 +41,13 @@ def results_of(config=None, **given):
     def get(name):
         return given[name] if name in given else analysis.tables()[name].make(results)
 
-    names = [SimpleNamespace(name=n) for n in given.get("runs", {"method": []})["method"]]
-    results = analysis.Results(config or SimpleNamespace(methods=names), get)
+    runs = given.get("runs", {"method": [], "dataset": []})
+    names = [SimpleNamespace(name=name) for name in dict.fromkeys(runs["method"])]
+    splits = {"variation": "base", "split": "random", "overlap": 1 / 3, "freedom": np.inf}
+    given.setdefault(
+        "splits", pd.DataFrame({"dataset": sorted({*runs["dataset"]})}).assign(**splits)
+    )
+    results = analysis.Results(config or SimpleNamespace(methods=names, protocols=["base"]), get)
     return results
 
 

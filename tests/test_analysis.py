@@ -10,6 +10,7 @@ from scipy import stats
 from sklearn import metrics
 
 from calboost.analysis import claims, comparisons, evidence, published, ranks
+from calboost.analysis.dependence import Dependence
 from calboost.analysis.metrics import METRICS, Outcome
 from calboost.analysis.reference import check, upgrade
 from calboost.errors import InputError
@@ -59,7 +60,7 @@ def test_metrics_and_intervals():
     assert summary["mean"]["precision"] == pytest.approx((8 / 12 + 0.5) / 2)
     expected = stats.ttest_1samp([0.7, 2.5, 0.5], 0).confidence_interval()
     assert list(summary.loc["average_cost", ["ci_low", "ci_high"]]) == pytest.approx(expected)
-    [row] = comparisons.cheapest_first(runs, overlap=1 / 3).to_dict("records")
+    [row] = comparisons.cheapest_first(runs, {"d": Dependence(1 / 3)}).to_dict("records")
     assert row["ci_high"] - row["mean"] == pytest.approx(np.ptp(expected) / 2 * np.sqrt(2))
     assert (row["constant"], row["all_positive"]) == (0.5, pytest.approx(1 / 3))
 
@@ -67,7 +68,7 @@ def test_metrics_and_intervals():
 def test_the_corrected_test_and_holm():
     gaps = np.c_[np.random.RandomState(0).randn(30) + 0.6, np.zeros(30), np.full(30, 0.1)]
     t = stats.ttest_1samp(gaps[:, 0], 0).statistic / np.sqrt(1 + 30 / 3)
-    assert comparisons.corrected_test(gaps, 1 / 3) == pytest.approx([2 * stats.t.sf(t, 29), 1, 0])
+    assert Dependence(1 / 3).test(gaps) == pytest.approx([2 * stats.t.sf(t, 29), 1, 0])
     assert comparisons.holm(np.array([0.04, 0.01, 0.03, 0.6])) == pytest.approx(
         [0.09, 0.04, 0.09, 0.6]
     )
@@ -147,7 +148,7 @@ def test_a_verdict_follows_the_evidence(wins_on, verdict):
         for repeat in range(10)
     )
     methods = [SimpleNamespace(name=name) for name in evidence.METHODS]
-    config = SimpleNamespace(methods=methods, split=SimpleNamespace(overlap=1 / 3))
+    config = SimpleNamespace(methods=methods)
     verdicts = results_of(config, runs=runs, bins=bins)["claims"].set_index("name")["verdict"]
     assert verdicts["main"] == verdicts["lowest"] == verdicts["f_best"] == verdict
     assert verdicts["distortion"] == verdicts["calibration"] == verdicts["aggressive"] == "holds"

@@ -222,7 +222,7 @@ def test_an_empty_ensemble_gives_the_cheaper_constant(method, c):
     [
         (Cost(), {"y": np.ones(300)}, "one class"),
         (Cost(), {"y": np.arange(300) % 3}, "Only binary"),
-        (Cost(), {"X": np.where(X > 3, np.nan, X)}, "NaN"),
+        (Cost(n_estimators=10**6), {}, "<= 100000"),
         (Cost(), {"X": np.where(X > 3, np.inf, X)}, "infinity"),
         (Cost(), {"sample_weight": np.zeros(300)}, "zero"),
         (Cost(), {"sample_weight": y * 1.0}, "both classes need weight"),

@@ -10,6 +10,7 @@ from calboost.boosting import fit
 from calboost.boosting.options import Booster
 from calboost.config.methods import BUILT_IN, Method
 from calboost.config.model import Protocol, recipe_for
+from calboost.data.arrays import Arrays
 from calboost.data.split import TEST, TRAIN, UNUSED, VALIDATION, draw_splits
 from calboost.errors import InputError
 from calboost.experiment import balancing
@@ -29,7 +30,7 @@ def records(methods, costs=(1, 3), rows=X, labels=y, roles=None):
     roles = splits()[0] if roles is None else roles
     cases = [(Method.model_validate(method), c) for method in methods for c in costs]
     recipes = [recipe_for(method, PROTOCOL, c) for method, c in cases]
-    said = Repeat(rows, labels, roles, 0, True).predict(recipes)
+    said = Repeat(Arrays(rows, labels, labels), roles, 0, True).predict(recipes)
     truth = labels[roles == TEST]
     return [Outcome(truth, p.score, p.decisions(c), c) for p, (_, c) in zip(said, cases)]
 
@@ -126,7 +127,11 @@ def test_any_classifier_is_cut_at_the_cost_or_handed_it():
 def test_the_balancing_experiment_thins_to_the_skew_and_corrects_the_prior():
     rows, labels = blobs(1200)
     rng = np.random.RandomState(0)
-    found = list(balancing.run_repeat(rows, labels, Booster(rounds=20), rng, [8, 500], 0.1, 300))
+    found = list(
+        balancing.run_repeat(
+            Arrays(rows, labels, labels), Booster(rounds=20), rng, [8, 500], 0.1, 300
+        )
+    )
     assert {record["skew"] for record in found} == {8}
     value = {(r["setting"], r["metric"]): r["value"] for r in found if not r["round"]}
     assert value["uniform", "positive_share"] == pytest.approx(1 / 9)

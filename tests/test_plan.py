@@ -20,7 +20,7 @@ def test_no_part_of_the_package_imports_one_that_imports_it():
                 needs[part] |= {f"{node.module}.{name.name}".split(".")[1] for name in node.names}
         needs[part].discard(part)
     graphlib.TopologicalSorter(needs).prepare()  # raises on a cycle
-    assert needs["boosting"] == {"digest", "errors"}
+    assert needs["boosting"] == {"digest", "errors", "progress"}
     assert "boosting" in needs["experiment"]
 
 

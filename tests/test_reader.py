@@ -4,12 +4,14 @@ import gzip
 import io
 import re
 import zipfile
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.io import savemat
 
+from calboost.boosting.encoding import learn_encoding
 from calboost.config.datasets import Dataset, Limits
 from calboost.config.load import catalogue
 from calboost.data.prepare import prepare
@@ -55,6 +57,12 @@ def with_column(**columns):
     return FRAME.assign(**columns).to_csv(index=False)
 
 
+def as_a_learner_sees_it(read):
+    X, y, _, levels, _ = read.arrays
+    X = learn_encoding(X, y, np.ones(len(y)), levels)(X)
+    return SimpleNamespace(**vars(read) | read.arrays._asdict() | {"X": X})
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(*contents, limits=None, **keys):
@@ -62,7 +70,7 @@ def read(tmp_path):
         for path, content in zip(paths, contents):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         spec = Dataset(**{"path": "x", "label": "churn", "positive": "yes"} | keys)
-        return prepare(spec, paths, Limits(**limits or {}))
+        return as_a_learner_sees_it(prepare(spec, paths, Limits(**limits or {})))
 
     return read
 
@@ -154,7 +162,7 @@ def test_missing_values_are_dropped_and_counted(read):
     data = read(text)
     np.testing.assert_array_equal(data.X, X[4:-1])
     assert data.rows_read == N
-    assert re.search(r"17% .* 'age' \(4 rows\), 'churn' \(1 rows\)", data.warnings[0])
+    assert re.search(r"14% .* 1 of the 8 positives.* 'age' \(4 rows\).*`gaps`", data.warnings[0])
     assert len(read(CLEAN, missing=["None"]).y) == 20
     assert read(with_column(plan=["?", *PLAN[1:]]), missing=[]).X.shape == (N, 6)
 
@@ -202,7 +210,7 @@ def test_keep_brings_an_id_back(read):
     ("content", "keys", "message"),
     [
         (with_column(age=[*AGE[:-1], "unknown"]), {}, "'age'.*'unknown' on line 31.*`missing`"),
-        (with_column(age=["n/a"] * 20 + AGE[20:]), {}, "'age'.*'n/a' on line 2"),
+        (with_column(age=["tbd"] * 20 + AGE[20:]), {}, "'age'.*'tbd' on line 2"),
         (with_column(age=["-inf", *AGE[1:]]), {}, "'age' has an infinity"),
         (with_column(age=["1e999", *AGE[1:]]), {}, "'age' has an infinity"),
         (with_column(spend=["1,234", "2,500"] * 15), {}, "decimal or a thousands.*`decimal`"),
@@ -279,9 +287,11 @@ SIZES = {  # rows, positives, features
 @pytest.mark.parametrize("name", SIZES)
 def test_the_papers_datasets(mirror, name):
     spec = Dataset(**catalogue()[name])
-    data = prepare(spec, [mirror / source.filename for source in spec.sources], Limits())
+    read = prepare(spec, [mirror / source.filename for source in spec.sources], Limits())
+    data = read.arrays
     assert (len(data.y), data.y.sum(), data.X.shape[1]) == SIZES[name]
-    assert data.warnings == []
+    assert read.warnings == []
+    assert len(read.doubts) == (name == "mushroom")  # whose odour alone gets 99% right
     if name == "wdbc":
         bundled = Dataset(bundled="breast_cancer", label="target", positive="malignant")
-        np.testing.assert_array_equal(data.X, prepare(bundled, [], Limits()).X)
+        np.testing.assert_array_equal(data.X, prepare(bundled, [], Limits()).arrays.X)

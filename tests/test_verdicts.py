@@ -1,5 +1,7 @@
 """Small tables with known answers, so that a wrong sign in a comparison or a claim shows."""
 
+from collections import defaultdict
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ from conftest import results_of
 from scipy import stats
 
 from calboost.analysis import claims, comparisons, published, ranks, verdicts
+from calboost.analysis.dependence import Dependence
 from calboost.analysis.evidence import FAIL, NOISE, PASS, Evidence, Numbers
 
 METHODS = ["calibrated", "adamec", "csb2", "adac2"]
@@ -25,7 +28,9 @@ def costs_of(dataset="d", c=5.0, **methods):
 
 def test_a_paired_comparison_is_method_less_other():
     a, b = np.array([0.2, 0.3, 0.25, 0.35]), np.array([0.5, 0.62, 0.54, 0.66])
-    table = comparisons.pairwise(costs_of(b=b, a=a, z=a[::-1]), overlap=1 / 4)
+    table = comparisons.pairwise(
+        costs_of(b=b, a=a, z=a[::-1]), defaultdict(lambda: Dependence(1 / 4))
+    )
     assert list(table["method"] + table["other"]) == ["ab", "az", "bz"]
     assert list(table["difference"]) == pytest.approx([-0.305, 0, 0.305])
     p = 2 * stats.t.sf(stats.ttest_rel(b, a).statistic / np.sqrt(2), 3)
@@ -43,7 +48,9 @@ def test_the_advantage_is_the_best_rivals_cost_less_calibrateds_and_leaves_out_e
         ]
     )
     names = {name: name for name in ("calibrated", "near", "far")}
-    table = comparisons.advantage(runs, names, 1 / 3).set_index("dataset")
+    table = comparisons.advantage(runs, names, defaultdict(lambda: Dependence(1 / 3))).set_index(
+        "dataset"
+    )
     assert table["other"].to_dict() == {"loses": "far", "wins": "near"}
     half = stats.t.ppf(0.975, 2) * 0.1 * np.sqrt(2 / 3)
     assert list(table.loc["wins"][1:]) == pytest.approx([0.1, 0.1 - half, 0.1 + half])
@@ -109,7 +116,7 @@ def evidence(metric, values, at=COSTS):
 
 def outcome(claim, values):
     metric, at, *_ = CASES[claim.name]
-    return claim.test(Numbers(claim.measure.of(evidence(metric, values, at)), 1 / 3))
+    return claim.test(Numbers(claim.measure.of(evidence(metric, values, at)), Dependence(1 / 3)))
 
 
 LOW, COST = [1.5, 2, 2.5], "average_cost"

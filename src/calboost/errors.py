@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+KEY = re.compile(r"`([a-z_.]+)`")  # how a message names a key of the config
+
 
 class InputError(ValueError):
     """Bad input, with a message that names the cause and the fix. Shown without a traceback."""
@@ -25,6 +27,12 @@ def about(subject: str) -> Iterator[None]:
 def without_passwords(text: str) -> str:
     """Hide the password of every address in a text."""
     return re.sub(r"(//[^/:\s]*):(?!\d+/)\S*@", r"\1:***@", text)
+
+
+def flag_for(key: str) -> str:
+    """The flag of `calboost compare` that sets a key."""
+    section, _, inner = key.partition(".")
+    return f"--{section.replace('_', '-')}" + f" {inner}=N" * bool(inner)
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:

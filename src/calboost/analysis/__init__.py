@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from calboost.config.model import Config
+from calboost.analysis.dependence import Dependence
+from calboost.config.model import BASE, Config
 from calboost.discover import import_all
 from calboost.methods.table import METHODS
 
@@ -41,6 +42,11 @@ class Results:
         labels = {m.name: METHODS[m.name].label for m in self.config.methods if m.built_in}
         usable = {name: label for name, label in labels.items() if label not in self.methods}
         return {name: usable.get(name, name) for name in self.methods}
+
+    def dependence(self, variation: str = BASE) -> dict[str, Dependence]:
+        """By dataset."""
+        rows = self["splits"][self["splits"]["variation"] == variation]
+        return {row.dataset: Dependence(row.overlap, row.freedom) for row in rows.itertuples()}
 
     @cached_property
     def unvaried(self) -> pd.DataFrame:

@@ -23,7 +23,7 @@ def _records(results: Results) -> pd.DataFrame:
 @table(when=is_run)
 def class_balancing(results: Results) -> pd.DataFrame:
     records = _records(results)
-    return intervals(records[records["metric"] != "positive_share"], [*KEY, "metric"])
+    return intervals(records[records["metric"] != "positive_share"], [*KEY, "metric"], {})
 
 
 def closed_form(skew: pd.Series, shrinkage: np.ndarray, rounds: pd.Series) -> pd.Series:

@@ -1,66 +1,73 @@
 """Which method is cheaper on one dataset, allowing for the rows that repeats share."""
 
+from collections.abc import Mapping
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from calboost.analysis import LEVEL, Results, table
-from calboost.analysis.summary import COUNTS, KEY, half_width
+from calboost.analysis.dependence import Dependence
+from calboost.analysis.summary import COUNTS, KEY, half_widths
 from calboost.config.model import varied
 
 
 @table()
 def ranking(results: Results) -> pd.DataFrame:
-    return cheapest_first(results.unvaried, results.config.split.overlap)
+    return cheapest_first(results.unvaried, results.dependence())
 
 
 @table()
 def comparisons(results: Results) -> pd.DataFrame:
-    return pairwise(results.unvaried, results.config.split.overlap)
+    return pairwise(results.unvaried, results.dependence())
 
 
 @table(when=lambda config: bool(config.variations))
 def sensitivity(results: Results) -> pd.DataFrame:
     gains = {
         name: advantage(
-            results["runs"], {varied(m, name): m for m in results.methods}, p.split.overlap
+            results["runs"], {varied(m, name): m for m in results.methods}, results.dependence(name)
         )
-        for name, p in sorted(results.config.protocols.items())
+        for name in sorted(results.config.protocols)
     }
     return pd.concat(gains, names=["variation"]).reset_index(level=0)
 
 
-def cheapest_first(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:
+def cheapest_first(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.DataFrame:
     """Average costs with corrected intervals, cheapest first."""
-    rows = runs[COUNTS].sum(axis=1)
-    groups = runs.assign(
-        all_positive=runs["tn"] + runs["fn"] == 0,
-        positive_rate=(runs["tp"] + runs["fn"]) / rows,
-    ).groupby(KEY)
-    cost, rate = groups["average_cost"], groups["positive_rate"].mean()
-    half = half_width(cost.std().round(14), cost.count(), overlap)
+    rate = (runs["tp"] + runs["fn"]) / runs[COUNTS].sum(axis=1)
+    runs = runs.assign(all_positive=runs["tn"] + runs["fn"] == 0, yes=1 - rate, no=rate * runs["c"])
+    groups = runs.groupby(KEY)
+    cost = groups["average_cost"].agg(["mean", "std", "count"])
+    half = half_widths(cost, shared)
     found = pd.DataFrame(
         {
-            "mean": cost.mean().round(12),
-            "ci_low": (cost.mean() - half).clip(lower=0),
-            "ci_high": cost.mean() + half,
-            "constant": np.minimum(1 - rate, rate * rate.index.get_level_values("c")),
+            "mean": cost["mean"].round(12),
+            "ci_low": (cost["mean"] - half).clip(lower=0),
+            "ci_high": cost["mean"] + half,
+            "constant": groups[["yes", "no"]].mean().min(axis=1),
             "all_positive": groups["all_positive"].mean(),
         }
     )
+    found = found.join(_against_constant(runs, shared))
     return found.reset_index().sort_values(["dataset", "c", "mean", "method"], ignore_index=True)
 
 
-def corrected_test(differences: np.ndarray, overlap: float) -> np.ndarray:
-    """Two-sided p-values of the corrected resampled t-test, one per column of differences."""
-    n = len(differences)
-    if n < 2:
-        return np.ones(differences.shape[1])
-    mean = np.abs(differences.mean(axis=0)).round(12)
-    error = np.sqrt(differences.var(axis=0, ddof=1) * (1 / n + overlap))
-    return np.asarray(2 * scipy.special.stdtr(n - 1, -mean / np.maximum(error, 1e-100)))
+def _against_constant(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.Series:
+    """Each method's p for beating the cheaper constant answer, Holm-adjusted over the methods."""
+    found: dict[tuple[object, ...], float] = {}
+    for (dataset, c), block in runs.groupby(["dataset", "c"]):
+        constant = block[block[["yes", "no"]].mean().idxmin()]
+        savings = block.assign(saving=constant - block["average_cost"])
+        savings = savings.pivot(index="repeat", columns="method", values="saving")
+        p = np.where(savings.mean() > 0, shared[dataset].test(savings.to_numpy()), 1.0)
+        found |= {(dataset, method, c): adjusted for method, adjusted in zip(savings, holm(p))}
+    return pd.Series(found, name="p_constant").rename_axis(KEY)
+
+
+def has_winner(ranking: pd.DataFrame) -> bool:
+    """Whether any of these rows clearly beats the constant answer."""
+    return bool((ranking["p_constant"] < LEVEL).any())
 
 
 def holm(p: np.ndarray) -> np.ndarray:
@@ -71,14 +78,14 @@ def holm(p: np.ndarray) -> np.ndarray:
     return np.minimum(adjusted, 1)
 
 
-def pairwise(runs: pd.DataFrame, overlap: float) -> pd.DataFrame:
+def pairwise(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.DataFrame:
     """Every pair of methods, Holm-adjusted within each dataset and cost."""
     records = []
     costs = runs.pivot(index=["dataset", "c", "repeat"], columns="method", values="average_cost")
     pairs = list(combinations(costs.columns, 2))
     for key, block in costs.groupby(["dataset", "c"]) if pairs else ():
         first, second = (block[list(names)].to_numpy() for names in zip(*pairs))
-        p = corrected_test(first - second, overlap)
+        p = shared[key[0]].test(first - second)
         rows = zip(pairs, (first - second).mean(axis=0).round(12), p, holm(p))
         records += [(*key, *pair, *values) for pair, *values in rows]
     columns = ["dataset", "c", "method", "other", "difference", "p", "p_holm"]
@@ -113,7 +120,9 @@ def unequal(runs: pd.DataFrame) -> pd.DataFrame:
     return runs[(runs["c"] != 1) | (runs["c"] == 1).all()]
 
 
-def advantage(runs: pd.DataFrame, names: dict[str, str], overlap: float) -> pd.DataFrame:
+def advantage(
+    runs: pd.DataFrame, names: dict[str, str], shared: Mapping[str, Dependence]
+) -> pd.DataFrame:
     """How much less `calibrated` costs than the cheapest other method, averaged over c.
 
     `names` maps the methods in `runs` to their names without the variation.
@@ -126,6 +135,6 @@ def advantage(runs: pd.DataFrame, names: dict[str, str], overlap: float) -> pd.D
     for dataset, block in costs.groupby("dataset"):
         other = block.drop(columns="calibrated").mean().round(12).idxmin()
         gain = block[other] - block["calibrated"]
-        half = half_width(gain.std(), len(gain), overlap)
+        half = float(shared[dataset].half_width(gain.std(), len(gain)))
         records.append((dataset, other, gain.mean(), gain.mean() - half, gain.mean() + half))
     return pd.DataFrame(records, columns=["dataset", "other", "advantage", "ci_low", "ci_high"])

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from calboost.analysis import LEVEL
-from calboost.analysis.comparisons import corrected_test, holm
+from calboost.analysis.comparisons import holm
+from calboost.analysis.dependence import Dependence
 from calboost.analysis.metrics import METRICS
 
 METHODS = ["calibrated", "adamec", "csb2", "adac2"]
@@ -30,8 +31,8 @@ def met(condition: object) -> int:
 class Numbers:
     """One measure on one dataset."""
 
-    def __init__(self, repeats: Repeats, overlap: float) -> None:
-        self.repeats, self.overlap = repeats, overlap
+    def __init__(self, repeats: Repeats, shared: Dependence) -> None:
+        self.repeats, self.shared = repeats, shared
         self.means = {name: round(float(values.mean()), 12) for name, values in repeats.items()}
 
     def __getitem__(self, name: str) -> float:
@@ -49,7 +50,7 @@ class Numbers:
         return self.clear(*(self.repeats[high] - self.repeats[low] for high, low in pairs))
 
     def clear(self, *gaps: np.ndarray) -> int:
-        p = holm(corrected_test(np.column_stack(gaps), self.overlap))
+        p = holm(self.shared.test(np.column_stack(gaps)))
         return PASS if (p < LEVEL).all() else NOISE
 
     def on_par(self, others: str) -> int:

@@ -8,7 +8,7 @@ import pandas as pd
 from calboost.analysis import LEVEL, Results, table
 from calboost.analysis.comparisons import unequal
 from calboost.analysis.published import areas
-from calboost.analysis.summary import half_width
+from calboost.analysis.summary import half_widths
 from calboost.config.model import Config
 
 SHUFFLES = 20_000  # a p near 0.05 is then good to about 0.003
@@ -19,7 +19,7 @@ def overall(results: Results) -> pd.DataFrame:
     """Average cost over the ratios other than 1, with corrected intervals."""
     costs = unequal(results.unvaried).groupby(["dataset", "method", "repeat"])["average_cost"]
     found = costs.mean().groupby(["dataset", "method"]).agg(["mean", "std", "count"])
-    half = half_width(found["std"].round(14), found["count"], results.config.split.overlap)
+    half = half_widths(found, results.dependence())
     mean = found["mean"].round(12)
     bounds = {"ci_low": (mean - half).clip(lower=0), "ci_high": mean + half}
     return pd.DataFrame({"mean": mean, **bounds}).reset_index()

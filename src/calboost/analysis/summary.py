@@ -1,11 +1,14 @@
 """The datasets, the runs, and their means with 95% intervals."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
-import scipy  # its submodules load on first use
 
 from calboost.analysis import Results, table
+from calboost.analysis.dependence import Dependence
 from calboost.analysis.metrics import METRICS
+from calboost.config.model import varied
 
 KEY = ["dataset", "method", "c"]
 COUNTS = ["tp", "fp", "tn", "fn"]
@@ -15,8 +18,9 @@ COUNTS = ["tp", "fp", "tn", "fn"]
 def datasets(results: Results) -> pd.DataFrame:
     """Table 1. Classes are counted before balancing, and instances after."""
     rows = results["infos"][["dataset", "rows_read", "rows_dropped", "positives", "negatives"]]
-    counts, balanced = rows[["positives", "negatives"]], results.config.balance == "undersample"
-    instances = 2 * counts.min(axis=1) if balanced else counts.sum(axis=1)
+    counts, balance = rows[["positives", "negatives"]], results["infos"]["balance"]
+    balanced = balance.fillna(results.config.balance) == "undersample"
+    instances = np.where(balanced, 2 * counts.min(axis=1), counts.sum(axis=1))
     return rows.assign(instances=instances, features=results["infos"]["features"])
 
 
@@ -27,29 +31,42 @@ def runs(results: Results) -> pd.DataFrame:
     return results["scores"].reindex(columns=columns).sort_values(columns[:4], ignore_index=True)
 
 
-def half_width(deviation: pd.Series, n: pd.Series, overlap: pd.Series | float = 0.0) -> pd.Series:
-    """Half of a Student-t 95% interval.
-
-    With `overlap` as test rows over training rows, it is corrected for the rows that repeats share
-    (Nadeau and Bengio, 2003).
-    """
-    return scipy.special.stdtrit(n - 1, 0.975) * deviation * np.sqrt(1 / n + overlap)
+@table()
+def splits(results: Results) -> pd.DataFrame:
+    return results["dependence"]
 
 
-def intervals(long: pd.DataFrame, key: list[str]) -> pd.DataFrame:
+def half_widths(stats: pd.DataFrame, shared: Mapping[str, Dependence]) -> np.ndarray:
+    """From each row's `std` and `count`, under the dependence of the dataset in its index."""
+    half, datasets = np.empty(len(stats)), stats.index.get_level_values("dataset")
+    for name in datasets.unique():
+        rows = stats[datasets == name]
+        found = shared.get(name, Dependence()).half_width(rows["std"].round(14), rows["count"])
+        half[datasets == name] = found
+    return half
+
+
+def intervals(long: pd.DataFrame, key: list[str], shared: Mapping[str, Dependence]) -> pd.DataFrame:
     """The mean of `value` in each group, its interval, and how many values were defined."""
     stats = long.groupby(key)["value"].agg(["mean", "std", "count"])
-    half = half_width(stats["std"].round(14), stats["count"])
+    half = half_widths(stats, shared)
     bounds = {"ci_low": stats["mean"] - half, "ci_high": stats["mean"] + half}
     return stats[["mean"]].assign(**bounds, n=stats["count"]).reset_index()
 
 
 @table()
 def summary(results: Results) -> pd.DataFrame:
-    """With the paper's intervals."""
+    """With the paper's intervals, which take repeats as independent, where splits are random."""
     long = results["runs"].melt(KEY, list(METRICS), "metric")
     always = [name for name, metric in METRICS.items() if metric.needs == "decisions"]
-    return intervals(long[long["metric"].isin(always) | long["value"].notna()], [*KEY, "metric"])
+    long = long[long["metric"].isin(always) | long["value"].notna()]
+    tied = results["splits"].query("split != 'random'")["dataset"].tolist()
+    parts = []
+    for variation in results.config.protocols:
+        shared = {name: d for name, d in results.dependence(variation).items() if name in tied}
+        rows = long["method"].isin([varied(method, variation) for method in results.methods])
+        parts.append(intervals(long[rows], [*KEY, "metric"], shared))
+    return pd.concat(parts).sort_values([*KEY, "metric"], ignore_index=True)
 
 
 @table()

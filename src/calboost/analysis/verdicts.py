@@ -16,7 +16,7 @@ def claim_numbers(results: Results) -> pd.DataFrame:
     records = []
     for claim in CLAIMS:
         for dataset in claim.datasets:
-            numbers = Numbers(claim.measure.of(evidence[dataset]), results.config.split.overlap)
+            numbers = Numbers(claim.measure.of(evidence[dataset]), results.dependence()[dataset])
             outcome = OUTCOMES[claim.test(numbers)]
             records += [(claim.name, dataset, outcome, *item) for item in numbers.means.items()]
     return pd.DataFrame(records, columns=["name", "dataset", "outcome", "of", "value"])

@@ -1,11 +1,12 @@
 """A trained ensemble, and its votes on new rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from calboost.boosting.encoding import Encoding
 from calboost.boosting.jit import kernel
 
 
@@ -22,15 +23,20 @@ class Ensemble:
     constant: np.ndarray  # whether the learner gives all training rows one vote
     positive_share: np.ndarray  # the positives' part of the weight that the learner was fitted to
     base_rate: float  # the positives' part of the training rows, and an empty ensemble's score
+    encoding: Encoding | None = None  # from the rows' columns to the learners' features
 
     def __len__(self) -> int:
         return len(self.feature)
 
     def first(self, rounds: int) -> "Ensemble":
         """The ensemble as it stood after some rounds."""
-        arrays = (self.feature, self.threshold, self.leaves, self.constant, self.positive_share)
-        feature, threshold, leaves, constant, share = (array[:rounds] for array in arrays)
-        return Ensemble(feature, threshold, leaves, constant, share, self.base_rate)
+        arrays = "feature", "threshold", "leaves", "constant", "positive_share"
+        return replace(self, **{name: getattr(self, name)[:rounds] for name in arrays})
+
+    def importances(self, columns: int) -> np.ndarray:
+        """The total |alpha| of each column's learners, leaving out the constant ones."""
+        source = self.encoding.source[self.feature] if self.encoding else self.feature
+        return np.bincount(source, self.weights * ~self.constant, columns)
 
     @property
     def weights(self) -> np.ndarray:
@@ -55,11 +61,12 @@ class Ensemble:
 
     def vote(self, X: np.ndarray) -> np.ndarray:
         """F, the weighted vote of Eq. 4."""
+        X = self.encoding(X) if self.encoding else X
         return _add_votes(np.zeros(len(X)), X, self.feature, self.threshold, self.leaves)
 
     def staged_votes(self, X: np.ndarray, rounds: int) -> Iterator[np.ndarray]:
         """F after each round. It stays as it is once the learners run out."""
-        F = np.zeros(len(X))
+        F, X = np.zeros(len(X)), self.encoding(X) if self.encoding else X
         for t in range(rounds):
             one = slice(t, t + 1)
             yield _add_votes(F, X, self.feature[one], self.threshold[one], self.leaves[one])

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calboost.boosting.encoding import copies
 from calboost.boosting.jit import inner, kernel
 from calboost.boosting.options import MAX_BINS
 
 BLOCK_CELLS = 100_000  # sorted at a time: few calls on small data, little memory on large
-BIN_SAMPLE = 50_000  # rows that place the bins
+BLOCK_ROWS = 65_536  # rounded at a time, between which Ctrl-C is heard
 
 
 class Features(NamedTuple):
@@ -21,9 +22,13 @@ class Features(NamedTuple):
     counts: np.ndarray
 
 
-def encode(X: np.ndarray, max_bins: int | None = None, threads: int = 1) -> Features:
+def encode(
+    X: np.ndarray, max_bins: int | None = None, threads: int = 1, weight: np.ndarray | None = None
+) -> Features:
     """Encode exactly or, with `max_bins`, round each feature to the nearest of its quantiles."""
-    return _exact(X, threads) if max_bins is None else _binned(X, max_bins, threads)
+    if max_bins is None:
+        return _exact(X, threads)
+    return _binned(X, copies(X, np.ones(len(X)) if weight is None else weight), max_bins, threads)
 
 
 @inner
@@ -47,11 +52,9 @@ def _exact(X: np.ndarray, threads: int) -> Features:
     return out
 
 
-def _binned(X: np.ndarray, max_bins: int, threads: int) -> Features:
+def _binned(X: np.ndarray, sample: np.ndarray, max_bins: int, threads: int) -> Features:
     n, d = X.shape
     out = Features(np.empty((d, n), np.uint8), np.zeros((d, MAX_BINS)), np.empty(d, np.int64))
-    # Random rows, since every k-th row can be in step with a period in the data.
-    sample = X if n <= BIN_SAMPLE else X[np.sort(np.random.RandomState(0).choice(n, BIN_SAMPLE))]
 
     def place(j: int) -> None:
         column = np.sort(sample[:, j])
@@ -61,7 +64,7 @@ def _binned(X: np.ndarray, max_bins: int, threads: int) -> Features:
         out.values[j, : len(levels)], out.counts[j] = levels, len(levels)
 
     _spread(place, range(d), threads)
-    size = -(-n // threads)
+    size = min(-(-n // threads), BLOCK_ROWS)
     _spread(lambda i: _round(X, i, min(i + size, n), *out), range(0, n, size), threads)
     return out
 

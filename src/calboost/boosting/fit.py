@@ -1,13 +1,15 @@
 """The one fit function, for the pipeline and the estimators alike."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from calboost.boosting.calibration import CALIBRATIONS, Evidence, holds_out
+from calboost.boosting.encoding import Encoding, learn_encoding
 from calboost.boosting.ensemble import Ensemble
 from calboost.boosting.features import Features, encode
 from calboost.boosting.model import Model
@@ -27,21 +29,34 @@ class Sample:
     X: np.ndarray
     y: np.ndarray
     weight: np.ndarray
+    levels: tuple[int, ...] = ()  # each column's number of categories, or 0
     seed: int = 0
     threads: int = 1
+    folds: Callable[[Rows, int], object] | None = None  # of some rows, if those are not independent
     ensembles: dict[object, Ensemble] = field(default_factory=dict)
-    _encoded: dict[object, Features] = field(default_factory=dict)
+    _encoded: dict[object, tuple[Encoding, Features]] = field(default_factory=dict)
 
     def train(self, member: Booster | Trainer, rows: Rows) -> Any:
+        y, weight = self.y[rows], self.weight[rows]
+        if y.all() or not y.any():
+            raise InputError(
+                f"A fold lacks a class: its {len(y)} training rows have no "
+                f"{'negative' if y.any() else 'positive'} one. Each class must occur in several "
+                "groups and, in a split by time, among the early rows."
+            )
         if not isinstance(member, Booster):
-            return member.train(self.X[rows], self.y[rows], self.seed)
+            X, folds = self.X[rows], self.folds and partial(self.folds, rows)
+            return member.train(X, y, learn_encoding(X, y, weight, self.levels), self.seed, folds)
         which = repr(rows) if isinstance(rows, slice) else array_digest(rows), member.max_bins
         if (which, member) not in self.ensembles:
             if which not in self._encoded:
                 self._encoded.clear()  # the latest alone is kept, for memory
-                self._encoded[which] = encode(self.X[rows], member.max_bins, self.threads)
-            data = self._encoded[which], self.y[rows], self.weight[rows]
-            self.ensembles[which, member] = train(member, *data, self.seed, self.threads)
+                encoding = learn_encoding(X := self.X[rows], y, weight, self.levels)
+                features = encode(encoding(X), member.max_bins, self.threads, weight)
+                self._encoded[which] = encoding, features
+            encoding, features = self._encoded[which]
+            ensemble = train(member, features, y, weight, self.seed, self.threads)
+            self.ensembles[which, member] = replace(ensemble, encoding=encoding)
         return self.ensembles[which, member]
 
 

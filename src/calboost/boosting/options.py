@@ -11,6 +11,7 @@ from calboost.errors import InputError
 Learner = Literal["logistic", "stump"]
 Gives = Literal["decisions", "scores", "probabilities"]  # each says more than the one before
 MAX_BINS = 256
+MAX_ROUNDS = 100_000
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Booster:
 class Trainer(Protocol):
     """Anything else that makes a model's member: a scikit-learn classifier, for one."""
 
-    def train(self, X: Any, y: Any, seed: int) -> Any: ...
+    def train(self, X: Any, y: Any, encoding: Any, seed: int, folds: Any) -> Any:
+        """`folds` is None, or gives any number of folds that respect the rows' groups and times."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,9 @@ from calboost.boosting.learners import SCRATCH_ROWS, Candidates, propose_share
 from calboost.boosting.loop import Learned, boost, class_masses
 from calboost.boosting.options import Booster
 from calboost.boosting.variants import LEAST_LOSS, NO_GAIN
+from calboost.progress import Progress
 
+CELLS_AT_A_TIME = 5_000_000
 CORES: int = numba.config.NUMBA_NUM_THREADS  # the most threads that a fit may use
 
 
@@ -41,7 +43,7 @@ def train(
 def _rounds(
     booster: Booster, features: Features, yD: np.ndarray, seed: int, threads: int
 ) -> list[np.ndarray]:
-    """With one thread the kernel runs every round. With more, it waits for them in each."""
+    """The kernel runs some rounds at a time, so that Ctrl-C is heard; with threads, one."""
     d, M, logistic = len(features.counts), booster.rounds, booster.learner == "logistic"
     found = Candidates(np.empty(d), np.empty(d, np.int64), np.empty(d), np.empty(d, np.int64))
     out = Learned(
@@ -52,9 +54,11 @@ def _rounds(
     draws = imitation.draw(booster, features, seed)
     options = booster.update, booster.shrinkage, logistic, prune, draws
     t, stop, mass = 0, 0, class_masses(features, yD)
+    stride = max(1, CELLS_AT_A_TIME // features.codes.size) if threads == 1 else 1
+    progress = Progress("Boosting", M, "rounds")
     with ThreadPoolExecutor(threads) as pool:
         while t == stop < M:
-            stop = M if threads == 1 else t + 1
+            stop = min(t + stride, M)
             if threads > 1:
                 shared = yD, mass, logistic, prune, scratch, found
                 tasks = [
@@ -64,4 +68,5 @@ def _rounds(
                 for task in tasks:
                     task.result()
             t, mass = boost(features, yD, mass, *options, scratch, found, out, t, stop)
+            progress.advance(t - progress.done)
     return [array[:t] for array in out]

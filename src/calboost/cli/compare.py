@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from calboost.cli.launch import snakemake
-from calboost.errors import InputError
+from calboost.errors import KEY, InputError, flag_for
 
 METHODS = [
     *["calibrated_cv", "calibrated", "adamec", "cgada", "csb2", "adac2", "adaboost"],
@@ -24,9 +24,14 @@ READER_FLAGS: dict[str, tuple[str, str]] = {
     "keep": ("+", "columns of numbers to use though they look like ids"),
     "categorical": ("+", "columns to read as categories"),
     "missing": ("+", "all the values that mean missing (default: '' ? NA)"),
+    "gaps": ("", "keep (default) or drop the rows that have one"),
+    "duplicates": ("", "keep (default) or drop the rows that repeat another"),
+    "group": ("", "a column, such as a customer's id, whose rows stay on one side of a split"),
+    "time": ("", "a column of dates, to test on later rows than those learned from"),
     "categories": ("", "indicators (default) or codes"),
     "sep": ("", "one character, tab or space"),
     "decimal": ("", ". or ,"),
+    "date_order": ("", "dmy, mdy or ymd"),
     "encoding": ("", "such as cp1250"),
     "header": ("", "true or false"),
     "skiprows": ("", "lines above the table"),
@@ -46,11 +51,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--methods", metavar="NAME", help=f"default: {' '.join(METHODS)}", **many)
     add("--balance", choices=["none", "undersample"], default="none", help="default: none")
     add("--learner", choices=["logistic", "stump"], help="default: logistic")
-    add("--repeats", metavar="N", help="default: 30")
+    add("--repeats", metavar="N", help="default: 30; at most 1000")
     add("--cores", default="all", metavar="N", help="default: all")
-    reading = parser.add_argument_group("reading the file (the config keys of the same names)")
+    reading = parser.add_argument_group(
+        "reading and splitting the file (the config keys of the same names)"
+    )
     for name, (count, text) in READER_FLAGS.items():
-        reading.add_argument(f"--{name}", metavar="X", help=text, **(many if count else {}))
+        reading.add_argument(flag_for(name), metavar="X", help=text, **(many if count else {}))
     reading.add_argument("--limits", metavar="KEY=N", help="such as features=20000", **many)
 
 
@@ -72,6 +79,7 @@ def run(args: argparse.Namespace) -> int:
         datasets={name: _given(path=path, **dataset)},
         methods=args.methods or METHODS,
         costs=args.cost,
+        gaps="keep",
         balance=args.balance,
         learner=args.learner,
         repeats=args.repeats,
@@ -90,12 +98,18 @@ def run(args: argparse.Namespace) -> int:
         with FileLock(out / ".lock", blocking=False):
             write_text(config, STAMP + json.dumps(raw, indent=2, ensure_ascii=False) + "\n")
             words = ["--directory", str(out), "--cores", args.cores, "--nolock"]
-            if status := snakemake(words, quiet=True):
+            if status := snakemake(words, quiet=True, reword=_as_flags):
                 return status
     except Timeout:
         raise InputError(f"Another comparison is running in {out}.") from None
     _print_results(out, name, started)
     return 0
+
+
+def _as_flags(text: str) -> str:
+    """A message with flags in place of the config's keys, which this user has not seen."""
+    flags = {*READER_FLAGS, "label", "positive", "limits"}
+    return KEY.sub(lambda m: flag_for(m[1]) if m[1].partition(".")[0] in flags else m[0], text)
 
 
 def _given(**values: Any) -> dict[str, Any]:
@@ -125,10 +139,13 @@ def _print_results(out: Path, name: str, started: float) -> None:
 
     layout = Layout(root=out)
     dataset = layout.dataset(name)
+    info = dataset.info()
     on_screen = dataset.info_file.stat().st_mtime > started and sys.stdout.isatty()
     if not on_screen:  # the job prints it too
-        print(reading_text(dataset.info()))
+        print(_as_flags(reading_text(info)))
     print(
         results_text(*(read_table(layout.results / f"{t}.csv") for t in ("ranking", "comparisons")))
     )
+    for warning in info["doubts"]:  # again, lest they have scrolled away
+        print(_as_flags(f"Warning: {warning}"))
     print(f"\nFigures: {layout.figures}\nReport:  {layout.report}")

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,7 +24,7 @@ NOISE = re.compile(
 )
 
 
-def snakemake(arguments: list[str], quiet: bool = False) -> int:
+def snakemake(arguments: list[str], quiet: bool = False, reword: Callable[[str], str] = str) -> int:
     """Run Snakemake and return its exit status. Its whole output stays in .snakemake/log/.
 
     `quiet` drops the closing verdict, for a caller that has its own.
@@ -49,7 +49,7 @@ def snakemake(arguments: list[str], quiet: bool = False) -> int:
         signal.signal(signal.SIGTERM, lambda *_: child.send_signal(signal.SIGINT))
         lines: Iterable[str] = child.stderr or []
         for line in lines if "--verbose" in arguments else essentials(lines):
-            print(line, end="", file=sys.stderr, flush=True)
+            print(reword(line), end="", file=sys.stderr, flush=True)
     return child.returncode
 
 

@@ -4,6 +4,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from calboost.boosting.options import MAX_ROUNDS
+
+MAX_REPEATS = 1000
+
 
 class Section(BaseModel):
     """A mapping in which a misspelt key is an error."""
@@ -32,4 +36,6 @@ def _no_boolean(value: Any) -> Any:
 OneOrMany = BeforeValidator(_as_list)
 Text = Annotated[str, BeforeValidator(_as_text)]
 Count = Annotated[int, BeforeValidator(_no_boolean), Field(ge=1)]
+Rounds = Annotated[Count, Field(le=MAX_ROUNDS)]
+Repeats = Annotated[Count, Field(le=MAX_REPEATS)]
 Positive = Annotated[float, BeforeValidator(_no_boolean), Field(gt=0)]

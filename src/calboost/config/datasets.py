@@ -43,6 +43,8 @@ Urls = Annotated[list[Annotated[str, AfterValidator(_url)]], OneOrMany]
 Sha256 = Annotated[Text, AfterValidator(_sha256)]
 Column = Annotated[Any, PlainValidator(_column)]
 Columns = Annotated[list[Column], OneOrMany]
+Gaps = Literal["drop", "keep"]
+Balance = Literal["undersample", "none"]
 DatasetName = Annotated[Text, AfterValidator(_safe_name)]
 
 
@@ -81,9 +83,16 @@ class Dataset(Section):
     categorical: Columns = []
     categories: Literal["indicators", "codes"] = "indicators"
     missing: Annotated[list[Text], OneOrMany] = ["", "?", "NA"]
+    # Which rows are used, and how they are split. What is None follows the top-level key.
+    gaps: Gaps | None = None
+    balance: Balance | None = None
+    duplicates: Literal["keep", "drop"] = "keep"
+    group: Column | None = None
+    time: Column | None = None
     # How it is written, where that cannot be told from the file.
     sep: str | None = None
     decimal: Literal[".", ","] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
     encoding: str | None = None
     header: bool | None = None
     skiprows: int | None = Field(None, ge=0)

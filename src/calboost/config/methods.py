@@ -9,7 +9,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from calboost.boosting.calibration import CALIBRATIONS
 from calboost.boosting.options import MAX_BINS, Learner
 from calboost.boosting.variants import Start
-from calboost.config.base import Count, Positive, Section, Text
+from calboost.config.base import Positive, Rounds, Section, Text
 from calboost.errors import InputError, suggest
 from calboost.methods.classifiers import Classifier
 from calboost.methods.table import METHODS, VARIANTS
@@ -23,7 +23,7 @@ class Method(Section):
     # A booster. What is None follows the variant, or the top-level key of the same name.
     variant: str = "adaboost"
     learner: Learner | None = None
-    rounds: Count | None = None
+    rounds: Rounds | None = None
     start: Start | None = None
     shrinkage: Positive = Field(1.0, le=1)
     max_bins: int | None = Field(None, ge=2, le=MAX_BINS)

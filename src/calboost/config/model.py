@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from calboost.boosting.options import Learner, Recipe
-from calboost.config.base import Count, OneOrMany, Positive, Section, Text
-from calboost.config.datasets import Dataset, DatasetName, Limits
+from calboost.config.base import Count, OneOrMany, Positive, Repeats, Rounds, Section, Text
+from calboost.config.datasets import Balance, Dataset, DatasetName, Gaps, Limits
 from calboost.config.methods import Method
 from calboost.methods.recipes import booster_recipe
 from calboost.methods.table import METHODS, VARIANTS
@@ -26,11 +26,6 @@ class Split(Section):
             raise ValueError(f"train, validation and test add up to {total:g}; make that 1")
         return self
 
-    @property
-    def overlap(self) -> float:
-        """Test rows over the others, which says how much two repeats share."""
-        return self.test / (1 - self.test)
-
 
 class Internal(Section):
     """Choices that only the shipped studies vary. Not public: any release may change them."""
@@ -45,11 +40,11 @@ class Internal(Section):
 class Protocol(Section):
     """What, besides the dataset, the method and c, decides a row of results."""
 
-    repeats: Count = 30
+    repeats: Repeats = 30
     seed: int = 2015
     split: Split = Split()
-    balance: Literal["undersample", "none"] = "undersample"
-    rounds: Count = 100
+    balance: Balance = "undersample"
+    rounds: Rounds = 100
     learner: Learner = "logistic"
     preset: Literal["reconstructed"] | None = None
     internal: Internal = Internal()
@@ -69,7 +64,7 @@ class ClassBalancing(Section):
     skews: Annotated[list[Annotated[int, Field(ge=2)]], OneOrMany] = Field(
         default=[2, 5, 10], min_length=1
     )
-    repeats: Count = 10
+    repeats: Repeats = 10
     shrinkage: Positive = Field(default=0.1, lt=1)
     max_negatives: Count = 300
 
@@ -81,6 +76,7 @@ class Config(Protocol):
         ["adamec", "csb2", "adac2", "calibrated"], min_length=1, validate_default=True
     )
     costs: Annotated[list[Positive], OneOrMany] = Field([1, 1.5, 2, 2.5, 5, 10], min_length=1)
+    gaps: Gaps = "drop"
     mirrors: Annotated[list[Text], OneOrMany] = ["data/mirror"]
     limits: Limits = Limits()
     class_balancing: ClassBalancing | None = ClassBalancing()
@@ -138,6 +134,11 @@ class Config(Protocol):
             name: Protocol(**base | change.model_dump(exclude_unset=True))
             for name, change in ({BASE: Protocol()} | self.variations).items()
         }
+
+    def dataset(self, name: str) -> Dataset:
+        """With the top-level `gaps`, unless it has its own."""
+        dataset = self.datasets[name]
+        return dataset.model_copy(update={"gaps": dataset.gaps or self.gaps})
 
     def described(self) -> dict[str, Any]:
         """protocol.json: what a summary was computed from, less what only the results know."""

@@ -1,37 +1,105 @@
-"""What one column is: numbers, categories, labels, or something that is no feature."""
+"""One column's cells as numbers or as categories. A cell is text, or has the type its file gave."""
 
-import re
-from typing import NamedTuple
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from calboost.data import numbers
-from calboost.data.layout import fold
-from calboost.errors import InputError, listing
 
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-DATE = (
-    r"(?i)(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}|\d{4}-\d\d|\d\d?:\d\d(?::\d\d)?"
-    rf"|(?:\d\d?[-. ]+)?{_MONTH}[-. ]+(?:\d\d?,? )?\d{{2,4}})(?:[T, ].*)?"
-)
-COMPACT_DATE = r"(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d"
-ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|index|uuid|key)$|^id[\W_])|[a-z]I[Dd]$")
-SYNONYMS = {"true": ("yes", "on"), "false": ("no", "off")}  # Snakemake's YAML reads `yes` as true
+
+def fold(text: str) -> str:
+    """Text without its letter case and stray spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
+
+
+def is_numeric(cells: pd.Series) -> bool:
+    return cells.dtype.kind in "iuf"
+
+
+def is_text(cells: pd.Series) -> bool:
+    return isinstance(cells.dtype, pd.StringDtype)
+
+
+def plain_as_floats(cells: pd.Series, decimal: str) -> pd.Series:
+    """Text that is nothing but plain numbers needs none of the slower rules."""
+    if decimal == "." and is_text(cells):
+        with suppress(ValueError):
+            return pd.Series(np.array(pa.array(cells).cast(pa.float64())), cells.index)
+    return cells
+
+
+def spell(cell: Any) -> str:
+    """A cell as a text file would have it."""
+    if isinstance(cell, float | np.floating):
+        return "" if np.isnan(cell) else str(cell).removesuffix(".0")
+    return "" if cell is None or cell is pd.NA or cell is pd.NaT else str(cell).strip()
+
+
+def _number_by_type(cell: Any) -> float:
+    return float(cell) if isinstance(cell, Real | Decimal) and type(cell) is not bool else np.nan
 
 
 class Column(NamedTuple):
     """A column's distinct values, and each row's index into them: -1 where it is missing."""
 
-    title: str
-    values: pd.Series
+    values: pd.Series  # as text
+    typed: np.ndarray  # the number that a value is by its type, or else NaN
     codes: np.ndarray
     lines: pd.Index
 
     @classmethod
-    def of(cls, title: str, cells: pd.Series, missing: list[str]) -> "Column":
-        index, values = cells.mask(cells.isin(missing)).factorize()
-        return cls(title, pd.Series(values, dtype=str), index, cells.index)
+    def of(cls, cells: pd.Series, missing: Sequence[str] = ()) -> "Column":
+        if is_text(cells):
+            codes, distinct = cells.factorize()
+            values, typed = pd.Series(distinct, dtype=str).str.strip(), [np.nan] * len(distinct)
+        else:
+            try:
+                codes, distinct = cells.factorize()
+            except TypeError:  # lists and the like
+                return cls.of(cells.map(spell).astype(str), missing)
+            values = pd.Series([spell(value) for value in distinct], dtype=str)
+            typed = [_number_by_type(value) for value in distinct]
+        if "" not in missing and not is_text(cells):  # a text file would have "" for a typed gap
+            codes = np.where(codes < 0, len(values), codes)
+            values, typed = pd.Series([*values, ""], dtype=str), [*typed, np.nan]
+        column = cls(values, np.array(typed, float), codes, cells.index)
+        unused = np.bincount(codes + 1, minlength=len(values) + 1)[1:] == 0
+        return column.without(values.isin(missing).to_numpy() | unused)
+
+    def without(self, gaps: np.ndarray) -> "Column":
+        """With some more of its values taken as missing."""
+        if not gaps.any():
+            return self
+        codes = np.append(np.where(gaps, -1, (~gaps).cumsum() - 1), -1)[self.codes]
+        values = self.values[~gaps].reset_index(drop=True)
+        return Column(values, self.typed[~gaps], codes, self.lines)
+
+    def without_gap_words(self) -> "Column":
+        return self.without(self.values.str.lower().isin(numbers.GAPS).to_numpy())
+
+    @property
+    def written(self) -> pd.Series:
+        """The values that came as text, and so depend on the file's decimal mark."""
+        return self.values[np.isnan(self.typed)]
+
+    def numbers(self, decimal: str, unit: str = "") -> np.ndarray:
+        """The number that each value stands for, or NaN."""
+        parsed = self.typed.copy()
+        parsed[np.isnan(parsed)] = numbers.parse(self.written, decimal, unit)
+        return parsed
+
+    def folded(self) -> np.ndarray:
+        return np.array([fold(value) for value in self.values], dtype=object)
+
+    def by_row(self, of_values: np.ndarray, gap: Any = np.nan) -> np.ndarray:
+        return np.asarray(np.append(of_values, gap)[self.codes])
 
     def share(self, chosen: np.ndarray) -> float:
         """The share of the filled cells whose value is among the chosen."""
@@ -40,69 +108,3 @@ class Column(NamedTuple):
     def example(self, chosen: np.ndarray) -> str:
         k = chosen.argmax()
         return f"{self.values[k]!r} on line {self.lines[(self.codes == k).argmax()]}"
-
-
-def as_numbers(column: Column, decimal: str) -> np.ndarray | None:
-    """The number that each distinct value stands for, or None for a column of text."""
-    parsed = numbers.parse(column.values, decimal)
-    words = np.isnan(parsed)
-    if words.any():
-        resembles = np.array([numbers.is_number(value) for value in column.values[:1000]])
-        if column.share(~words) <= 0.5 and resembles.mean() <= 0.5:
-            return None
-        raise InputError(
-            f"Column {column.title} is mostly numbers, but has {column.example(words)}. Correct "
-            "that cell, or add the value to `missing`, or list the column under `categorical`."
-        )
-    if np.isinf(parsed).any():
-        raise InputError(
-            f"Column {column.title} has an infinity, {column.example(np.isinf(parsed))}. Correct "
-            "that cell, or add the value to `missing`, or list the column under `drop`."
-        )
-    return parsed
-
-
-def why_no_feature(column: Column, name: str, parsed: np.ndarray | None) -> str | None:
-    """Why a column should be left out, and what would bring it back."""
-    filled, distinct = int((column.codes >= 0).sum()), len(column.values)
-    if parsed is None:
-        if column.share(column.values.str.fullmatch(DATE).to_numpy(bool)) > 0.5:
-            return (
-                "it holds dates or times. To use it, turn it into a number, such as an age in days"
-            )
-        if distinct > filled / 2 and (distinct > 20 or distinct == filled):
-            return (
-                f"it looks like an id or free text ({distinct} different values in {filled} "
-                "rows). To use it all the same, list it under `categorical`"
-            )
-    elif parsed.min() > 19e6 and column.values.str.fullmatch(COMPACT_DATE).all():
-        return "it looks like dates, such as 20240131. To use it, list it under `keep`"
-    elif (parsed == parsed.round()).all() and distinct > filled / 2:
-        counts_rows = distinct == filled and parsed[0] in (0, 1) and (np.diff(parsed) == 1).all()
-        if counts_rows or ID_NAME.search(name):
-            return "it looks like an id or a row number. To use it, list it under `keep`"
-    return None
-
-
-def as_categories(column: Column, kept: np.ndarray) -> tuple[int, np.ndarray]:
-    """The number of categories among the kept rows, and each row's code, in alphabetical order."""
-    folded = np.array([fold(value) for value in column.values], dtype=object)
-    used, index = np.unique(column.codes[kept], return_inverse=True)
-    levels, codes = np.unique(folded[used], return_inverse=True)
-    return len(levels), codes[index]
-
-
-def as_labels(column: Column, positive: list[str], decimal: str) -> np.ndarray:
-    """Whether each distinct value is positive. Case and spaces do not count, and 1 is 1.0."""
-    texts = np.array([fold(value) for value in column.values], dtype=object)
-    parsed = numbers.parse(column.values, decimal)
-    chosen = np.zeros(len(texts), bool)
-    for value, number in zip(positive, numbers.parse(pd.Series(positive, dtype=str), ".")):
-        same = np.isin(texts, [fold(value), *SYNONYMS.get(fold(value), ())]) | (parsed == number)
-        if not same.any():
-            raise InputError(
-                f"`positive`: {value!r} never occurs in column {column.title}, whose values are "
-                f"{listing(column.values) or 'all missing'}."
-            )
-        chosen |= same
-    return chosen

@@ -1,4 +1,4 @@
-"""From a file of any supported format to a grid of text cells."""
+"""From a file of any supported format to its table. A format that has types keeps them."""
 
 import gzip
 import io
@@ -6,40 +6,59 @@ import math
 import re
 import warnings
 import zipfile
+from dataclasses import replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 
 from calboost.config.datasets import Dataset, Limits
-from calboost.data.text import Grid, parse_text
+from calboost.data import arff, bulk, text
+from calboost.data.layout import TOP, Grid, Table, find_table, without_other_lines
 from calboost.errors import InputError, listing, suggest
 from calboost.files import DAMAGED
 
+# Formats that are not read, by how they start. Taken for text, they would get a misleading error.
+OTHERS = {
+    rb"\xd0\xcf\x11\xe0": "an old or locked Excel file",
+    rb"%PDF": "a PDF",
+    rb"\s*(?i:<!doctype|<html|<\?xml|<table)": "a web page or XML",
+    rb'\s*(?:\[\s*)?\{\s*"': "JSON",
+    rb"SQLite format": "a database",
+    rb"ARROW1": "a Feather file",
+    rb"\$FL[23]|<stata_dta>|RD[XA][23]": "an SPSS, Stata or R file",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "packed with neither gzip nor zip",
+}
 
-def read_grid(path: Path, spec: Dataset, limits: Limits) -> Grid:
-    """Tell the format from the first bytes, since a download's name may say nothing."""
+
+def read_table(path: Path, spec: Dataset, limits: Limits) -> Table:
     try:
         with path.open("rb") as file:
-            magic = file.read(20)
-            file.seek(0)
-            if magic.startswith(b"PAR1"):
-                return _parquet(file, limits)
-            if magic.startswith(b"PK\x03\x04"):
-                return _zip(file, spec, limits)
-            if re.match(rb"MATLAB \d\.\d MAT-file", magic):
-                return _matlab(file, limits)
-            if magic.startswith(b"\xd0\xcf\x11\xe0"):
-                raise InputError("This is an old or locked Excel file. Save it as xlsx or CSV.")
-            packed = magic.startswith(b"\x1f\x8b")
-            return parse_text(_read(gzip.open(file) if packed else file, limits), spec)
+            return without_other_lines(_any_format(file, spec, limits))
     except FileNotFoundError:
         raise InputError(f"There is no such file (looked for {path.absolute()}).") from None
     except InputError:
         raise
     except DAMAGED as error:
         raise InputError(f"The file is damaged or cannot be read: {error}") from None
+
+
+def _any_format(file: IO[bytes], spec: Dataset, limits: Limits) -> Table:
+    """Tell the format from the first bytes, since a download's name may say nothing."""
+    magic = file.read(20)
+    _check_size(file.seek(0, io.SEEK_END), limits)
+    file.seek(0)
+    for start, name in OTHERS.items():
+        if re.match(start, magic):
+            raise InputError(f"This is {name}. Save the table as CSV, xlsx or Parquet.")
+    if magic.startswith(b"PAR1"):
+        return find_table(_parquet(file, limits), spec)
+    if magic.startswith(b"PK\x03\x04"):
+        return _zip(file, spec, limits)
+    if re.match(rb"MATLAB \d\.\d MAT-file", magic):
+        return find_table(_matlab(file, limits), spec)
+    return _text(gzip.open(file) if magic.startswith(b"\x1f\x8b") else file, spec, limits)
 
 
 def _check_size(size: int, limits: Limits) -> None:
@@ -49,13 +68,29 @@ def _check_size(size: int, limits: Limits) -> None:
         )
 
 
-def _read(file: IO[bytes] | gzip.GzipFile, limits: Limits) -> bytes:
+def _text(file: Any, spec: Dataset, limits: Limits) -> Table:
     """Measure before keeping anything, so that a refusal takes no memory."""
-    _check_size(file.seek(0, io.SEEK_END) if isinstance(file, io.BufferedReader) else 0, limits)
-    while file.read(1 << 20):
+    is_ascii, encoding = not spec.encoding, "ASCII"
+    while block := file.read(1 << 20):
         _check_size(file.tell(), limits)
-    file.seek(0)
-    return file.read()
+        is_ascii = is_ascii and block.isascii() and b"\0" not in block
+    if not is_ascii:  # which needs no decoding, and so need not fit in memory
+        file.seek(0)
+        decoded, encoding = text.decode(file.read(), spec.encoding)
+        file = io.BytesIO(decoded.encode())
+        del decoded
+    opening = next((s for s in map(str.strip, text.lines_of(file, 0)) if s[:1] not in "%"), "")
+    if arff.STARTS.match(opening):
+        return find_table(arff.read_arff(text.lines_of(file, 0)), spec)
+    dialect = text.sniff(file, spec)
+    top = text.split(file, dialect, spec.skiprows, TOP)
+    table = find_table(top, spec)
+    if len(top.cells) == TOP:
+        whole = bulk.read_whole(
+            file, dialect, table, max(table.cells.shape[1], top.cells.shape[1]), spec
+        )
+        table = whole or find_table(text.split(file, dialect, spec.skiprows), spec)
+    return replace(table, description=f"{encoding} text, {table.description}")
 
 
 def _choose(names: list[str], chosen: str | None, key: str) -> str:
@@ -68,11 +103,13 @@ def _choose(names: list[str], chosen: str | None, key: str) -> str:
     return chosen or names[0]
 
 
-def _zip(file: IO[bytes], spec: Dataset, limits: Limits) -> Grid:
+def _zip(file: IO[bytes], spec: Dataset, limits: Limits) -> Table:
     with zipfile.ZipFile(file) as archive:
         if "xl/workbook.xml" in archive.namelist():
             _check_size(sum(member.file_size for member in archive.infolist()), limits)
-            return _workbook(file, spec)
+            return find_table(_workbook(file, spec), spec)
+        if {"mimetype", "xl/workbook.bin", "Index/Document.iwa"} & {*archive.namelist()}:
+            raise InputError("This is an ods, xlsb or Numbers file. Save it as xlsx or CSV.")
         names = [
             n for n in archive.namelist() if n[-1:] != "/" and not Path(n).name.startswith(".")
         ]
@@ -80,15 +117,16 @@ def _zip(file: IO[bytes], spec: Dataset, limits: Limits) -> Grid:
         _check_size(member.file_size, limits)
         if member.flag_bits & 1:
             raise InputError("The zip file has a password. Unpack it first.")
-        return parse_text(archive.read(member), spec)
+        with archive.open(member) as packed:
+            return _text(packed, spec, limits)
 
 
 def _workbook(file: IO[bytes], spec: Dataset) -> Grid:
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about cell styles
-        sheets = pd.read_excel(file, None, header=None, dtype=str, keep_default_na=False)
+        sheets = pd.read_excel(file, None, header=None, dtype=object, keep_default_na=False)
     name = _choose([name for name, sheet in sheets.items() if len(sheet)], spec.sheet, "sheet")
     cells = sheets[name].set_axis(sheets[name].index + 1).iloc[spec.skiprows :]
-    return Grid(cells.fillna(""), f"xlsx, sheet {name!r}")
+    return Grid(cells.where(cells != ""), f"xlsx, sheet {name!r}")
 
 
 def _parquet(file: IO[bytes], limits: Limits) -> Grid:
@@ -124,10 +162,8 @@ def _matlab(file: IO[bytes], limits: Limits) -> Grid:
 
 
 def from_frame(frame: pd.DataFrame, description: str) -> Grid:
-    """Typed columns go through text too, so that one set of rules cleans every format."""
-    cells = frame.astype(str).fillna("").set_axis(range(frame.shape[1]), axis=1)
-    names = [str(name) for name in frame.columns]
-    return Grid(cells.set_axis(range(1, len(cells) + 1)), description, names)
+    cells = frame.set_axis(range(frame.shape[1]), axis=1).set_axis(range(1, len(frame) + 1))
+    return Grid(cells, description, [str(name) for name in frame.columns])
 
 
 def bundled(name: str) -> Grid:

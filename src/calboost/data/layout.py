@@ -1,22 +1,37 @@
 """Finding the table in a grid: its title lines, its header and its rows."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from calboost.config.datasets import Dataset
-from calboost.data.numbers import is_number
-from calboost.data.text import Grid
+from calboost.data.columns import fold, is_text, spell
+from calboost.data.labels import class_of
+from calboost.data.numbers import GAPS, is_number
 from calboost.errors import InputError, suggest
 
-TOP = 50  # rows searched for the header
+TOP = 1000  # rows that show how a table is laid out
+TITLES = 50  # rows searched for the header
+TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale?|totaal|average|mean)\b.*")
+
+
+@dataclass
+class Grid:
+    """A file's cells, indexed by line, with columns numbered from 0."""
+
+    cells: pd.DataFrame
+    description: str
+    names: list[str] | None = None  # from a format that keeps them apart from the cells
+    widths: pd.Series | None = None  # the number of cells that each line of text had
+    sep: str | None = None
+    nominal: set[int] = field(default_factory=set)  # the columns that it declares as categories
 
 
 @dataclass
 class Table:
-    """Text cells under their column names, which are empty where the file gives none."""
+    """Cells under their column names, which are empty where the file gives none."""
 
     cells: pd.DataFrame
     names: list[str]
@@ -24,6 +39,8 @@ class Table:
     description: str
     sep: str | None
     nominal: set[int]
+    warnings: list[str]
+    decimal: str | None = None  # the mark, if some of its text has already been read under one
 
     def title(self, j: int) -> str:
         """Column j as a message should name it, and as a config key would."""
@@ -44,40 +61,90 @@ class Table:
             return named[0] if named else int(column) - 1
         if str(column).isdecimal() or not self.has_header:
             hint = f"Count its columns from 1 to {len(self.names)}, or check `header` and `sep`."
+        elif 2 * sum(map(is_number, self.names)) > 1:
+            hint = "Its first line looks like data. If it has no header, count the columns from 1."
         else:
             hint = suggest(str(column), filter(None, self.names))
         raise InputError(f"`{key}`: there is no column {column!r}. {hint}")
 
-
-def fold(text: str) -> str:
-    """Text without its letter case and stray spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
+    def find_all(self, columns: list[int | str] | int | str | None, key: str) -> set[int]:
+        listed = columns if isinstance(columns, list) else [columns]
+        return {self.find(column, key) for column in listed if column is not None}
 
 
 def find_table(grid: Grid, spec: Dataset) -> Table:
-    cells = grid.cells.apply(lambda column: column.str.strip())
-    filled = cells != ""
-    cells, filled = cells[filled.any(axis=1)], filled[filled.any(axis=1)]
+    cells = _without_blank_rows(grid.cells)
     if cells.empty:
         raise InputError("Too few rows: the file has none.")
     names, description = grid.names, grid.description
-    width = len(names or [])
+    warnings: list[str] = []
     if names is None:
-        first = _first_row(cells.head(TOP), spec) if spec.skiprows is None else 0
+        top = _spelled(cells.head(TOP))
+        first = _first_row(top.head(TITLES), spec) if spec.skiprows is None else 0
         description += f", {first} title line(s) skipped" if first else ""
-        cells, filled = cells.iloc[first:], filled.iloc[first:]
-        width = int(filled.any().to_numpy().nonzero()[0][-1]) + 1  # separators may end each line
-    if grid.widths is not None:
-        width = _check_widths(grid.widths[cells.index], filled, width, fixed=names is not None)
-    cells = cells.iloc[:, :width]
-    if names is None:
-        header = _has_header(cells.head(1000), spec) if spec.header is None else spec.header
-        description += f", header on line {cells.index[0]}" if header else ", no header"
+        cells, top = _even(cells.iloc[first:], top.iloc[first:], grid.widths, spec, warnings)
+        header = _has_header(top, spec) if spec.header is None else spec.header
+        description += f", header on line {top.index[0]}" if header else ", no header"
         if header:
-            names, cells = list(cells.iloc[0]), cells.iloc[1:]
+            names, cells = list(top.iloc[0]), cells.iloc[1:]
+            if _is_second_header(top.iloc[1:], spec):
+                line, cells = cells.index[0], cells.iloc[1:]
+                warnings.append(
+                    f"Line {line} is left out: it looks like a second header, of units."
+                )
     # pandas saves its index under no name, and under this one once it has read the file back.
-    given = [re.sub(r"^Unnamed: [\d.]+$", "", name) for name in names or [""] * width]
-    return Table(cells, given, names is not None, description, grid.sep, grid.nominal)
+    given = [re.sub(r"^Unnamed: [\d.]+$", "", name) for name in names or [""] * cells.shape[1]]
+    return Table(cells, given, names is not None, description, grid.sep, grid.nominal, warnings)
+
+
+def without_other_lines(table: Table) -> Table:
+    """Take out what is no row: blank lines, the header where it stands again, and totals."""
+    cells = _without_blank_rows(table.cells)
+    if any(table.names):
+        again = cells
+        for j, name in enumerate(table.names):
+            if name and len(again):
+                if again[j].dtype.kind != "O":
+                    again = again[:0]
+                    break
+                written = again[j].astype(str).str.strip("\ufeff\"' ").str.lower()
+                again = again[written == name.lower()]
+        if len(again):
+            cells = cells.drop(again.index)
+            table.description += f", and {len(again)} time(s) more"
+    while len(cells) > 2 and (word := _total_in_last_row(cells)):
+        table.warnings.append(f"Line {cells.index[-1]} is left out: it says {word!r}.")
+        cells = cells[:-1]
+    table.cells = cells.infer_objects() if (cells.dtypes == "object").any() else cells
+    return table
+
+
+def _total_in_last_row(cells: pd.DataFrame) -> str | None:
+    for j, cell in cells.iloc[-1].items():
+        if isinstance(cell, str) and TOTAL.fullmatch(cell.strip()) and len(cell.split()) < 4:
+            above = cells[j][:-3].astype(str)
+            if not above.str.fullmatch(TOTAL.pattern).any():  # or it is a name like any other
+                return cell
+    return None
+
+
+def _filled(column: pd.Series) -> np.ndarray:
+    if is_text(column):
+        return np.asarray(column.str.strip().str.len() > 0)
+    return np.asarray(column.notna() if column.dtype != object else column.map(spell) != "")
+
+
+def _without_blank_rows(cells: pd.DataFrame) -> pd.DataFrame:
+    blank = np.ones(len(cells), bool)
+    for j in cells:
+        blank[blank] = ~_filled(cells[j][blank] if not blank.all() else cells[j])
+        if not blank.any():
+            return cells
+    return cells[~blank]
+
+
+def _spelled(cells: pd.DataFrame) -> pd.DataFrame:
+    return cells.apply(lambda c: c.str.strip() if is_text(c) else c.map(spell).astype(str))
 
 
 def _first_row(top: pd.DataFrame, spec: Dataset) -> int:
@@ -90,17 +157,62 @@ def _first_row(top: pd.DataFrame, spec: Dataset) -> int:
     return int((naming if naming.any() else full).argmax())
 
 
-def _check_widths(widths: pd.Series, filled: pd.DataFrame, width: int, fixed: bool) -> int:
-    """Refuse rows that lack cells, or that have values beyond the first row's last cell."""
-    width = width if fixed else min(width, widths.iloc[0])
-    ragged = widths[(widths < width) | filled.iloc[:, width:].any(axis=1)]
-    if len(ragged):
-        source = "the header declares" if fixed else f"line {widths.index[0]} has"
+def _even(
+    cells: pd.DataFrame,
+    top: pd.DataFrame,
+    widths: pd.Series | None,
+    spec: Dataset,
+    warnings: list[str],
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Cut all rows, and the top ones, to the table's width. Refuse lines that do not fit it."""
+    width = next(j + 1 for j in cells.columns[::-1] if _filled(cells[j]).any())
+    if widths is None:
+        return cells.iloc[:, :width], top.iloc[:, :width]
+    widths = widths[cells.index]
+    if (widths.iloc[1:] == widths.iloc[0] + 1).all() and _has_row_names(top, spec):
+        top, widths.iloc[0] = pd.concat([top[:1].shift(axis=1, fill_value=""), top[1:]]), width
+    width = min(width, widths.iloc[0])
+    while width > 2 and widths.iloc[-1] == 1 and not is_number(note := cells.iloc[-1, 0]):
+        warnings.append(f"Line {cells.index[-1]} is left out, as a note: {note[:40]!r}.")
+        cells, widths = cells[:-1], widths[:-1]
+    beyond = [_filled(cells[j]) for j in cells.columns[width:]]
+    if len(ragged := widths[(widths < width) | np.any(beyond, axis=0)]):
         raise InputError(
-            f"The rows are ragged: {source} {width} cells, but line {ragged.index[0]} has "
-            f"{ragged.iloc[0]} ({len(ragged)} such lines). Mend them, or set `sep` or `skiprows`."
+            f"The rows are ragged: line {widths.index[0]} has {width} cells, but line "
+            f"{ragged.index[0]} has {ragged.iloc[0]} ({len(ragged)} such lines). Mend them, or set "
+            "`sep` or `skiprows`."
         )
-    return width
+    return cells.iloc[:, :width], top.iloc[: len(cells), :width]
+
+
+def _has_row_names(top: pd.DataFrame, spec: Dataset) -> bool:
+    """R's write.table names each row, and leaves its header one name short."""
+    names, rows = [fold(name) for name in top.iloc[0]], top[1:]
+    label = names.index(fold(str(spec.label))) if fold(str(spec.label)) in names[:-1] else None
+    if label is None or not rows[0].is_unique or not (rows.iloc[:, -1] != "").any():
+        return False
+    return bool({*map(class_of, rows[label + 1])} & {*map(class_of, spec.positive)})
+
+
+def _numeric(rows: pd.DataFrame) -> list[int]:
+    """The columns that are mostly numbers in the first of these rows."""
+    sample = rows.head(20).to_numpy().T
+    return [j for j, column in enumerate(sample) if 2 * sum(map(is_number, column)) > len(column)]
+
+
+def _is_word(cell: str, spec: Dataset) -> bool:
+    return not (is_number(cell) or cell in spec.missing or cell.lower() in GAPS)
+
+
+def _is_second_header(rows: pd.DataFrame, spec: Dataset) -> bool:
+    """It has words above the numbers, and no cell that stands again further down."""
+    if len(rows) < 3 or not any(_is_word(cell, spec) for cell in rows.iloc[0]):
+        return False
+    first, rest = list(rows.iloc[0]), rows[1:]
+    above = [first[j] for j in _numeric(rest)]
+    if any(map(is_number, above)) or not any(_is_word(cell, spec) for cell in above):
+        return False
+    return not any(_is_word(cell, spec) and (rest[j] == cell).any() for j, cell in enumerate(first))
 
 
 def _has_header(top: pd.DataFrame, spec: Dataset) -> bool:
@@ -108,15 +220,11 @@ def _has_header(top: pd.DataFrame, spec: Dataset) -> bool:
     if not str(spec.label).isdecimal():
         return True
     first, rest = list(top.iloc[0]), top.iloc[1:]
-    sample = rest.head(20).to_numpy().T
-    numeric = [
-        j for j, column in enumerate(sample) if 2 * sum(map(is_number, column)) > len(column)
-    ]
     signs = set()
-    if numeric:
-        signs.add(any(not is_number(first[j]) and first[j] not in spec.missing for j in numeric))
+    if numeric := _numeric(rest):
+        signs.add(any(_is_word(first[j], spec) for j in numeric))
     if 0 <= (j := int(spec.label) - 1) < len(first) and first[j] not in spec.missing:
-        signs.add(fold(first[j]) not in {*map(fold, rest[j]), *map(fold, spec.positive)})
+        signs.add(class_of(first[j]) not in {*map(class_of, [*rest[j], *spec.positive])})
     named = [cell for cell in first if cell]
     if len(named) > 2 and named == [str(j) for j in range(len(named))]:
         signs.add(True)  # pandas' default column names

@@ -1,14 +1,28 @@
-"""Numbers as people write them: 1.5, 1,5, 1,234.5, 1 234,5, $12, 12% and (12) for -12."""
+"""Numbers as people write them: 1.5, 1,5, 1,234.5, 1 234,5, $12, 12%, 12 kg and (12) for -12."""
 
 import re
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from calboost.errors import InputError
 
-_SPACES = " \u00a0\u202f'"
-_UNITS = "$€£¥%"
+MISSING = ("", "?", "NA")  # the default of the config's `missing`
+# What programs write for a gap. In small letters, as any case counts.
+EXPORTED_GAPS = {"", "n/a", "nan", "null", "(null)", "<na>", "nat", "\\n", "(blank)", ".", "#n/a"}
+EXPORTED_GAPS |= {"#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!", "#nv", "#wert!"}
+# Among numbers these are gaps too, though elsewhere they may be a category or a class.
+GAPS = EXPORTED_GAPS | {"?", "na", "n.a.", "none", "nil", "missing", "-", "--", "\u2013", "\u2014"}
+
+_SPACES = " \u00a0\u202f'\u2019"
+_SIGNS = "$€£¥₹%"
+_BEFORE = rf"[A-Z]{{0,2}}[{_SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
+_AFTER = rf"[ck]?m[23]|(?:[^\W\d_]|[{_SIGNS}°])\D{{0,11}}?"
+_WITH_UNIT = re.compile(
+    rf"[-+(\u2212]?(?:({_BEFORE})\s?)?[-+(\u2212]?([0-9][0-9.,{_SPACES}]*?)\s?({_AFTER})?[-)]?"
+)
+_OWED = r"^\((.*[0-9].*)\)$|^(.*[0-9])-$"  # how accounts write a negative number
 
 
 def _pattern(decimal: str, thousands: str) -> str:
@@ -18,35 +32,54 @@ def _pattern(decimal: str, thousands: str) -> str:
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-_PLAIN = r"-?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
-_UNIT = re.compile(f"[ \u00a0]?[{_UNITS}][ \u00a0]?")
-_OWED = r"^\((.*[0-9].*)\)$|^(.*[0-9])-$"  # how accounts write a negative number
+PLAIN = {mark: rf"-?[0-9]+(?:[{mark}][0-9]*)?(?:[eE][-+]?[0-9]+)?" for mark in ".,"}
 _EITHER = re.compile("|".join(PATTERNS.values()))
 
 
 def is_number(text: str) -> bool:
-    return bool(_EITHER.fullmatch(_UNIT.sub("", text).replace("\u2212", "-")))
+    """Under either decimal mark, and with any unit."""
+    found = _WITH_UNIT.fullmatch(text)
+    return bool(_EITHER.fullmatch(found[2] if found else text.replace("\u2212", "-")))
 
 
-def without_unit(values: pd.Series) -> pd.Series:
-    """Take off a currency or per cent sign if every value of the column has the same one."""
-    values = values.str.replace("\u2212", "-").str.replace(_OWED, r"-\1\2", regex=True)
-    for unit in set(values.iloc[0] if len(values) else "") & set(_UNITS):
-        if values.str.contains(unit, regex=False).all():
-            return values.str.replace(_UNIT.pattern, "", regex=True)
-    return values
+def unit_in(text: str) -> str:
+    found = _WITH_UNIT.fullmatch(text)
+    return (found[1] or found[3] or "") if found else ""
 
 
-def decimal_mark(columns: list[pd.Series], sep: str | None) -> str:
-    """The one decimal mark under which the file's columns of numbers can be read."""
-    if sep != ";" and not pd.concat(columns).str.contains(",", regex=False).any():
-        return "."
+def unit_of(values: pd.Series) -> str:
+    """The unit that every value has. A word counts only if it leaves nothing but numbers."""
+    unit = unit_in(values.iloc[0]) if len(values) else ""
+    if not unit or not values.str.contains(_spellings(unit)).all():
+        return ""
+    return (
+        unit if unit in _SIGNS or _bare(values, unit).str.fullmatch(_EITHER.pattern).all() else ""
+    )
+
+
+def _spellings(unit: str) -> str:
+    word = re.escape(unit.removesuffix("s")) + "s?" if len(unit) > 2 else re.escape(unit)
+    return f"[ \u00a0]?(?i:{word})[ \u00a0]?"
+
+
+def _bare(values: pd.Series, unit: str) -> pd.Series:
+    values = values.str.replace(_spellings(unit), "", regex=True) if unit else values
+    return values.str.replace("\u2212", "-").str.replace(_OWED, r"-\1\2", regex=True)
+
+
+def decimal_mark(columns: list[list[str]], sep: str | None) -> str | None:
+    """The one decimal mark under which these columns can be read, or None if they show none."""
+    cells = "\n".join(chain.from_iterable(columns))
+    if sep != ";" and "," not in cells:
+        return "." if re.search(r"(?m)^-?[0-9]*\.(?:[0-9]{1,2}|[0-9]{4,})$", cells) else None
     only: dict[str, str] = {}
     either: dict[str, str] = {}
     for column in columns:
-        values = without_unit(column)
+        values = pd.Series(column, dtype=str).str.strip()
+        values = values[~values.str.lower().isin(GAPS)]
+        values = _bare(values, unit_of(values))
         fits = {mark: values.str.fullmatch(pattern) for mark, pattern in PATTERNS.items()}
-        if (fits["."] | fits[","]).mean() <= 0.5:
+        if not (fits["."] | fits[","]).mean() > 0.5:
             continue
         for mark, other in (".,", ",."):
             marked = values[fits[mark] & values.str.contains(mark, regex=False)]
@@ -60,18 +93,23 @@ def decimal_mark(columns: list[pd.Series], sep: str | None) -> str:
     elif "," in either or (either and sep == ";"):
         problem = f"{either.get(',') or either['.']!r} could have a decimal or a thousands mark"
     else:
-        return "."
+        return None
     raise InputError(f'{problem}. Set `decimal` to "." or ",".')
 
 
-def parse(values: pd.Series, decimal: str) -> np.ndarray:
+def parse(values: pd.Series, decimal: str = ".", unit: str = "") -> np.ndarray:
     """The values as floats, NaN where one is no number."""
-    if decimal == "." and values.str.fullmatch(_PLAIN).all():  # most columns, and far quicker
-        return values.to_numpy(object).astype(float)
-    values = without_unit(values)
+    if decimal == "." and values.str.fullmatch(PLAIN["."]).all():  # most columns, and far quicker
+        return _floats(values)
+    values = _bare(values, unit)
     fits = values.str.fullmatch(PATTERNS[decimal]).to_numpy(bool)
     thousands = f"[{',' if decimal == '.' else '.'}{_SPACES}]"
-    plain = values[fits].str.replace(thousands, "", regex=True).str.replace(",", ".")
     numbers = np.full(len(values), np.nan)
-    numbers[fits] = plain.to_numpy(object).astype(float)  # Python's float rounds correctly
+    numbers[fits] = _floats(
+        values[fits].str.replace(thousands, "", regex=True).str.replace(",", ".")
+    )
     return numbers
+
+
+def _floats(plain: pd.Series) -> np.ndarray:
+    return np.array(plain.astype("float64[pyarrow]"), float)  # which rounds correctly

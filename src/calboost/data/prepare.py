@@ -1,86 +1,90 @@
 """From a dataset's files to features and labels, with an account of how they were read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from calboost.boosting.encoding import most_indicators, width
 from calboost.config.datasets import Dataset, Limits
-from calboost.data import columns, formats, numbers
-from calboost.data.columns import Column
-from calboost.data.layout import Table, find_table, fold
-from calboost.errors import InputError, about, listing
+from calboost.data import doubts, numbers
+from calboost.data.arrays import Arrays
+from calboost.data.columns import Column, is_numeric, is_text
+from calboost.data.dates import read_times
+from calboost.data.labels import read_labels
+from calboost.data.layout import Table
+from calboost.data.learn import learn
+from calboost.data.read import read
+from calboost.data.schema import Role, Schema
+from calboost.data.split import Units
+from calboost.errors import InputError, listing
 
 HEAVY_LOSS = 0.1  # the share of dropped rows that earns a warning
 
 
 @dataclass
 class Prepared:
-    X: np.ndarray
-    y: np.ndarray
-    row: np.ndarray  # counted from 1 among the data rows, dropped ones included
+    arrays: Arrays
+    schema: Schema
     rows_read: int
     notes: list[str]
     warnings: list[str]
+    doubts: list[str] = field(default_factory=list)  # reasons not to believe the results
+
+    def keep(self, kept: np.ndarray, why: str) -> None:
+        if not kept.all():
+            self.arrays = self.arrays.of(kept)
+            self.notes.append(f"{(~kept).sum()} rows dropped {why}")
 
 
 def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
-    table = _read(spec, paths, limits)
-    label = table.find(spec.label, "label")
-    drop, keep, categorical = (
-        {table.find(column, key) for column in getattr(spec, key)}
-        for key in ("drop", "keep", "categorical")
-    )
+    table = read(spec, paths, limits)
+    keep, categorical = (table.find_all(getattr(spec, k), k) for k in ("keep", "categorical"))
     categorical |= table.nominal
-    used = {
-        j: Column.of(table.title(j), table.cells[j], spec.missing)
-        for j in range(len(table.names))
-        if j == label or j not in drop
-    }
-    _check_features(len(used) - 1, limits, "")
-    measured = [column.values for j, column in used.items() if j == label or j not in categorical]
-    decimal = spec.decimal or numbers.decimal_mark(measured, table.sep)
-    target = used.pop(label)
-    positive = columns.as_labels(target, spec.positive, decimal)
+    roles = _roles(table, spec, keep | categorical)
+    _check_features(len(table.names) - len(roles), limits)
+    label, missing = table.find(spec.label, "label"), tuple(spec.missing)
+    decimal = _decimal(table, spec, (roles.keys() | categorical) - {label})
+    labels = read_labels(table.cells[label], table.title(label), spec.positive, missing, decimal)
+    notes = [table.description + ", decimal commas" * (decimal == ","), f"{len(table.cells)} rows"]
 
-    notes = [table.description + (", decimal commas" if decimal == "," else "")]
-    warnings = []
-    features: list[tuple[Column, np.ndarray | None]] = []
-    for j, column in used.items():
-        parsed = reason = None
-        if not len(column.values):
-            reason = "it is empty"
-        elif j == 0 and table.has_header and not table.names[0] and j not in keep | categorical:
-            reason = "it has no name, like a saved index. To use it, list it under `keep`"
-        elif j not in categorical:
-            parsed = columns.as_numbers(column, decimal)
-            reason = None if j in keep else columns.why_no_feature(column, table.names[j], parsed)
-        if reason:
-            warnings.append(f"Column {column.title} is left out: {reason}.")
-        else:
-            features.append((column, parsed))
-    if not features:
-        raise InputError(" ".join(["No column is left to use as a feature.", *warnings]))
+    units, needed = _units(table, spec, decimal, notes)
+    needed[label] = labels.column.codes
+    usable = _complete(
+        {table.title(j): codes < 0 for j, codes in needed.items()}, notes, table.warnings
+    )
+    rows_read, cells = len(usable), table.cells if usable.all() else table.cells[usable]
+    schema, warnings = learn(cells, table.names, missing, decimal, roles, keep, categorical)
+    schema = replace(schema, as_codes=spec.categories == "codes")
+    y = labels.positive[labels.column.codes[usable]]
+    warnings = [*table.warnings, *filter(None, [labels.doubt(table.title(label))]), *warnings]
+    X, row = schema.apply(cells, decimal), np.flatnonzero(usable) + 1
+    data = Prepared(
+        Arrays(X, y, row, schema.levels, units.of(usable)), schema, rows_read, notes, warnings
+    )
 
-    kept = _complete_rows([target, *(column for column, _ in features)], warnings)
-    y = positive[target.codes[kept]]
+    if spec.duplicates == "drop":
+        data.keep(~doubts.repeated(X, y), "as copies of an earlier row")
+    if y.any() and not y.all():
+        data.doubts = doubts.doubts(data.arrays, schema)
+    if spec.gaps != "keep" and _drop_gaps(data) and any(f.categories for f in schema.fields):
+        cells = table.cells.iloc[data.arrays.row - 1]
+        data.schema = schema = schema.narrowed(cells)
+        data.arrays = data.arrays._replace(X=schema.apply(cells, decimal), levels=schema.levels)
+    y, values = data.arrays.y, labels.column.values
     if y.all() or not y.any():
-        raise InputError(
-            f"There is only one class: all {len(y)} complete rows are "
+        problem = (
+            f"There is only one class: all {len(y)} rows that are left are "
             f"{'positive' if y.any() else 'negative'}. Check `label` and `positive`."
         )
-    X = _encode(features, kept, spec.categories == "codes", limits)
-    text = [column.title for column, parsed in features if parsed is None]
-    notes += [
-        f"{len(kept)} rows, of which {len(kept) - len(y)} dropped for missing values",
-        f"label {target.title}: {y.sum()} positive ({listing(target.values[positive])}), "
-        f"{(~y).sum()} negative ({listing(target.values[~positive])})",
-        f"{X.shape[1]} features from {len(features)} columns"
-        + (f"; as {spec.categories}: {', '.join(text)}" if text else ""),
-    ]
-    return Prepared(X, y, np.flatnonzero(kept) + 1, len(kept), notes, warnings)
+        raise InputError(" ".join([problem, *data.doubts, *warnings]))
+    notes.append(
+        f"label {table.title(label)}: {y.sum()} positive ({listing(values[labels.positive])}), "
+        f"{(~y).sum()} negative ({listing(values[~labels.positive])})"
+    )
+    notes += _about_features(data.arrays, schema, spec, limits)
+    return data
 
 
 def reading_text(info: dict[str, Any]) -> str:
@@ -89,66 +93,117 @@ def reading_text(info: dict[str, Any]) -> str:
     return "\n".join(lines + [f"Warning: {warning}" for warning in info["warnings"]])
 
 
-def _read(spec: Dataset, paths: list[Path], limits: Limits) -> Table:
-    """Read the files and stack them, matching columns by name where they have names."""
-    if spec.bundled:
-        return find_table(formats.bundled(spec.bundled), spec)
-    tables = []
-    for path in paths:
-        with about(path.name):
-            tables.append(find_table(formats.read_grid(path, spec, limits), spec))
-    first, wanted = tables[0], [fold(name) for name in tables[0].names]
-    blocks = [first.cells]
-    for path, table in zip(paths[1:], tables[1:]):
-        names = [fold(name) for name in table.names]
-        if sorted(names) != sorted(wanted):
-            differing = listing(sorted(set(names) ^ set(wanted))) or "their number"
-            raise InputError(f"{path.name} and {paths[0].name} differ in columns: {differing}.")
-        order = np.argsort(names, kind="stable")[np.argsort(np.argsort(wanted, kind="stable"))]
-        cells = table.cells.iloc[:, order].set_axis(first.cells.columns, axis=1)
-        lines = [f"{line} of {path.name}" for line in cells.index]
-        blocks.append(cells.set_axis(lines))
-    first.cells = pd.concat(blocks)
-    if len(first.cells) < 2:
-        raise InputError("Too few rows: there is at most one.")
-    return first
+def _roles(table: Table, spec: Dataset, wanted: set[int]) -> dict[int, Role]:
+    """The columns that are no feature, whatever they hold."""
+    roles: dict[int, Role] = dict.fromkeys(table.find_all(spec.drop, "drop"), "left out")
+    named: tuple[Role, ...] = ("group", "time", "label")
+    for role in named:
+        for j in table.find_all(getattr(spec, role), role):
+            if roles.get(j) in named:
+                raise InputError(
+                    f"Column {table.title(j)} cannot be both `{roles[j]}` and `{role}`."
+                )
+            roles[j] = role
+    if table.has_header and not table.names[0] and 0 not in wanted | roles.keys():
+        roles[0] = "left out"
+        table.warnings.append(
+            "Column 1 is left out: it has no name, like a saved index. To use it, list it under "
+            "`keep`."
+        )
+    return roles
 
 
-def _complete_rows(used: list[Column], warnings: list[str]) -> np.ndarray:
-    gaps = np.array([column.codes < 0 for column in used])
-    kept = np.asarray(~gaps.any(axis=0))
-    if (lost := 1 - kept.mean()) > HEAVY_LOSS:
-        counts = gaps.sum(axis=1)
+def _decimal(table: Table, spec: Dataset, ignored: set[int]) -> str:
+    if known := spec.decimal or table.decimal:
+        return known
+    columns = [c for j, c in table.cells.items() if j not in ignored and not is_numeric(c)]
+    written = [
+        (c.dropna().unique() if is_text(c) else Column.of(c).written).tolist() for c in columns
+    ]
+    return numbers.decimal_mark(written, table.sep) or "."
+
+
+def _units(
+    table: Table, spec: Dataset, decimal: str, notes: list[str]
+) -> tuple[Units, dict[int, np.ndarray]]:
+    """Each row's group and time, where the split goes by them, and the same by column."""
+    group = time = None
+    by_column = {}
+    for j in table.find_all(spec.group, "group"):
+        column = Column.of(table.cells[j], ["", *spec.missing])
+        column = column.without(column.values.str.lower().isin(numbers.EXPORTED_GAPS).to_numpy())
+        first_seen: dict[str, int] = {}
+        codes = [first_seen.setdefault(value, len(first_seen)) for value in column.folded()]
+        group = by_column[j] = column.by_row(np.array(codes, int), -1)
+        notes.append(f"split by group: {len(first_seen)} values of {table.title(j)}")
+    for j in table.find_all(spec.time, "time"):
+        time, span = read_times(
+            table.cells[j], table.title(j), spec.missing, decimal, spec.date_order
+        )
+        by_column[j] = time
+        notes.append(f"split by time: {table.title(j)} runs from {span}")
+    return Units(group, time), by_column
+
+
+def _complete(gaps: dict[str, np.ndarray], notes: list[str], warnings: list[str]) -> np.ndarray:
+    """The rows that have a label, and whatever the split goes by."""
+    usable = np.asarray(~np.any(list(gaps.values()), axis=0))
+    if not usable.all():
+        where = " or ".join(title for title, lacking in gaps.items() if lacking.any())
+        notes.append(f"{(~usable).sum()} rows dropped for a gap in {where}")
+        if not usable.any():
+            raise InputError(f"Every row has a gap in column {where}.")
+        if 1 - usable.mean() > HEAVY_LOSS:
+            warnings.append(
+                f"{1 - usable.mean():.0%} of the rows are dropped for a gap in {where}."
+            )
+    return usable
+
+
+def _drop_gaps(data: Prepared) -> bool:
+    """Drop the rows that have a gap, and say whether there were any."""
+    X, y = data.arrays.X, data.arrays.y
+    if not np.isnan(X.min()):
+        return False
+    gaps = np.isnan(X)
+    lost, counts, fields = gaps.any(axis=1), gaps.sum(axis=0), data.schema.features
+    if max(lost[side].sum() / max(side.sum(), 1) for side in (y, ~y)) > HEAVY_LOSS:
         worst = [j for j in np.argsort(-counts, kind="stable")[:5] if counts[j]]
         message = (
-            f"{lost:.0%} of the rows are dropped for missing values, in column "
-            f"{', '.join(f'{used[j].title} ({counts[j]} rows)' for j in worst)}. "
-            "List a column under `drop` to keep its rows."
+            f"{lost.mean():.0%} of the rows, with {lost[y].sum()} of the {y.sum()} "
+            "positives, are dropped for gaps in column "
+            f"{', '.join(f'{fields[j].title} ({counts[j]} rows)' for j in worst)}. "
+            "Set `gaps` to keep, or list a column under `drop`."
         )
-        if not kept.any():
+        if lost.all():
             raise InputError(message)
-        warnings.append(message)
-    return kept
+        data.warnings.append(message)
+    data.keep(~lost, "for missing values")
+    return True
 
 
-def _encode(
-    features: list[tuple[Column, np.ndarray | None]], kept: np.ndarray, codes: bool, limits: Limits
-) -> np.ndarray:
-    blocks = []  # title, width, and each row's number or category
-    for column, parsed in features:
-        if parsed is None:
-            levels, values = columns.as_categories(column, kept)
-            blocks.append((column.title, 1 if codes else levels, values))
-        else:
-            blocks.append((column.title, 1, parsed[column.codes[kept]]))
-    title, most, _ = max(blocks, key=lambda block: block[1])
-    hint = f" Column {title} makes {most} of them: drop it, or set `categories: codes`."
-    _check_features(sum(width for _, width, _ in blocks), limits, hint)
-    return np.column_stack(
-        [values if width == 1 else values[:, None] == range(width) for _, width, values in blocks]
-    ).astype(float, copy=False)
+def _about_features(data: Arrays, schema: Schema, spec: Dataset, limits: Limits) -> list[str]:
+    fields, levels, count = schema.features, data.levels, width(data.X, data.levels)
+    if count > limits.features:
+        widest = fields[int(np.argmax(levels))].title
+        hint = (
+            f" Column {widest} has {max(levels)} categories: drop it, or set `categories` to codes."
+        )
+        _check_features(count, limits, hint * any(levels))
+    kinds = {
+        f"as {spec.categories}": [f.title for f in fields if f.categories is not None],
+        "without their unit": [f"{f.title} ({f.unit})" for f in fields if f.unit],
+        "with gaps, which are kept": [
+            f.title for f, low in zip(fields, data.X.min(axis=0)) if np.isnan(low)
+        ],
+        "with indicators for their most telling categories only": [
+            f.title for f, n in zip(fields, levels) if n > most_indicators(len(data.y))
+        ],
+    }
+    listed = [f"{kind}: {', '.join(titles)}" for kind, titles in kinds.items() if titles]
+    return [f"{count} features from {len(fields)} columns", *listed]
 
 
-def _check_features(count: int, limits: Limits, hint: str) -> None:
+def _check_features(count: int, limits: Limits, hint: str = "") -> None:
     if count > limits.features:
         raise InputError(f"{count} features are over `limits.features`, {limits.features}.{hint}")

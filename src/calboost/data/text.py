@@ -1,100 +1,122 @@
-"""Delimited text and ARFF."""
+"""Delimited text: from bytes to a grid of cells."""
 
 import csv
 import io
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+from typing import IO, NamedTuple
 
-import charset_normalizer
 import pandas as pd
 
 from calboost.config.datasets import Dataset
+from calboost.data.layout import Grid
 from calboost.errors import InputError
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 SAMPLE_LINES = 60
-ATTRIBUTE = re.compile(r"""(?im)^\s*@attribute\s+(?:'(.*?)'|"(.*?)"|([^\s{]+))\s*(\{?)""")
+BATCH = 20_000  # rows that are held as Python's strings at a time
 
 
-@dataclass
-class Grid:
-    """Cells as text, indexed by line, with columns numbered from 0."""
-
-    cells: pd.DataFrame
-    description: str
-    names: list[str] | None = None  # from a format that keeps them apart from the cells
-    widths: pd.Series | None = None  # the number of cells that each line of text had
-    sep: str | None = None
-    nominal: set[int] = field(default_factory=set)  # the columns that it declares as categories
+class Dialect(NamedTuple):
+    sep: str
+    quote: str
+    escape: str | None
 
 
-def parse_text(data: bytes, spec: Dataset) -> Grid:
-    if not data.strip():
-        raise InputError("The file is empty.")
-    allowed = [spec.encoding] if spec.encoding else ENCODINGS
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=allowed, threshold=1e9, preemptive_behaviour=False
-    ).best()
-    if match is None or "\0" in str(match):
-        raise InputError(f"It is not text in {', '.join(allowed)}. If it is text, set `encoding`.")
-    text = str(match).replace("\r\n", "\n").replace("\r", "\n")
-    if section := re.search(r"(?im)^[ \t]*@data[ \t]*$", text[:1_000_000]):
-        return _arff(text, section.end())
-    skipped = spec.skiprows or 0
-    text = text.split("\n", skipped)[-1]
-    sep = spec.sep or _sniff(text)
-    grid = _split(text, sep, '"', skipped + 1)
-    grid.description = f"{match.encoding} text, separated by {SEPARATORS.get(sep, repr(sep))}"
-    return grid
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and its encoding: that of a byte-order mark, or the first of these that fits."""
+    from bs4.dammit import UnicodeDammit
+
+    tried = [encoding] if encoding else ["utf-16-le"] if data[1:2] == b"\0" else ["utf-8", "cp1252"]
+    found = UnicodeDammit(data, user_encodings=tried, smart_quotes_to=None)
+    text, name = found.unicode_markup or "", str(found.original_encoding)
+    if len(found.tried_encodings) > len(tried) or "\0" in text:
+        raise InputError(f"It is not text in {' or '.join(tried)}. If it is text, set `encoding`.")
+    return text, name
 
 
-def _sniff(text: str) -> str:
-    import clevercsv  # slow to import, and not needed where `sep` is given
-
-    lines = filter(str.strip, text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
-    sample = "\n".join(lines)[:30_000]
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=list(SEPARATORS))
-    if dialect is None or not dialect.delimiter:
-        raise InputError("It is not clear what separates the columns. Set `sep`.")
-    return str(dialect.delimiter)
-
-
-def _split(text: str, sep: str, quote: str, first_line: int) -> Grid:
-    if sep == " ":
-        text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
-    # pandas pads short rows without a word, so the cells of each row are counted first.
-    csv.field_size_limit(2**31 - 1)
-    reader = csv.reader(io.StringIO(text), delimiter=sep, quotechar=quote, skipinitialspace=True)
-    counts = ((reader.line_num + first_line - 1, len(row)) for row in reader)
-    widths = pd.Series(dict(counts), dtype=int)
-    if not widths.any():
-        raise InputError("The file has no rows.")
+def lines_of(file: IO[bytes], skipped: int | None) -> Iterator[str]:
+    """The lines of a file in UTF-8, whatever ends them."""
+    file.seek(0)
+    text = io.TextIOWrapper(file, "utf-8")
     try:
-        cells = pd.read_csv(
-            io.BytesIO(text.encode()),
-            sep=sep,
-            quotechar=quote,
-            skipinitialspace=True,
-            names=range(widths.max()),
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-        )
-    except pd.errors.ParserError:
-        line = widths.index[-2] + 1 if len(widths) > 1 else first_line
-        raise InputError(f"A quote ({quote}) on line {line} is never closed. Mend it.") from None
-    return Grid(cells.set_axis(widths.index), "", widths=widths, sep=sep)
+        yield from islice(text, skipped, None)
+    finally:
+        if not file.closed:
+            text.detach()
 
 
-def _arff(text: str, start: int) -> Grid:
-    body = re.sub(r"(?m)^[ \t]*%.*$", "", text[start:])
-    if body.lstrip().startswith("{"):
-        raise InputError("Sparse ARFF is not supported. Save it as dense ARFF or as CSV.")
-    quote = '"' if re.search(r'(?m)(^|,)\s*"', body) else "'"
-    grid = _split(body, ",", quote, text.count("\n", 0, start) + 1)
-    attributes = ATTRIBUTE.findall(text[:start])
-    grid.names = ["".join(name) for *name, _ in attributes]
-    grid.nominal = {j for j, (*_, brace) in enumerate(attributes) if brace}
-    grid.description = "ARFF"
-    return grid
+def sniff(file: IO[bytes], spec: Dataset) -> Dialect:
+    import clevercsv  # slow to import, and not needed for other formats
+
+    lines = islice(filter(str.strip, lines_of(file, spec.skiprows)), SAMPLE_LINES)
+    if not (sample := "".join(lines)[:30_000]):
+        raise InputError("The file is empty.")
+    found = clevercsv.Sniffer().sniff(sample, delimiters=[spec.sep] if spec.sep else [*SEPARATORS])
+    if not (sep := spec.sep or (found and found.delimiter)):
+        raise InputError("It is not clear what separates the columns. Set `sep`.")
+    # An apostrophe may open a cell by itself, so single quotes must also close where cells end.
+    start, end = rf"(?m)(?:^|{re.escape(sep)}) *", rf" *(?=$|{re.escape(sep)})"
+    closed = len(re.findall(rf"{start}'(?:\\.|''|[^'\n])*+'{end}", sample))
+    single = closed > 0.9 * len(re.findall(f"{start}'", sample)) and not re.search(
+        f'{start}"', sample
+    )
+    quote = "'" if single else '"'
+    escaped = found and found.escapechar == "\\" and f"\\{quote}" in sample
+    return Dialect(sep, quote, "\\" if escaped else None)
+
+
+def split(file: IO[bytes], dialect: Dialect, skipped: int | None, most: int | None = None) -> Grid:
+    """The first `most` rows, or all, indexed by the line that each starts on."""
+    records, blocks = islice(_records(file, dialect, skipped), most), []
+    widths: dict[int, int] = {}
+    while batch := dict(islice(records, BATCH)):
+        widths |= {line: len(cells) for line, cells in batch.items()}
+        columns = dict(enumerate(zip_longest(*batch.values(), fillvalue="")))
+        blocks.append(pd.DataFrame(columns, index=list(batch), dtype=str))
+    cells = pd.concat(blocks).fillna("")
+    return Grid(
+        cells,
+        f"separated by {SEPARATORS.get(dialect.sep, repr(dialect.sep))}",
+        widths=pd.Series(widths),
+        sep=dialect.sep,
+    )
+
+
+def _records(
+    file: IO[bytes], dialect: Dialect, skipped: int | None
+) -> Iterator[tuple[int, list[str]]]:
+    sep, quote, escape = dialect
+    taken: list[str] = []  # the lines of the row in hand
+
+    def lines() -> Iterator[str]:
+        for line in chain(lines_of(file, skipped), ["\0"]):  # an open quote swallows that end mark
+            taken.append(line.replace("\t", " ").strip() + "\n" if sep == " " else line)
+            yield taken[-1]
+
+    csv.field_size_limit(2**31 - 1)
+    number, width = (skipped or 0) + 1, 0
+    for cells in csv.reader(
+        lines(), delimiter=sep, quotechar=quote, escapechar=escape, skipinitialspace=True
+    ):
+        if taken[-1].startswith("\0"):
+            if len(taken) > 1:
+                raise InputError(f"A quote ({quote}) on line {number} is never closed. Mend it.")
+            return
+        if len(taken) > 1 and _are_rows(taken, dialect, width):
+            raise InputError(
+                f"A stray quote ({quote}) on line {number} makes one cell of the rows up to line "
+                f"{number + len(taken) - 1}. Remove it, and the one there."
+            )
+        yield number, cells
+        number, width = number + len(taken), len(cells) or width
+        taken.clear()
+
+
+def _are_rows(lines: list[str], dialect: Dialect, width: int) -> bool:
+    """Whether the lines of one quoted cell are really rows of the table."""
+    sep, quote, _ = dialect
+    whole = sum(line.count(sep) == width - 1 for line in lines)
+    opens_again = lines[-1].lstrip().startswith(quote) or sep + quote in lines[-1]
+    return width > 1 and whole > 0.8 * len(lines) and (len(lines) > 2 or opens_again)

@@ -6,48 +6,68 @@ from numbers import Integral, Real
 from typing import Any, Self, get_args
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_array, check_scalar
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import check_array, check_scalar, check_X_y, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from calboost.boosting.calibration import shift_prior
 from calboost.boosting.decision import settle, threshold_for
 from calboost.boosting.fit import Part, Sample, fit
 from calboost.boosting.model import Model
-from calboost.boosting.options import MAX_BINS, Learner, Recipe, check_cost
+from calboost.boosting.options import MAX_BINS, MAX_ROUNDS, Learner, Recipe, check_cost
 from calboost.boosting.training import CORES
 from calboost.boosting.variants import Start
-from calboost.errors import listing, suggest
+from calboost.data.schema import Schema
+from calboost.data.split import Units
+from calboost.errors import suggest
+from calboost.estimators._frames import rows_of, schema_of
+from calboost.estimators._labels import classes_of, positive_index
 from calboost.estimators._pickles import upgrade
 from calboost.methods.recipes import booster_recipe
 from calboost.methods.table import VARIANTS
 
-_DTYPES = [np.float64, np.float32]
+_CHECKS: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
 
 
 class Boost(ClassifierMixin, BaseEstimator):
     """A thin layer over boosting/, which the pipeline runs too."""
 
     _model: Model
+    _schema: Schema | None = None
 
-    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit to two classes. A weight counts as that many copies of its row."""
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """Fit to two classes. X may have gaps and, as a DataFrame, text and categories.
+
+        A weight counts as that many copies of its row. Rows that share a value of `groups` stay on
+        one side of any split made for calibration.
+        """
         if self.__sklearn_is_fitted__():
             del self._model  # a fit that fails must not leave the last one's model
         c, threads = check_cost(self.cost_ratio), _threads(self.n_jobs)
         recipe = self._recipe(c)
-        data, labels = validate_data(self, X, y, dtype=_DTYPES)
-        positive = self._encode_labels(labels)
+        data, labels = self._learn_columns(X, y)
+        self.classes_ = classes_of(labels)
+        classes, matters = self.classes_.tolist(), c != 1 or self.prior is not None
+        self._positive = positive_index(labels, classes, self.pos_label, matters)
+        self.pos_label_ = classes[self._positive]
+        positive = np.asarray(labels == self.classes_[self._positive])
         weight = _weights(sample_weight, positive)
-        parts = self._parts(data, positive, weight > 0)
+        parts = self._parts(data, positive, weight > 0, _units(groups, len(data)))
         if c != 1 and not (recipe.moves_threshold or recipe.cost):
             message = (
                 f"{self.method} takes no costs, so cost_ratio={c:g} has no effect; try adamec."
             )
             warnings.warn(message, UserWarning, stacklevel=2)
-        model = fit(recipe, Sample(data, positive, weight, threads=threads), parts)
+        levels = self._schema.levels if self._schema else ()
+        model = fit(recipe, Sample(data, positive, weight, levels, threads=threads), parts)
         self._fixed_cost = c if recipe.cost or not recipe.moves_threshold else None
         self._decision(model, np.empty(0))  # a bad prior is reported now, not at predict
         self._model, self.n_estimators_ = model, max(map(len, model.members))
@@ -76,17 +96,19 @@ class Boost(ClassifierMixin, BaseEstimator):
 
     @property
     def threshold_(self) -> float:
-        """The cut on the positive class's probability, for the current `cost_ratio`."""
+        """The cut on the probability of `pos_label_`, for the current `cost_ratio`."""
         check_is_fitted(self)
         return self._decision(self._model, np.empty(0))[1]
 
     @property
     def feature_importances_(self) -> np.ndarray:
-        """Each feature's share of the total |alpha|, leaving out constant learners."""
+        """Each column's share of the total |alpha|, leaving out constant learners."""
         check_is_fitted(self)
         totals = np.zeros(self.n_features_in_)
-        for ensemble in self._model.members:
-            np.add.at(totals, ensemble.feature, ensemble.weights * ~ensemble.constant)
+        used = np.array(
+            [f.position for f in self._schema.features] if self._schema else range(len(totals))
+        )
+        totals[used] = sum(ensemble.importances(len(used)) for ensemble in self._model.members)
         return totals / (totals.sum() or 1)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -98,16 +120,17 @@ class Boost(ClassifierMixin, BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
+        tags.input_tags.allow_nan = True
         return tags
 
-    def _parts(self, X: np.ndarray, y: np.ndarray, used: np.ndarray) -> list[Part]:
+    def _parts(self, X: np.ndarray, y: np.ndarray, used: np.ndarray, units: Units) -> list[Part]:
         """The rows to train on and to calibrate on. Here: all, and none."""
         return [(slice(None) if used.all() else used, slice(0))]
 
     def _recipe(self, c: float, calibration: str | None = None) -> Recipe:
         variant = VARIANTS[choice("method", self.method, tuple(VARIANTS))]
         choice("learner", self.learner, get_args(Learner))
-        check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1)
+        check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1, max_val=MAX_ROUNDS)
         if not (isinstance(self.shrinkage, Real) and 0 < float(self.shrinkage) <= 1):
             raise ValueError(f"shrinkage must be above 0 and at most 1; got {self.shrinkage!r}.")
         if self.max_bins is not None:
@@ -125,24 +148,21 @@ class Boost(ClassifierMixin, BaseEstimator):
             calibration=calibration,
         )
 
-    def _encode_labels(self, y: np.ndarray) -> np.ndarray:
-        if y.dtype.kind not in "biuU":  # those hold classes, and the check outlasts a small fit
-            check_classification_targets(y)
-        self.classes_ = np.unique(y)
-        classes = self.classes_.tolist()
-        if len(classes) == 1:
-            raise ValueError(f"y has only one class, {classes[0]!r}; two are needed.")
-        if len(classes) > 2:
-            raise ValueError(f"Only binary classification is supported; y has {listing(classes)}.")
-        if self.pos_label is not None and self.pos_label not in classes:
-            raise ValueError(f"pos_label={self.pos_label!r} is not in y: {listing(classes)}.")
-        self._positive = 1 if self.pos_label is None else classes.index(self.pos_label)
-        self.pos_label_ = classes[self._positive]
-        return np.asarray(y == self.classes_[self._positive])
+    def _learn_columns(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        """Rows as floats, and labels. A DataFrame that is not all numbers gets a schema."""
+        self._schema = schema_of(X)
+        if self._schema is None:
+            return tuple(validate_data(self, X, y, **_CHECKS))
+        validate_data(self, X, skip_check_array=True)
+        return tuple(check_X_y(rows_of(X, self._schema), y, estimator=self, **_CHECKS))
 
     def _rows(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        return np.asarray(validate_data(self, X, dtype=_DTYPES, reset=False))
+        if self._schema:
+            return rows_of(validate_data(self, X, skip_check_array=True, reset=False), self._schema)
+        fills = self._model.members[0].encoding is not None  # a pickle of format 1 has none
+        checks = _CHECKS if fills else {"dtype": _CHECKS["dtype"]}
+        return np.asarray(validate_data(self, X, reset=False, **checks))
 
     def _predict(self, X: ArrayLike) -> tuple[np.ndarray, float]:
         rows = self._rows(X)
@@ -180,6 +200,15 @@ def choice(name: str, value: Any, known: tuple[str | None, ...]) -> Any:
     if value not in known:
         raise ValueError(f"{name}={value!r} is unknown. {suggest(str(value), map(str, known))}")
     return value
+
+
+def _units(groups: ArrayLike | None, rows: int) -> Units:
+    if groups is None:
+        return Units()
+    codes = pd.factorize(column_or_1d(groups), sort=True)[0]
+    if len(codes) != rows or (codes < 0).any():
+        raise ValueError(f"groups must have a value for each of the {rows} rows, and no gap.")
+    return Units(codes)
 
 
 def _threads(n_jobs: int | None) -> int:

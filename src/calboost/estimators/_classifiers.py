@@ -11,7 +11,7 @@ from calboost.boosting.calibration import CALIBRATIONS, holds_out
 from calboost.boosting.fit import Part
 from calboost.boosting.options import Learner, Recipe
 from calboost.boosting.variants import Start
-from calboost.data.split import TEST, assign, folds
+from calboost.data.split import TEST, Fold, Units, assign, folds
 from calboost.estimators._base import Boost, choice
 
 
@@ -38,7 +38,8 @@ class CostBoostClassifier(Boost):
     max_bins : int from 2 to 256, optional
         Round each feature to this many quantiles first. For stumps on large tables.
     pos_label : label, optional
-        The class whose misses cost `cost_ratio`. By default the second of `classes_`.
+        The class whose misses cost `cost_ratio`. By default the second of `classes_`, with a
+        warning if the labels are text.
     prior : float in (0, 1), optional
         The positive rate where the model is used, if it differs from that of the rows given to
         `fit`. For adamec only. It may change after `fit`.
@@ -99,7 +100,8 @@ class CalibratedBoostClassifier(Boost):
         The last fits nothing, so it holds no rows out.
     cv : int, cross-validation splitter or list of splits, optional
         None holds out a third of the rows, as the paper does. Otherwise one ensemble is trained
-        per fold, and one calibrator on all their out-of-fold scores.
+        per fold, and one calibrator on all their out-of-fold scores. The `groups` given to
+        `fit` are respected, and handed to a splitter.
     random_state : int or RandomState, optional
         Draws the hold-out or the folds.
     """
@@ -138,19 +140,25 @@ class CalibratedBoostClassifier(Boost):
     def _recipe(self, c: float, calibration: str | None = None) -> Recipe:
         return super()._recipe(c, choice("calibration", self.calibration, tuple(CALIBRATIONS)))
 
-    def _parts(self, X: np.ndarray, y: np.ndarray, used: np.ndarray) -> list[Part]:
+    def _parts(self, X: np.ndarray, y: np.ndarray, used: np.ndarray, units: Units) -> list[Part]:
         rng, rows = check_random_state(self.random_state), np.flatnonzero(used)
         if isinstance(self.cv, Integral):
             count = check_scalar(self.cv, "cv", Integral, min_val=2)
-            return [(rows[a], rows[b]) for a, b in folds(y[rows], count, rng)]
+            return [(rows[a], rows[b]) for a, b in folds(y[rows], count, rng, units.of(rows))]
         if self.cv is not None:
-            splits = [map(np.asarray, split) for split in check_cv(self.cv).split(X, y)]
-            return [(a[used[a]], b[used[b]]) for a, b in splits]
+            return [(a[used[a]], b[used[b]]) for a, b in _given_splits(self.cv, X, y, units.group)]
         if not holds_out(self.calibration):
-            return super()._parts(X, y, used)
+            return super()._parts(X, y, used, units)
         if (fewest := min(y[rows].sum(), (~y[rows]).sum())) < 3:
             raise ValueError(
                 f"Too few rows to calibrate: one class has {fewest}, and a hold-out needs 3."
             )
-        held = assign(y, rows, 0, 1 / 3, True, rng) == TEST
+        held = assign(y, rows, 0, 1 / 3, True, rng, units) == TEST
         return [(used & ~held, held)]
+
+
+def _given_splits(cv: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> list[Fold]:
+    splits = [(np.asarray(a), np.asarray(b)) for a, b in check_cv(cv).split(X, y, groups)]
+    if groups is not None and any(np.isin(groups[b], groups[a]).any() for a, b in splits):
+        raise ValueError("cv puts a group on both sides of a split. Use GroupKFold, or a number.")
+    return splits

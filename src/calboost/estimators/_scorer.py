@@ -1,5 +1,6 @@
 """The paper's measure, for scikit-learn's model selection."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -16,14 +17,45 @@ def average_cost_scorer(cost_ratio: float, *, pos_label: Any = None) -> Any:
     """A scorer of minus the average cost, (FP + cost_ratio * FN) / rows: greater is better.
 
     `pos_label` is the class whose misses cost `cost_ratio`. It may be left out only where the
-    labels are 0 and 1, -1 and 1, or booleans; it is then 1.
+    labels are 0 and 1, -1 and 1, or booleans; it is then 1. Scoring an estimator that has the
+    other class as its positive one gives a warning.
     """
-    return make_scorer(
-        _average_cost,
-        greater_is_better=False,
-        cost_ratio=check_cost(cost_ratio),
-        positive=pos_label,
-    )
+    c = check_cost(cost_ratio)
+    scorer = make_scorer(_average_cost, greater_is_better=False, cost_ratio=c, positive=pos_label)
+    return _Checked(scorer, 1 if pos_label is None else pos_label) if c != 1 else scorer
+
+
+class _Checked:
+    """scikit-learn's scorer, with a look at the estimator's own positive class."""
+
+    def __init__(self, scorer: Any, positive: Any) -> None:
+        self._scorer, self._positive = scorer, positive
+
+    def __call__(self, estimator: Any, *rows: Any, **options: Any) -> float:
+        score = float(self._scorer(estimator, *rows, **options))
+        while inner := getattr(estimator, "best_estimator_", None) or getattr(
+            estimator, "steps", None
+        ):
+            estimator = inner[-1][1] if isinstance(inner, list) else inner
+        if getattr(estimator, "pos_label_", self._positive) != self._positive:
+            message = (
+                f"The scorer takes {self._positive!r} as the positive class, but the estimator "
+                f"takes {estimator.pos_label_!r}. Give both the same pos_label."
+            )
+            warnings.warn(message, UserWarning, stacklevel=2)
+        return score
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__") or name == "_scorer":
+            raise AttributeError(name)
+        return getattr(self._scorer, name)
+
+    def set_score_request(self, **requests: Any) -> "_Checked":
+        self._scorer.set_score_request(**requests)
+        return self
+
+    def __repr__(self) -> str:
+        return repr(self._scorer)
 
 
 def _average_cost(

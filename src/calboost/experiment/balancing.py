@@ -15,6 +15,7 @@ from calboost.boosting.decision import decide
 from calboost.boosting.ensemble import Ensemble
 from calboost.boosting.fit import Sample, fit
 from calboost.boosting.options import Booster, Learner, Recipe
+from calboost.data.arrays import Arrays
 from calboost.data.split import TEST, assign, stream
 
 LEAST_POSITIVES = 6  # a skew that leaves a dataset fewer is skipped
@@ -22,16 +23,16 @@ SHOWN_ROUNDS = 30
 
 
 def run(
-    X: np.ndarray, y: np.ndarray, name: str, seed: int, repeats: int, **options: Any
+    data: Arrays, name: str, seed: int, repeats: int, **options: Any
 ) -> Iterator[dict[str, Any]]:
-    for repeat in range(repeats):
-        for record in run_repeat(X, y, rng=stream(seed, name, repeat, "thin"), **options):
+    """It draws rows at random, so it skips a dataset that is split by group or time."""
+    for repeat in range(0 if data.units.by else repeats):
+        for record in run_repeat(data, rng=stream(seed, name, repeat, "thin"), **options):
             yield record | {"dataset": name}
 
 
 def run_repeat(
-    X: np.ndarray,
-    y: np.ndarray,
+    data: Arrays,
     booster: Booster,
     rng: np.random.RandomState,
     skews: list[int],
@@ -39,6 +40,7 @@ def run_repeat(
     max_negatives: int,
 ) -> Iterator[dict[str, Any]]:
     """Records of skew, learner, setting, metric, round and value."""
+    X, y = data.X, data.y
     test = assign(y, np.arange(len(y)), 0, 0.25, True, rng) == TEST
     negatives, positives = (rng.permutation(np.flatnonzero(~test & (y == v))) for v in (0, 1))
     negatives = negatives[:max_negatives]
@@ -50,7 +52,7 @@ def run_repeat(
 
     skews = [skew for skew in skews if y[thinned(skew)].sum() >= LEAST_POSITIVES]
     if skews:
-        uncorrected, rate = _calibrated(X[thinned(1)], y[thinned(1)], booster, X_test, rng)
+        uncorrected, rate = _calibrated(data.of(thinned(1)), booster, X_test, rng)
     settings = {
         "uniform": booster,
         "shrunk": replace(booster, shrinkage=shrinkage),
@@ -58,7 +60,7 @@ def run_repeat(
     }
     for skew in skews:
         rows = thinned(skew)
-        sample = Sample(X[rows], y[rows], np.ones(len(rows)))
+        sample = Sample(X[rows], y[rows], np.ones(len(rows)), data.levels)
         for learner in get_args(Learner):
             for setting, choice in settings.items():
                 ensemble = sample.train(replace(choice, learner=learner), slice(None))
@@ -69,7 +71,7 @@ def run_repeat(
         for setting, p in {
             "uncorrected": uncorrected,
             "corrected": shift_prior(uncorrected, rate, 1 / (1 + skew)),
-            "retrained": _calibrated(X[rows], y[rows], booster, X_test, rng)[0],
+            "retrained": _calibrated(data.of(rows), booster, X_test, rng)[0],
         }.items():
             key = {"skew": skew, "learner": booster.learner, "setting": setting}
             brier = _at_skew((p - y_test) ** 2, y_test, skew)
@@ -81,11 +83,14 @@ def _records(key: dict[str, Any], values: dict[str, float]) -> Iterator[dict[str
 
 
 def _calibrated(
-    X: np.ndarray, y: np.ndarray, booster: Booster, X_test: np.ndarray, rng: np.random.RandomState
+    data: Arrays, booster: Booster, X_test: np.ndarray, rng: np.random.RandomState
 ) -> tuple[np.ndarray, float]:
     """Calibrated AdaBoost's probabilities, and the positive rate that they assume."""
+    X, y = data.X, data.y
     held = assign(y, np.arange(len(y)), 0, 1 / 3, True, rng) == TEST
-    model = fit(Recipe(booster, "platt"), Sample(X, y, np.ones(len(y))), [(~held, held)])
+    model = fit(
+        Recipe(booster, "platt"), Sample(X, y, np.ones(len(y)), data.levels), [(~held, held)]
+    )
     return model.probability(X_test), model.base_rate
 
 

@@ -1,35 +1,43 @@
 """Fitting methods to a dataset's splits, and keeping what they say of the test rows."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from calboost.boosting.calibration import holds_out
 from calboost.boosting.ensemble import Ensemble
-from calboost.boosting.fit import Part, Sample, fit
+from calboost.boosting.fit import Part, Rows, Sample, fit
 from calboost.boosting.options import Booster, Recipe
-from calboost.data.split import TEST, TRAIN, VALIDATION, draw_splits, folds
+from calboost.data.arrays import Arrays
+from calboost.data.split import TEST, TRAIN, VALIDATION, Fold, draw_splits, folds
 from calboost.digest import derive_seed
 from calboost.experiment.predictions import Prediction
 
 
+@dataclass
 class Repeat:
     """One split. A fit is given neither its test rows nor their labels."""
 
-    def __init__(
-        self, X: np.ndarray, y: np.ndarray, roles: np.ndarray, seed: int, train_on_validation: bool
-    ) -> None:
-        self.X, self.y, self.roles, self.seed = X, y, roles, seed
-        self.train_on_validation = train_on_validation
-        self._ensembles: dict[object, Ensemble] = {}  # which methods share
+    data: Arrays
+    roles: np.ndarray
+    seed: int
+    train_on_validation: bool
+    _ensembles: dict[object, Ensemble] = field(default_factory=dict)  # which methods share
 
     def predict(self, recipes: list[Recipe]) -> list[Prediction]:
-        seen, test = np.isin(self.roles, (TRAIN, VALIDATION)), self.X[self.roles == TEST]
-        y = self.y[seen]
-        sample = Sample(self.X[seen], y, np.ones(len(y)), self.seed, ensembles=self._ensembles)
+        seen, test = np.isin(self.roles, (TRAIN, VALIDATION)), self.data.X[self.roles == TEST]
+        y, units = self.data.y[seen], self.data.units.of(seen)
+
+        def folds_of(rows: Rows, count: int) -> list[Fold]:
+            return folds(y[rows], count, np.random.RandomState(self.seed), units.of(rows))
+
+        sample = Sample(self.data.X[seen], y, np.ones(len(y)), self.data.levels, self.seed)
+        sample.ensembles, sample.folds = self._ensembles, folds_of if units.by else None
         predictions = []
         for recipe in recipes:
-            model = fit(recipe, sample, self._parts(recipe, y, self.roles[seen]))
+            cross = recipe.cv and folds_of(slice(None), recipe.cv)
+            model = fit(recipe, sample, cross or self._hold_out(recipe, self.roles[seen]))
             votes, boosts = model.votes(test), isinstance(recipe.member, Booster)
             predictions.append(
                 Prediction(
@@ -41,18 +49,16 @@ class Repeat:
             )
         return predictions
 
-    def _parts(self, recipe: Recipe, y: np.ndarray, roles: np.ndarray) -> list[Part]:
-        if recipe.cv:
-            return [*folds(y, recipe.cv, np.random.RandomState(self.seed))]
+    def _hold_out(self, recipe: Recipe, roles: np.ndarray) -> list[Part]:
         if holds_out(recipe.calibration) or not self.train_on_validation:
             return [(roles == TRAIN, roles == VALIDATION)]
         return [(slice(None), slice(0))]
 
 
 def repeats_of(
-    X: np.ndarray, y: np.ndarray, name: str, splitting: dict[str, Any], train_on_validation: bool
+    data: Arrays, name: str, splitting: dict[str, Any], train_on_validation: bool
 ) -> list[Repeat]:
     return [
-        Repeat(X, y, roles, derive_seed(splitting["seed"], name, k, "fit"), train_on_validation)
-        for k, roles in enumerate(draw_splits(y, name, **splitting))
+        Repeat(data, roles, derive_seed(splitting["seed"], name, k, "fit"), train_on_validation)
+        for k, roles in enumerate(draw_splits(data.y, name, data.units, **splitting))
     ]

@@ -1,12 +1,13 @@
 """Any scikit-learn classifier as a model's member."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
+from calboost.boosting.encoding import Encoding
 from calboost.errors import InputError, suggest
 
 
@@ -19,7 +20,7 @@ class Classifier:
     cost: float | None  # what that parameter is handed
     name: str = field(default="", repr=False, compare=False)  # for messages
 
-    def build(self, seed: int) -> Any:
+    def build(self, seed: int, folds: Callable[[int], object] | None = None) -> Any:
         """An unfitted classifier for labels 0 and 1, seeded wherever the user has set no seed."""
         from sklearn.pipeline import make_pipeline  # slow to import, and seldom needed
         from sklearn.preprocessing import StandardScaler
@@ -30,6 +31,9 @@ class Classifier:
         known = model.get_params()
         seeds = [k for k, v in known.items() if k.split("__")[-1] == "random_state" and v is None]
         model.set_params(**dict.fromkeys(seeds, seed))
+        for key, cv in known.items():  # its own folds must respect the groups too
+            if folds and key.split("__")[-1] == "cv" and (cv is None or isinstance(cv, int)):
+                model.set_params(**{key: folds(cv or 5)})
         if name := self.cost_parameter:
             if name not in known:
                 raise InputError(f"`cost_parameter`: there is no {name!r}. {suggest(name, known)}")
@@ -42,9 +46,17 @@ class Classifier:
             )
         return make_pipeline(StandardScaler(), model) if self.standardise else model
 
-    def train(self, X: np.ndarray, y: np.ndarray, seed: int) -> "Fitted":
+    def train(
+        self,
+        X: np.ndarray,
+        y: np.ndarray,
+        encoding: Encoding,
+        seed: int,
+        folds: Callable[[int], object] | None,
+    ) -> "Fitted":
         try:
-            return Fitted(self, self.build(seed).fit(X, y.astype(int)), float(y.mean()))
+            model = self.build(seed, folds).fit(encoding(X), y.astype(int))
+            return Fitted(self, encoding, model, float(y.mean()))
         except ValueError as error:
             raise InputError(f"The method {self.name} failed: {error}") from None
 
@@ -58,11 +70,13 @@ class Fitted:
     """Its vote is its probability or, if it was handed the cost, its decision."""
 
     spec: Classifier
+    encoding: Encoding
     model: Any
     base_rate: float
     cut = 0.5
 
     def vote(self, X: np.ndarray) -> np.ndarray:
+        X = self.encoding(X)
         try:
             if self.spec.cost_parameter:
                 return np.asarray(self.model.predict(X) == 1, float)

@@ -70,7 +70,8 @@ def draw_dots(ax: Axes, rows: pd.DataFrame, looks: Looks) -> None:
 
 BARS = (
     " Bars are 95% intervals over the repeats, as the paper draws them. Repeats share rows, so the "
-    "bars are too narrow for comparing methods. Curves are nudged sideways, to hide no other."
+    "bars are too narrow for comparing methods. (Those of a split by group or time are corrected.) "
+    "Curves are nudged sideways, to hide no other."
 )
 
 

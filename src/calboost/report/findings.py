@@ -4,7 +4,7 @@ import pandas as pd
 
 from calboost.analysis import LEVEL, Results
 from calboost.analysis.claims import OURS
-from calboost.analysis.comparisons import beaten_by, leads
+from calboost.analysis.comparisons import beaten_by, has_winner, leads
 from calboost.analysis.evidence import OUTCOMES
 from calboost.analysis.published import rank_correlation, score
 from calboost.config.model import BASE
@@ -111,10 +111,15 @@ def _cheapest(results: Results) -> list[str]:
         shown = best.iloc[sorted({0, len(best) // 2, len(best) - 1})]
         return [_cheapest_at(row, results) for _, row in shown.iterrows()]
     first = ranks.iloc[0]
-    if len(ranks) == 1:
-        wins = (best["mean"] < best["constant"] - 1e-9).sum()
+    if not has_winner(results["ranking"]):
         return [
-            f"{labels[first['method']]} beats the constant answer in {wins} of {len(best)} cases."
+            "No method clearly beats the constant answer on any dataset, so there is no winner."
+        ]
+    if len(ranks) == 1:
+        wins = (best["p_constant"] < LEVEL).sum()
+        return [
+            f"{labels[first['method']]} clearly beats the constant answer in {wins} of "
+            f"{len(best)} cases."
         ]
     leaders = series(ranks["method"][ranks["mean_rank"] == first["mean_rank"]].map(labels))
     behind = [labels[method] for method in clearly_behind(results, first["method"])]
@@ -128,6 +133,11 @@ def _cheapest(results: Results) -> list[str]:
 
 
 def _cheapest_at(row: pd.Series, results: Results) -> str:
+    if not has_winner(results["ranking"][results["ranking"]["c"] == row["c"]]):
+        return (
+            f"At c = {row['c']:g}, no method clearly beats the constant answer, which costs "
+            f"{number(row['constant'])}. So there is no winner."
+        )
     beaten = beaten_by(row["method"], results["comparisons"], row["c"])
     rivals = len(results.methods) - 1
     interval = f" (95% interval {number(row['ci_low'])} to {number(row['ci_high'])})"

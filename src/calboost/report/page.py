@@ -6,12 +6,14 @@ from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from calboost import report
 from calboost.analysis import Results, published
 from calboost.analysis.claims import CLAIMS, OURS
 from calboost.analysis.evidence import LABELS
 from calboost.analysis.metrics import METRICS
+from calboost.errors import KEY, flag_for
 from calboost.report import findings, latex, words
 from calboost.report.views import Best, View
 from calboost.tables import table_text
@@ -40,7 +42,12 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"embed": _embed, "csv": table_text, "number": words.number}
+    environment.filters |= {
+        "embed": _embed,
+        "csv": table_text,
+        "number": words.number,
+        "keys": _keys,
+    }
     environment.tests["best"] = lambda cell: isinstance(cell, Best)
     figures = {
         name: {
@@ -67,6 +74,13 @@ def render(
         "shown": [],  # the figures and tables so far, which gives each its number
     }
     return environment.get_template("page.html").render()
+
+
+def _keys(message: str) -> Markup:
+    """Each key of the config that a message names, with the flag that sets it."""
+    both = Markup("<code>{}</code> (<code>{}</code>)")
+    pieces = KEY.split(message)
+    return Markup().join(both.format(p, flag_for(p)) if k % 2 else p for k, p in enumerate(pieces))
 
 
 def _embed(content: str | bytes, kind: str) -> str:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from calboost.analysis.comparisons import beaten_by
+from calboost.analysis.comparisons import beaten_by, has_winner
 
 
 def results_text(ranking: pd.DataFrame, comparisons: pd.DataFrame) -> str:
@@ -26,10 +26,11 @@ def _ranking(c: float, rows: pd.DataFrame, comparisons: pd.DataFrame) -> list[st
         interval = f"{row.ci_low:.4f} to {row.ci_high:.4f}" if pd.notna(row.ci_low) else "none"
         remark = "clearly dearer" if row.method in dearer else "not clearly dearer"
         remark = "cheapest" if row.method == best else remark
-        lines.append(f"  {row.method:{width}} {row.mean:7.4f}  {interval}  {remark}")
+        remark = remark if has_winner(rows) else ""
+        lines.append(f"  {row.method:{width}} {row.mean:7.4f}  {interval}  {remark}".rstrip())
     lines.append(f"  The cheaper constant answer costs {constant:.4f}.")
-    if rows["mean"].iloc[0] >= constant - 1e-9:
-        lines.append("Warning: no method beats the constant answer.")
+    if not has_winner(rows):
+        lines.append("No method clearly beats the constant answer, so there is no winner.")
     for row in rows[(rows["all_positive"] > 0) & (rows["method"] != "constant")].itertuples():
         share = f"{row.all_positive:.0%} of the repeats"
         lines.append(f"Warning: {row.method} calls every row positive in {share}.")

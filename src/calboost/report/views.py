@@ -7,7 +7,7 @@ import pandas as pd
 
 from calboost.analysis import Results
 from calboost.analysis.balancing import pooled
-from calboost.analysis.comparisons import leads, wins
+from calboost.analysis.comparisons import has_winner, leads, wins
 from calboost.analysis.published import score
 from calboost.report.findings import clearly_behind
 from calboost.report.words import evenly, number, over, p_is, ranked_by, series, variations
@@ -40,7 +40,7 @@ class View(NamedTuple):
 def datasets(results: Results) -> View:
     data = results["datasets"].set_index("dataset").loc[list(results.config.datasets)]
     return View(
-        "The datasets. Rows with a missing value are dropped. Classes are counted before "
+        "The datasets. Classes are counted before "
         "balancing, and the rows that a repeat uses after it.",
         ["Dataset", "Rows read", "Dropped", "Positives", "Negatives", "Used", "Features"],
         [[name, *(f"{n:,}" for n in row)] for name, *row in data.itertuples()],
@@ -52,16 +52,19 @@ def _costs(results: Results, data: pd.DataFrame, cases: dict[str, pd.DataFrame],
     """Cases by methods, or the other way round if that is narrower."""
     methods, grid = list(results["ranks"]["method"]), []
     for name, block in cases.items():
+        key = [column for column in ("dataset", "c") if column in block]
+        named = has_winner(results["ranking"].merge(block[key][:1]))
         rows, cells = block.set_index("method").loc[methods], []
         for mean, high in zip(rows["mean"], rows["ci_high"]):
             text = number(mean) + f" ± {number(high - mean)}" * pd.notna(high)
-            cells.append(Best(text) if mean == rows["mean"].min() else text)
+            cells.append(Best(text) if named and mean == rows["mean"].min() else text)
         grid.append([name, *cells])
     grid = [["", *(results.labels[method] for method in methods)], *grid]
     head, *lines = map(list, zip(*grid)) if len(methods) > len(cases) else grid
     caption = (
         f"Average cost {what}, with 95% intervals corrected for the rows that repeats share. The "
-        "lowest mean in each case is bold, though it may not be clearly lower."
+        "lowest mean in each case is bold, if any method clearly beats the constant answer; it may "
+        "not be clearly lower than the others."
     )
     return View(caption, head, lines, data, columns=4)
 

@@ -70,21 +70,45 @@ def explain(method: Method) -> str:
     return f"A form of {row.label}. {row.sentence}{listed}"
 
 
+def _gaps(config: Config) -> str:
+    kept = [name for name in config.datasets if config.dataset(name).gaps == "keep"]
+    fill = "a gap was flagged, and filled from the training rows for a learner that needs numbers."
+    if len(kept) == len(config.datasets):
+        return f"Rows with a missing value were kept: {fill}"
+    but = f", except on {series(kept)}: there {fill}" if kept else "."
+    return f"Rows with a missing value were dropped{but}"
+
+
+def _protocols(config: Config) -> list[tuple[tuple[str, str], list[str]]]:
+    """The ways in which the datasets are balanced and split, the commonest first."""
+    balancing = {"none": "kept the class balance", "undersample": "undersampled the larger class"}
+    found: dict[tuple[str, str], list[str]] = {}
+    for name, dataset in config.datasets.items():
+        how = "the rows at random" + " within each class" * config.stratify
+        if dataset.time is not None:
+            how = "a rolling window of half the rows in order of time"
+            how += ", with each group in one part," * (dataset.group is not None)
+        elif dataset.group is not None:
+            how = "whole groups at random"
+        found.setdefault((balancing[dataset.balance or config.balance], how), []).append(name)
+    return sorted(found.items(), key=lambda item: -len(item[1]))
+
+
 def protocol(results: Results) -> str:
     """A paragraph for a paper's methods section."""
     config, split = results.config, results.config.split
     costs = series(f"{c:.4g}" for c in config.costs)
     rule = {"logistic": "one-feature logistic regressions", "stump": "decision stumps"}
-    balancing = {"none": "kept the class balance", "undersample": "undersampled the larger class"}
-    within = ", within each class," if config.stratify else ""
+    balance, how = _protocols(config)[0][0]
     sentences = [
         f"We ran {series(results.labels.values())} on {count(len(config.datasets), 'dataset')}.",
         f"A missed positive cost c and a false alarm 1, for c = {costs}.",
-        "Rows with a missing value were dropped.",
+        _gaps(config),
         f"Each of {count(config.repeats, 'repeat')} (seed {config.seed}) "
-        f"{balancing[config.balance]}, then split the rows at random{within} into "
+        f"{balance}, then split {how} into "
         f"{100 * split.train:g}% for training, {100 * split.validation:g}% for validation and "
         f"{100 * split.test:g}% for testing.",
+        *(f"On {series(names)}, it {b} and split {h}." for (b, h), names in _protocols(config)[1:]),
         "Every method and ratio saw the same splits.",
     ]
     if any(holds_out(method.calibration) and not method.cv for method in config.methods):
@@ -103,6 +127,11 @@ def protocol(results: Results) -> str:
         "Intervals of the average cost and paired t-tests were corrected for the rows that repeats "
         "share (Nadeau and Bengio, 2003), with Holm's correction over the pairs of methods."
     )
+    if (results["splits"]["split"] != "random").any():
+        sentences.append(
+            "In splits by group or time, the degrees of freedom were those of the independent "
+            "groups or windows."
+        )
     if len(config.datasets) > 1 and len(config.methods) > 1:
         sentences.append(
             f"Across datasets, methods were ranked by {ranked_by(results)}, and compared by "

@@ -10,9 +10,10 @@ from calboost import report
 from calboost.analysis import Results
 from calboost.config.model import Config
 from calboost.errors import listing
+from calboost.progress import Progress
 from calboost.report import pages, style
 from calboost.tables import read_table
-from calboost.workflow.effort import Progress, in_processes
+from calboost.workflow.effort import in_processes
 
 log = logging.getLogger(__name__)
 

@@ -74,11 +74,11 @@ class Plan:
                 c: Fit(digest(repr(recipe), code), recipe) for c, recipe in recipes.items()
             }
         code = own_code("calboost.experiment.predict").key
-        return Trial(splitting, protocol.internal.train_on_validation, code, fits)
+        return Trial(variation, splitting, protocol.internal.train_on_validation, code, fits)
 
     def _prepare(self, batch: str, stored: list[Stored]) -> Job:
         config = self.config
-        datasets = [(one, config.datasets[one.name]) for one in stored]
+        datasets = [(one, config.dataset(one.name)) for one in stored]
         local = [file_for(s) for _, d in datasets for s in d.sources if isinstance(s, str)]
         splits = [protocol.split for protocol in config.protocols.values()]
         settings = {"mirrors": config.mirrors, "limits": config.limits, "splits": splits}

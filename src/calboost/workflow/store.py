@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from calboost.boosting.options import Recipe
+from calboost.data.arrays import Arrays
 from calboost.digest import digest
 from calboost.experiment import predictions
 
@@ -28,6 +29,7 @@ class Fit(NamedTuple):
 class Trial(NamedTuple):
     """One protocol: how rows are split, and the fit that serves each method at each cost."""
 
+    variation: str
     splitting: dict[str, Any]
     train_on_validation: bool
     code: str
@@ -66,23 +68,26 @@ class Stored:
     def info(self) -> dict[str, Any]:
         return dict(json.loads(self.info_file.read_bytes()))
 
-    def rows(self) -> tuple[np.ndarray, np.ndarray]:
-        with np.load(self.arrays) as data:
-            return data["X"], data["y"]
+    def splitting(self, trial: Trial) -> dict[str, Any]:
+        """The protocol's, with the dataset's own `balance` if it has one."""
+        return trial.splitting | {"balance": self.info()["balance"] or trial.splitting["balance"]}
 
     def key(self, *parts: object) -> str:
         """A key for something that is computed from these rows."""
         return digest(self.name, self.info()["fingerprint"], repr(parts))
 
     def basis(self, trial: Trial) -> Path:
-        key = self.key(trial.splitting, trial.train_on_validation, trial.code)
+        key = self.key(self.splitting(trial), trial.train_on_validation, trial.code)
         return self.folder / "fits" / key
 
+    def tests(self, trial: Trial) -> np.ndarray:
+        """Whether each row is a test row, in each repeat."""
+        with np.load(self.basis(trial) / "rows.npz") as rows:
+            return np.asarray(rows["test"])
+
     def said(self, trial: Trial) -> Iterator[Said]:
-        basis = self.basis(trial)
-        with np.load(self.arrays) as data, np.load(basis / "rows.npz") as rows:
-            numbers, y, tests = data["row"], data["y"], rows["test"]
-        tested = [(numbers[test], y[test]) for test in tests]
+        basis, data = self.basis(trial), Arrays.load(self.arrays, features=False)
+        tested = [(data.row[test], data.y[test]) for test in self.tests(trial)]
         for method, fits in trial.fits.items():
             key = None
             for c, fit in fits.items():

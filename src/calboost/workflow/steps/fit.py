@@ -13,13 +13,15 @@ import numpy as np
 from calboost.boosting.features import encode
 from calboost.boosting.options import Booster
 from calboost.boosting.training import train
+from calboost.data.arrays import Arrays
 from calboost.data.split import TEST
 from calboost.errors import about
 from calboost.experiment import balancing as class_balancing
 from calboost.experiment import predictions
 from calboost.experiment.predict import Repeat, repeats_of
 from calboost.files import atomic, write_text
-from calboost.workflow.effort import Progress, in_processes
+from calboost.progress import Progress
+from calboost.workflow.effort import in_processes
 from calboost.workflow.job import Job, read_record
 from calboost.workflow.store import Stored, Trial
 
@@ -39,7 +41,7 @@ def run(
 
 
 def _complete(job: Job, trials: list[Trial], threads: int, dataset: Stored) -> list[Path]:
-    X, y = dataset.rows()
+    data = Arrays.load(dataset.arrays)
     bases = [dataset.basis(trial) for trial in trials]
     for folder in set(dataset.folder.glob("fits/*")) - set(bases):  # of other rows or other code
         shutil.rmtree(folder)
@@ -48,7 +50,9 @@ def _complete(job: Job, trials: list[Trial], threads: int, dataset: Stored) -> l
     written = []
     with about(f"dataset {dataset.name}"), ThreadPoolExecutor(threads) as pool:
         for trial, basis in zip(trials, bases):
-            repeats = repeats_of(X, y, dataset.name, trial.splitting, trial.train_on_validation)
+            repeats = repeats_of(
+                data, dataset.name, dataset.splitting(trial), trial.train_on_validation
+            )
             with atomic(basis / "rows.npz") as scratch:
                 np.savez_compressed(scratch, test=[repeat.roles == TEST for repeat in repeats])
             written.append(basis / "rows.npz")
@@ -71,7 +75,7 @@ def _complete(job: Job, trials: list[Trial], threads: int, dataset: Stored) -> l
 def _balance(job: Job, dataset: Stored, code: str, **options: Any) -> list[Path]:
     path, key = dataset.balancing_file, dataset.key(code, options)
     if read_record(path).get("key") != key:
-        records = list(class_balancing.run(*dataset.rows(), dataset.name, **options))
+        records = list(class_balancing.run(Arrays.load(dataset.arrays), dataset.name, **options))
         job.verify()
         write_text(path, json.dumps({"key": key, "records": records}))
     return [path]

@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
 from calboost.files import atomic
-from calboost.workflow.effort import Progress
+from calboost.progress import Progress
 from calboost.workflow.job import Job
 from calboost.workflow.store import Stored, Trial
 

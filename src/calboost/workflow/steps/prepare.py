@@ -2,20 +2,21 @@
 
 import json
 import logging
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
+from calboost.boosting.encoding import width
 from calboost.config.datasets import Dataset, Limits, Remote
 from calboost.config.model import Split
 from calboost.data.download import keep
 from calboost.data.prepare import prepare, reading_text
 from calboost.data.split import check_enough
-from calboost.digest import array_digest, file_digest
+from calboost.digest import file_digest
 from calboost.errors import about
-from calboost.files import atomic, write_text
-from calboost.workflow.effort import Progress, in_processes
+from calboost.files import write_text
+from calboost.progress import Progress
+from calboost.workflow.effort import in_processes
 from calboost.workflow.job import Job
 from calboost.workflow.layout import file_for
 from calboost.workflow.store import Stored
@@ -45,23 +46,26 @@ def _prepare(
             if isinstance(source, Remote):
                 keep(source, path, mirrors, limits)
                 downloads.append(path)
-        data = prepare(dataset, paths, limits)
+        read = prepare(dataset, paths, limits)
+        data = read.arrays
         for split in splits:
             check_enough(data.y, split.validation, split.test)
     info = {
         "dataset": stored.name,
-        "rows_read": data.rows_read,
-        "rows_dropped": data.rows_read - len(data.y),
+        "rows_read": read.rows_read,
+        "rows_dropped": read.rows_read - len(data.y),
         "positives": int(data.y.sum()),
         "negatives": int((~data.y).sum()),
-        "features": data.X.shape[1],
-        "fingerprint": array_digest(data.X, data.y),
+        "features": width(data.X, data.levels),
+        "balance": dataset.balance,
+        "fingerprint": data.fingerprint(),
         "files": [[path.name, file_digest(path)] for path in paths],
-        "notes": data.notes,
-        "warnings": data.warnings,
+        "notes": read.notes,
+        "doubts": read.doubts,
+        "warnings": read.doubts + read.warnings,
+        "schema": asdict(read.schema),
     }
     log.info(reading_text(info))
-    with atomic(stored.arrays) as scratch:
-        np.savez(scratch, X=data.X, y=data.y, row=data.row)
+    data.save(stored.arrays)
     write_text(stored.info_file, json.dumps(info, indent=1))
     return [*downloads, stored.arrays, stored.info_file]

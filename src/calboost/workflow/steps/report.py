@@ -36,9 +36,10 @@ def run(
     drawn = draw_all(config, sources, figures, job.threads)
     results = Results(config, lambda name: read_table(sources[name]))
     tables, answer, warnings = views(results), findings(results), all_positive(results)
+    infos = [dataset.info() for dataset in datasets]
     provenance = {
         "config": _yaml(_standalone(config)),
-        "datasets": [dataset.info() for dataset in datasets],
+        "datasets": infos,
         "versions": versions(),
         "origins": origins,
         "commit": commit,
@@ -53,7 +54,8 @@ def run(
     write_text(paragraph, "\n".join(lines) + "\n")
     for path in floats:
         write_text(path, latex.table(path.stem, tables[path.stem]))
-    write_text(verdict, "\n".join([*answer, *warnings][:2]))
+    doubts = [f"Warning about {i['dataset']}: {doubt}" for i in infos for doubt in i["doubts"]]
+    write_text(verdict, "\n".join([*[*answer, *warnings][:2], *doubts]))
     return [verdict, *(path for paths in drawn.values() for path in paths)]
 
 

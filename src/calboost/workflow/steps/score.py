@@ -8,12 +8,15 @@ import numpy as np
 import pandas as pd
 
 from calboost import analysis
+from calboost.analysis.dependence import dependence_of
 from calboost.analysis.metrics import METRICS, Outcome, bin_of
 from calboost.analysis.reference import FORMAT
 from calboost.config.model import Config
+from calboost.data.arrays import Arrays
 from calboost.files import PROJECT, write_text
+from calboost.progress import Progress
 from calboost.tables import read_table, write_table
-from calboost.workflow.effort import Progress, in_processes
+from calboost.workflow.effort import in_processes
 from calboost.workflow.job import Job, read_record
 from calboost.workflow.store import Stored, Trial
 
@@ -23,7 +26,9 @@ BIN_COLUMNS = ["dataset", "method", "repeat", "stage", "bin", "rows", "total", "
 
 def run(job: Job, datasets: list[Stored], trials: list[Trial], config: Config) -> list[Path]:
     progress = Progress("Scoring", len(datasets), "datasets")
-    scores, bins = zip(*in_processes(partial(score, trials), datasets, job.threads, progress))
+    scores, bins, splits = zip(
+        *in_processes(partial(score, trials), datasets, job.threads, progress)
+    )
 
     def get(name: str) -> pd.DataFrame:
         if name in analysis.tables():
@@ -36,6 +41,7 @@ def run(job: Job, datasets: list[Stored], trials: list[Trial], config: Config) -
     given = {
         "scores": pd.concat(scores),
         "bins": pd.DataFrame([row for part in bins for row in part], columns=BIN_COLUMNS),
+        "dependence": pd.DataFrame([row for part in splits for row in part]),
         "infos": pd.DataFrame([dataset.info() for dataset in datasets]),
     }
     results = analysis.Results(config, get)
@@ -48,8 +54,10 @@ def run(job: Job, datasets: list[Stored], trials: list[Trial], config: Config) -
     return []
 
 
-def score(trials: list[Trial], dataset: Stored) -> tuple[pd.DataFrame, list[tuple[object, ...]]]:
-    """A row per method, cost and repeat, and the reliability bins of the calibrated methods."""
+def score(
+    trials: list[Trial], dataset: Stored
+) -> tuple[pd.DataFrame, list[tuple[object, ...]], list[dict[str, object]]]:
+    """A row per method, cost and repeat; the reliability bins; and a row per protocol."""
     runs, bins, binned = [], [], set()
     for said in (said for trial in trials for said in dataset.said(trial)):
         p, key = said.prediction, (dataset.name, said.method)
@@ -68,4 +76,11 @@ def score(trials: list[Trial], dataset: Stored) -> tuple[pd.DataFrame, list[tupl
                     if row[0]
                 ]
     columns = ["dataset", "method", "c", "repeat", "tp", "fp", "tn", "fn", "n_learners", *METRICS]
-    return pd.DataFrame(runs, columns=columns), bins
+    return pd.DataFrame(runs, columns=columns), bins, [_split(t, dataset) for t in trials]
+
+
+def _split(trial: Trial, dataset: Stored) -> dict[str, object]:
+    data = Arrays.load(dataset.arrays, features=False)
+    shared = dependence_of(dataset.tests(trial), data.y, data.units, trial.splitting["test"])
+    key = {"dataset": dataset.name, "variation": trial.variation}
+    return key | {"split": data.units.by or "random", **shared._asdict()}

@@ -1,0 +1,109 @@
+"""Simulations in which the truth is known: do intervals cover it, and is noise called noise?"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import Row
+from calboost.analysis.comparisons import cheapest_first, has_winner
+from calboost.analysis.dependence import Dependence, dependence_of
+from calboost.analysis.metrics import METRICS, Outcome
+from calboost.cli.compare import METHODS
+from calboost.config.methods import Method
+from calboost.config.model import Protocol, recipe_for
+from calboost.data.arrays import Arrays
+from calboost.data.split import TEST, Units
+from calboost.experiment.predict import repeats_of
+
+SPLITTING = {"seed": 0, "repeats": 30, "validation": 0.25, "test": 0.25, "balance": "none"}
+TABLES = 400
+
+
+def ranking(data: Arrays, methods: list[str], costs: list[float]) -> tuple[pd.DataFrame, ...]:
+    """As the pipeline ranks them, and as it would if it took the splits for random ones."""
+    cases = [(name, c) for name in methods for c in costs]
+    recipes = [recipe_for(Method.model_validate(name), Protocol(), c) for name, c in cases]
+    distinct, runs = list({repr(recipe): recipe for recipe in recipes}.values()), []
+    repeats = repeats_of(data, "d", SPLITTING, True)
+    for k, repeat in enumerate(repeats):
+        said = repeat.predict(distinct)
+        for (name, c), recipe in zip(cases, recipes):
+            p = said[distinct.index(recipe)]
+            o = Outcome(data.y[repeat.roles == TEST], p.score, p.decisions(c), c)
+            runs.append(
+                ("d", name, c, k, o.tp, o.fp, o.tn, o.fn, METRICS["average_cost"].compute(o))
+            )
+    columns = ["dataset", "method", "c", "repeat", "tp", "fp", "tn", "fn", "average_cost"]
+    tests = np.array([repeat.roles == TEST for repeat in repeats])
+    matched = dependence_of(tests, data.y, data.units, SPLITTING["test"])
+    table = pd.DataFrame(runs, columns=columns)
+    return tuple(cheapest_first(table, {"d": shared}) for shared in (matched, Dependence(1 / 3)))
+
+
+def table(rng: np.random.RandomState, unit: np.ndarray, effect: np.ndarray, by: str) -> Arrays:
+    """Three features that matter, and an effect of the row's unit on the log odds."""
+    X = rng.randn(len(unit), 3) + 0.5 * rng.randn(len(effect), 3)[unit]
+    y = X @ [1, 0.5, 0.5] - 1 + effect[unit] + rng.logistic(size=len(unit)) > 0
+    return Arrays(X, y, np.arange(len(y)), (), Units(**{by: unit}))
+
+
+def grouped(count: int, uneven: bool = False):
+    def make(rng: np.random.RandomState) -> Arrays:
+        shares = rng.lognormal(0, uneven, count)
+        return table(
+            rng, rng.choice(count, 1200, p=shares / shares.sum()), rng.randn(count), "group"
+        )
+
+    return make
+
+
+def timed(memory: float, spread: float):
+    def make(rng: np.random.RandomState) -> Arrays:
+        effect = rng.randn(60)
+        for t in range(1, 60):
+            effect[t] = memory * effect[t - 1] + np.sqrt(1 - memory**2) * effect[t]
+        return table(rng, np.arange(1200) // 20, spread * effect, "time")
+
+    return make
+
+
+def coverage() -> Iterator[Row]:
+    """The truth is the mean estimate over all the tables. The peer is a random split's interval."""
+    for case, make in {
+        "8 groups": grouped(8),
+        "20 groups": grouped(20),
+        "20 groups of uneven size": grouped(20, uneven=True),
+        "100 groups": grouped(100),
+        "time, steady": timed(0, 0),
+        "time, shocks that last a period": timed(0, 1),
+        "time, drift that lasts about 5 periods": timed(0.8, 1),
+        "time, drift that lasts about 20 periods": timed(0.95, 1),
+    }.items():
+        found = [
+            ranking(make(np.random.RandomState(k)), ["calibrated"], [3]) for k in range(TABLES)
+        ]
+        both = [pd.concat(tables) for tables in zip(*found)]
+        shares = [
+            t["ci_low"].le(t["mean"].mean()) & t["ci_high"].ge(t["mean"].mean()) for t in both
+        ]
+        yield Row("coverage of 95% intervals", case, *(100 * s.mean() for s in shares), unit="%")
+
+
+def noise() -> Iterator[Row]:
+    """Runs of compare's methods and costs on random labels that name a winner at any cost."""
+    for case, (rows, rate, size) in {
+        "200 rows, half positive": (200, 0.5, 1),
+        "600 rows, 1 in 6 positive": (600, 1 / 6, 1),
+        "30 groups of 20 rows, 1 in 3 positive": (600, 1 / 3, 20),
+    }.items():
+        named = []
+        for seed in range(40):
+            rng, unit = np.random.RandomState(seed), np.arange(rows) // size
+            X, y = (
+                rng.randn(rows // size, 5)[unit],
+                rng.permutation(rows // size)[unit] < rate * rows / size,
+            )
+            data = Arrays(X, y, unit, (), Units(unit if size > 1 else None))
+            named.append(has_winner(ranking(data, METHODS, [1, 1.5, 2, 2.5, 5, 10])[0]))
+        yield Row("runs on noise that name a winner", case, 100 * np.mean(named), unit="%")

@@ -1,0 +1,46 @@
+"""ARFF, which liac-arff parses."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+import arff
+import pandas as pd
+
+from calboost.data.layout import Grid
+from calboost.errors import InputError
+
+STARTS = re.compile(r"(?i)\s*@(?:relation|attribute)\s")
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_COMMENT = re.compile(rf"({_QUOTED})|\s*%.*")
+_ATTRIBUTE = re.compile(rf"(?i)\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{?)")
+
+
+def read_arff(lines: Iterable[str]) -> Grid:
+    """The library takes no date and no comment after a row, so it is shown neither."""
+    number, nominal, rows = 0, [], {}
+
+    def shown() -> Iterator[str]:
+        nonlocal number
+        yield "@relation r"
+        for number, line in enumerate(lines, 1):  # noqa: B007
+            line = _COMMENT.sub(r"\1", line).strip() if "%" in line else line.strip()
+            if line.startswith("{"):
+                raise InputError("Sparse ARFF is not supported. Save it as dense ARFF or as CSV.")
+            if attribute := _ATTRIBUTE.match(line):
+                nominal.append(bool(attribute[2]))
+                yield f"@attribute {attribute[1]} string"
+            elif not STARTS.match(line):
+                yield line.rstrip(",")
+
+    try:
+        file = arff.load(shown(), return_type=arff.DENSE_GEN)
+        for row in file["data"]:
+            rows[number] = row
+    except (arff.ArffException, ValueError):
+        raise InputError(
+            f"Line {number} is not valid ARFF. A row needs a value for each of the {len(nominal)} "
+            "attributes, in quotes if it has a space."
+        ) from None
+    cells = pd.DataFrame(rows.values(), index=list(rows), dtype=str).fillna("?")
+    names = [name for name, _ in file["attributes"]]
+    return Grid(cells, "ARFF", names, nominal={j for j, is_so in enumerate(nominal) if is_so})

@@ -1,0 +1,128 @@
+"""Signs that a result will be too good or otherwise wrong. Each check is a row of `CHECKS`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from calboost.data.arrays import Arrays
+from calboost.data.columns import spell
+from calboost.data.learn import FEW
+from calboost.data.schema import Field, Schema
+
+SAMPLE = 10_000  # rows of each class in which columns are set against the label
+TELLING = 0.97  # the balanced accuracy at which one column gives the label away
+CHANCE = 1e-6  # what luck would do more often than this is no sign
+COPIES = 0.1  # this share of the rows, or twice it of a class, may be copies unremarked
+
+
+def doubts(rows: Arrays, schema: Schema) -> list[str]:
+    return [message for check in CHECKS for message in check(rows, schema)]
+
+
+def _columns(rows: Arrays, schema: Schema) -> Iterator[tuple[Field, np.ndarray, np.ndarray]]:
+    """Each feature with the labels, in a sample if there are many rows."""
+    rng = np.random.RandomState(0)
+    chosen = np.concatenate([rng.permutation(np.flatnonzero(rows.y == v))[:SAMPLE] for v in (0, 1)])
+    y = rows.y[chosen]
+    return ((field, x, y) for field, x in zip(schema.features, rows.X[chosen].T))
+
+
+def _leaks(rows: Arrays, schema: Schema) -> Iterator[str]:
+    ask = "If it is not known until the label is, list it under `drop`."
+    for field, x, y in _columns(rows, schema):
+        filled = y[~np.isnan(x)]
+        side = 2 * filled.sum() > len(filled)
+        if np.mean(y == side) ** len(filled) < CHANCE and np.mean(filled == side) >= 0.99 > np.mean(
+            y == side
+        ):
+            yield (
+                f"Column {field.title} is filled only where the label is "
+                f"{'positive' if side else 'negative'}, so it gives the label away. {ask}"
+            )
+            continue
+        if min(y.sum(), (~y).sum()) < 10:
+            continue
+        values, codes = np.unique(x, return_inverse=True)
+        by_cut = _by_cut(codes, y) if field.categories is None else 0.0
+        by_value = _by_value(codes, y)
+        if by_cut >= TELLING or (by_value >= TELLING and len(values) <= FEW):
+            yield (
+                f"Column {field.title} gives the label away: alone, it gets "
+                f"{max(by_cut, by_value):.0%} of each class right, on average. {ask}"
+            )
+        elif by_value >= TELLING and rows.units.group is None and not any(_copies(rows, schema)):
+            yield (
+                f"Rows that share a value in column {field.title} share their label too. If it "
+                f"marks one customer or case, name that under `group`. {ask}"
+            )
+
+
+def _by_cut(codes: np.ndarray, y: np.ndarray) -> float:
+    """The balanced accuracy of the best threshold."""
+    lean = np.bincount(codes, np.where(y, 1 / y.sum(), -1 / (~y).sum()))
+    return float(1 + np.abs(lean.cumsum()).max()) / 2
+
+
+def _by_value(codes: np.ndarray, y: np.ndarray) -> float:
+    """The balanced accuracy of going by the other rows that have a row's value."""
+    own = np.where(y, 1 / y.sum(), -1 / (~y).sum())
+    others = (np.bincount(codes, own)[codes] - own).round(12)
+    return float((np.abs(own) * (1 + np.sign(others * own))).sum() / 4)
+
+
+def _stand_ins(rows: Arrays, schema: Schema) -> Iterator[str]:
+    ends = zip(np.fmin.reduce(rows.X), np.fmax.reduce(rows.X))
+    for (field, x, _), extremes in zip(_columns(rows, schema), ends):
+        for value in extremes if field.categories is None else ():
+            rest = np.unique(x[(x != value) & ~np.isnan(x)])
+            if len(rest) < 3:
+                continue
+            rest = rest[1:-1] if len(rest) > FEW else rest  # the other end may be a stand-in too
+            apart = np.abs(rest - value).min() / (rest[-1] - rest[0])
+            nines = set(spell(abs(value))[:-1]) <= {"9", "."} and spell(value)[-1] in "789"
+            often = (x == value).sum() > 2
+            telltale = nines and abs(value) > (96 if often else 996)
+            if (telltale and apart > 0.5) or (often and apart > 20):
+                yield (
+                    f"Column {field.title} has {spell(value)}, far from its other values. If that "
+                    "stands for unknown or never, add it to `missing`."
+                )
+
+
+def repeated(X: np.ndarray, y: np.ndarray, group: np.ndarray | None = None) -> np.ndarray:
+    """Whether each row repeats an earlier one, in its features and its label."""
+    key = y.astype(np.uint64)
+    for column in (*X.T, *([] if group is None else [group])):
+        key = key * np.uint64(1_000_003) ^ pd.util.hash_array(column + 0.0)  # -0.0 is 0.0
+        if len(key) > SAMPLE and pd.Index(key[:SAMPLE]).is_unique and pd.Index(key).is_unique:
+            break
+    return np.asarray(pd.Index(key).duplicated())
+
+
+def _shuffled(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    X, rng = X.copy(), np.random.default_rng(0)
+    for side in (y, ~y):
+        X[side] = rng.permuted(X[side], axis=0)
+    return X
+
+
+def _copies(rows: Arrays, schema: Schema) -> Iterator[str]:
+    X, y, group = rows.X, rows.y, rows.units.group
+    again = repeated(X, y)
+    if group is not None and again.any():  # copies within a group stay on one side
+        again &= ~repeated(X, y, group)
+    for side, most in ((y | ~y, COPIES), (y, 2 * COPIES), (~y, 2 * COPIES)):
+        if (share := again[side].mean()) > most:
+            # Few and coarse columns make equal rows by chance, as shuffling each of them shows.
+            chance = repeated(_shuffled(X, y), y)[side].mean()
+            if share > most + chance + min(5 * chance, 0.2):
+                yield (
+                    f"{again.sum()} of the {len(y)} rows are copies of another row, so methods "
+                    "are tested on rows that they learned from. Set `duplicates` to drop, or name "
+                    "the column that they share as `group`."
+                )
+                return
+
+
+CHECKS = [_leaks, _copies, _stand_ins]
