@@ -16,11 +16,12 @@ from calboost.data.arrays import Arrays
 from calboost.data.split import TEST, Units
 from calboost.experiment.predict import repeats_of
 
+SHORT = {"name": "calibrated", "learner": "stump", "rounds": 10, "max_bins": 32}
 SPLITTING = {"seed": 0, "repeats": 30, "validation": 0.25, "test": 0.25, "balance": "none"}
-TABLES = 400
+TABLES, ROWS = 400, 6000
 
 
-def ranking(data: Arrays, methods: list[str], costs: list[float]) -> tuple[pd.DataFrame, ...]:
+def ranking(data: Arrays, methods: list, costs: list[float]) -> tuple[pd.DataFrame, ...]:
     """As the pipeline ranks them, and as it would if it took the splits for random ones."""
     cases = [(name, c) for name in methods for c in costs]
     recipes = [recipe_for(Method.model_validate(name), Protocol(), c) for name, c in cases]
@@ -32,7 +33,7 @@ def ranking(data: Arrays, methods: list[str], costs: list[float]) -> tuple[pd.Da
             p = said[distinct.index(recipe)]
             o = Outcome(data.y[repeat.roles == TEST], p.score, p.decisions(c), c)
             runs.append(
-                ("d", name, c, k, o.tp, o.fp, o.tn, o.fn, METRICS["average_cost"].compute(o))
+                ("d", str(name), c, k, o.tp, o.fp, o.tn, o.fn, METRICS["average_cost"].compute(o))
             )
     columns = ["dataset", "method", "c", "repeat", "tp", "fp", "tn", "fn", "average_cost"]
     tests = np.array([repeat.roles == TEST for repeat in repeats])
@@ -52,7 +53,7 @@ def grouped(count: int, uneven: bool = False):
     def make(rng: np.random.RandomState) -> Arrays:
         shares = rng.lognormal(0, uneven, count)
         return table(
-            rng, rng.choice(count, 1200, p=shares / shares.sum()), rng.randn(count), "group"
+            rng, rng.choice(count, ROWS, p=shares / shares.sum()), rng.randn(count), "group"
         )
 
     return make
@@ -63,13 +64,16 @@ def timed(memory: float, spread: float):
         effect = rng.randn(60)
         for t in range(1, 60):
             effect[t] = memory * effect[t - 1] + np.sqrt(1 - memory**2) * effect[t]
-        return table(rng, np.arange(1200) // 20, spread * effect, "time")
+        return table(rng, np.arange(ROWS) * 60 // ROWS, spread * effect, "time")
 
     return make
 
 
 def coverage() -> Iterator[Row]:
-    """The truth is the mean estimate over all the tables. The peer is a random split's interval."""
+    """The truth is the mean estimate over all the tables. The peer is a random split's interval.
+
+    The tables are long and the model small, so that the units' effects outweigh other noise.
+    """
     for case, make in {
         "8 groups": grouped(8),
         "20 groups": grouped(20),
@@ -80,9 +84,7 @@ def coverage() -> Iterator[Row]:
         "time, drift that lasts about 5 periods": timed(0.8, 1),
         "time, drift that lasts about 20 periods": timed(0.95, 1),
     }.items():
-        found = [
-            ranking(make(np.random.RandomState(k)), ["calibrated"], [3]) for k in range(TABLES)
-        ]
+        found = [ranking(make(np.random.RandomState(k)), [SHORT], [1]) for k in range(TABLES)]
         both = [pd.concat(tables) for tables in zip(*found)]
         shares = [
             t["ci_low"].le(t["mean"].mean()) & t["ci_high"].ge(t["mean"].mean()) for t in both

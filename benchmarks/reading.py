@@ -14,7 +14,7 @@ from benchmarks.pipeline import MEASURE, python
 
 # Each prints its seconds, and how far the peak of resident memory rose after the imports.
 READ = """
-import re, sys, time, pathlib, pandas
+import re, sys, time, pathlib, bs4, clevercsv, pandas
 from calboost.config.datasets import Dataset, Limits
 from calboost.data.prepare import prepare
 peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1e3

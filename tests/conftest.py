@@ -15,6 +15,9 @@ import pandas as pd
 import pytest
 
 from calboost import analysis
+from calboost.boosting.encoding import learn_encoding
+from calboost.config.datasets import Dataset, Limits
+from calboost.data.prepare import prepare
 
 ROOT = Path(__file__).parents[1]
 
@@ -103,6 +106,24 @@ class Project:
         assert old in text
         path.write_text(text.replace(old, new, 1))
         self.env["PYTHONPATH"] = str(code / "src")
+
+
+def as_a_learner_sees_it(read):
+    X, y, _, levels, _ = read.arrays
+    X = learn_encoding(X, y, np.ones(len(y)), levels)(X)
+    return SimpleNamespace(**vars(read) | read.arrays._asdict() | {"X": X})
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(*contents, limits=None, **keys):
+        paths = [tmp_path / f"{i}.csv" for i in range(len(contents))]
+        for path, content in zip(paths, contents):
+            path.write_bytes(content.encode() if isinstance(content, str) else content)
+        spec = Dataset(**{"path": "x", "label": "churn", "positive": "yes"} | keys)
+        return as_a_learner_sees_it(prepare(spec, paths, Limits(**limits or {})))
+
+    return read
 
 
 @pytest.fixture(scope="session")

@@ -4,16 +4,16 @@ import gzip
 import io
 import re
 import zipfile
-from types import SimpleNamespace
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.io import savemat
 
-from calboost.boosting.encoding import learn_encoding
 from calboost.config.datasets import Dataset, Limits
 from calboost.config.load import catalogue
+from calboost.data import bulk, formats
 from calboost.data.prepare import prepare
 from calboost.errors import InputError
 
@@ -57,24 +57,6 @@ def with_column(**columns):
     return FRAME.assign(**columns).to_csv(index=False)
 
 
-def as_a_learner_sees_it(read):
-    X, y, _, levels, _ = read.arrays
-    X = learn_encoding(X, y, np.ones(len(y)), levels)(X)
-    return SimpleNamespace(**vars(read) | read.arrays._asdict() | {"X": X})
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(*contents, limits=None, **keys):
-        paths = [tmp_path / f"{i}.csv" for i in range(len(contents))]
-        for path, content in zip(paths, contents):
-            path.write_bytes(content.encode() if isinstance(content, str) else content)
-        spec = Dataset(**{"path": "x", "label": "churn", "positive": "yes"} | keys)
-        return as_a_learner_sees_it(prepare(spec, paths, Limits(**limits or {})))
-
-    return read
-
-
 SAME = {
     "clean": CLEAN,
     "tabs": CLEAN.replace(",", "\t"),
@@ -106,6 +88,29 @@ SAME = {
     "shuffled index": FRAME.set_axis([7 * i % 31 for i in range(N)]).to_csv(),
     "index saved twice": pd.read_csv(io.StringIO(FRAME.to_csv()), na_filter=False).to_csv(),
     "arff": ARFF,
+    "arff with comments": ARFF.replace("yes\n", "yes % isn't checked\n"),
+    "arff with escapes": ARFF.replace("'gold'", r"'gold\'s, 5%'"),
+    "utf-16 with no mark": CLEAN.encode("utf-16-le"),
+    "single quotes": FRAME.replace("gold", "gold, old").to_csv(
+        index=False, quotechar="'", quoting=2
+    ),
+    "apostrophes": CLEAN.replace("gold", "gold's"),
+    "r": FRAME.to_csv(sep=" ", quoting=2).split(" ", 1)[1],
+    "r with names and tabs": FRAME.rename("row {}".format).to_csv(sep="\t")[1:],
+    "header twice": CLEAN.replace("\n41,", f"\n{HEAD}\n41,"),
+    "header twice, with its mark": CLEAN.replace("\n41,", f"\n\ufeff{HEAD.upper()}\n41,"),
+    "totals": CLEAN + "1200,45000.5,all,Total\n",
+    "totals among numbers": CLEAN + "\nGrand total,45000.5,,8\n",
+    "a note below": CLEAN + "\n(30 rows)\n",
+    "a row of units": f"{HEAD}\nyears,EUR,,yes/no\n{BODY}",
+    "units": with_column(age=[f"{v} year" + "s" * (v != 20) for v in AGE]),
+    "units with no space": with_column(
+        age=[f"{v}°C" for v in AGE], spend=[f"EUR {v}" for v in SPEND]
+    ),
+    "full stops": CLEAN.replace("yes", "yes.", 3).replace("gold", "gold.", 2),
+    "full width": CLEAN.replace("27,", "\uff12\uff17,", 1).replace("gold", "\uff47old", 1),
+    "xlsx with numbers as text": binary(FRAME.assign(age=["20", *AGE[1:]]).to_excel, index=False),
+    "parquet of decimals": binary(FRAME.assign(spend=[Decimal(str(v)) for v in SPEND]).to_parquet),
     "gzip": gzip.compress(CLEAN.encode()),
     "zip": binary(zipped, **{"d/churn.csv": CLEAN, "__MACOSX/d/._churn.csv": "x"}),
     "xlsx": binary(FRAME.to_excel, index=False),
@@ -140,6 +145,13 @@ def test_ordinary_files_equal_the_clean_one(read, form):
         ([CLEAN], {"positive": True}),
         ([CLEAN.replace("yes", "gone", 2)], {"positive": ["yes", "Gone"]}),
         ([FRAME.replace("yes", "churn").to_csv()], {"positive": "churn"}),
+        ([CLEAN.encode("utf-8-sig")], {"encoding": "utf-8-sig"}),
+        ([CLEAN.encode("utf-8-sig")], {"encoding": "UTF8"}),
+        ([CLEAN.encode("cp1250")], {"encoding": "windows-1250"}),
+        *[
+            ([CLEAN.replace("yes", word)], {"positive": word})
+            for word in ("Ja ✓", "是", "sí", "null")
+        ],
         ([with_column(leak=Y)], {"drop": "Leak"}),
         (
             [
@@ -149,7 +161,7 @@ def test_ordinary_files_equal_the_clean_one(read, form):
             {},
         ),
     ],
-    ids=range(17),
+    ids=range(24),
 )
 def test_keys_settle_the_rest(read, contents, keys):
     data = read(*contents, **keys)
@@ -165,6 +177,62 @@ def test_missing_values_are_dropped_and_counted(read):
     assert re.search(r"14% .* 1 of the 8 positives.* 'age' \(4 rows\).*`gaps`", data.warnings[0])
     assert len(read(CLEAN, missing=["None"]).y) == 20
     assert read(with_column(plan=["?", *PLAN[1:]]), missing=[]).X.shape == (N, 6)
+
+
+@pytest.mark.parametrize("word", ["N/A", "nan", "NULL", ".", "#DIV/0!", "-", "None", " ", "-999.0"])
+def test_among_numbers_these_are_gaps(read, word):
+    data = read(with_column(age=[word, *AGE[1:]]), gaps="keep", missing=-999)
+    np.testing.assert_array_equal(data.X[:, 1], np.arange(N) == 0)  # the flag
+    np.testing.assert_array_equal(data.X[:, 0], [sorted(AGE[1:])[14], *AGE[1:]])
+
+
+@pytest.mark.parametrize("word", ["", "N/A", "NaN", "null", "#N/A", "-999"])
+def test_a_row_with_no_label_is_dropped_and_counted(read, word):
+    data = read(with_column(churn=[word, *CHURN[1:]]), gaps="keep", missing=-999)
+    np.testing.assert_array_equal(data.X, X[1:])
+    assert (data.rows_read, data.row[0]) == (N, 2)
+    assert "1 rows dropped for a gap in 'churn'" in data.notes
+
+
+def test_a_label_that_may_be_neither_class_is_named(read):
+    assert "'Y' (1 rows), 'no' (22 rows)" in read(CLEAN.replace("yes", "Y", 1)).warnings[0]
+    assert "'9' (1 rows)" in read(with_column(churn=[9, *Y[1:] * 1]), positive=1).warnings[0]
+
+
+def test_as_categories_versions_differ(read):
+    data = read(with_column(plan=["1.1", "1.2", "1.10"] * 10), categorical="plan")
+    assert data.schema.fields[2].categories == ("1.1", "1.10", "1.2")
+
+
+@pytest.mark.parametrize("save", ["to_excel", "to_parquet"])
+def test_a_typed_number_owes_nothing_to_the_decimal_mark(read, save):
+    frame = FRAME.assign(age=[1.234, 2.5] * 15, spend=["1,5", "2,25"] * 15)
+    data = read(binary(getattr(frame, save), index=False))
+    assert data.X[:2, :2].tolist() == [[1.234, 1.5], [2.5, 2.25]]
+
+
+LONG = [name for name, form in SAME.items() if isinstance(form, str) and "arff" not in name]
+
+
+@pytest.mark.parametrize("form", LONG)
+def test_the_quick_way_through_a_long_file_changes_nothing(read, monkeypatch, form):
+    monkeypatch.setattr(formats, "TOP", 12)
+    monkeypatch.setattr(bulk, "BLOCK", 100)
+    test_ordinary_files_equal_the_clean_one(read, form)
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        ("1,2", "line 1202 has 2"),
+        ("x,2,gold,no", "'x' on line 1202"),
+        ('1,2,"gold,no', "line 1202 is never closed"),
+        ("1e999,2,gold,no", "infinity on line 1202"),
+    ],
+)
+def test_a_fault_deep_in_a_long_file_is_named(read, last, message):
+    with pytest.raises(InputError, match=message):
+        read(f"{HEAD}\n{BODY * 40}{last}\n")
 
 
 def test_categories_as_codes(read):
@@ -184,6 +252,10 @@ def test_categories_as_codes(read):
         ("joined", ["05.01.2024", "11.02.2024"] * 15, "dates"),
         ("joined", ["Jan 5, 2024", "11 February 2024"] * 15, "dates"),
         ("joined", [20240105, 20240211] * 15, "dates"),
+        ("ticket", [f"PC {i}" if i % 4 == 0 else 1000 + 7 * i for i in range(N)], "id or free"),
+        ("customer", [f"C{i % 25}" for i in range(N)], "25 values stand in 30 rows.*`group`"),
+        ("user_id", [70 + i % 25 for i in range(N)], "25 values stand in 30 rows.*`group`"),
+        ("weight", [f"{50 + i} {'kg' if i % 2 else 'lb'}" for i in range(N)], "not one unit"),
         ("unused", [""] * N, "empty"),
     ],
 )
@@ -225,6 +297,15 @@ def test_keep_brings_an_id_back(read):
         (CLEAN + "1,2,a,no,5\n", {}, "ragged.*line 32 has 5"),
         (HEAD + "\n" + BODY.replace("\n", ",9\n"), {}, "ragged.*line 2 has 5"),
         (CLEAN + '1,2,"a,no\n3,4,b,no\n', {}, "line 32 is never closed"),
+        (CLEAN.replace(",gold", ',"gold', 2), {}, "stray quote.*line 4 .*line 7"),
+        (CLEAN.replace(",gold", ',"gold', 1).replace("café,yes", 'café",yes'), {}, "line 4 "),
+        (CLEAN.replace("gold", "go\0ld", 1), {}, "Line 4 has a NUL"),
+        (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "not text in utf-8"),
+        (ARFF + "1,2\n", {}, "Line 40 is not valid ARFF"),
+        (FRAME.to_json(orient="records"), {}, "This is JSON"),
+        (FRAME.to_html(), {}, "a web page"),
+        (BODY, {}, "If it has no header"),
+        (CLEAN, {"group": "churn"}, "both `group` and `label`"),
         ("1,2,x,maybe\n" + BODY, {"label": 4}, "`header`"),
         ("0,1,2,3\n" + BODY, {"label": 3, "header": True}, "number or its name"),
         ("churn,spend,plan,Churn\n" + BODY, {}, "Several columns"),

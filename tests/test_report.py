@@ -62,12 +62,14 @@ def test_pairs_are_named_only_once_friedmans_test_rejects(friedman, behind):
     assert findings.clearly_behind(results, "a") == behind
 
 
-def test_the_table_of_costs_marks_the_lowest_and_gives_the_half_width():
+@pytest.mark.parametrize("p", [0.01, 0.2])
+def test_the_table_of_costs_marks_a_winner_and_gives_the_half_width(p):
     overall = pd.DataFrame({"dataset": "d", "method": ["csb2", "adac2"], "mean": [0.3, 0.2]})
     results = results_of(
         config_of("csb2", "adac2", datasets=["d"], costs=[1, 2, 5]),
         overall=overall.assign(ci_high=[0.35, 0.6]),
         ranks=overall[::-1],
+        ranking=overall.assign(p_constant=[1, p]),
     )
     view = views.costs(results)
     assert [view.head, *view.rows] == [
@@ -75,7 +77,7 @@ def test_the_table_of_costs_marks_the_lowest_and_gives_the_half_width():
         ["AdaC2", "0.200 ± 0.400"],
         ["CSB2", "0.300 ± 0.050"],
     ]
-    assert [isinstance(cell, views.Best) for _, cell in view.rows] == [True, False]
+    assert [isinstance(cell, views.Best) for _, cell in view.rows] == [p < 0.05, False]
 
 
 def test_a_method_with_options_does_not_pass_for_the_built_in_one():

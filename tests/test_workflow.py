@@ -113,7 +113,7 @@ def test_the_reports_config_gives_the_same_results(project):
 def test_a_run_ends_on_its_verdict_and_its_paths(finished):
     *verdict, report, figures = finished.output.split("\n\n")[-1].splitlines()
     assert len(verdict) == 2
-    assert "best mean rank" in verdict[0]
+    assert "there is no winner" in verdict[0]  # three repeats on so few rows show nothing
     assert (report, figures) == ("Report:  results/report.html", "Figures: figures/")
 
 

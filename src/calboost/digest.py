@@ -21,7 +21,8 @@ def array_digest(*arrays: Any) -> str:
     """Hash the bytes of some arrays, in row order."""
     total = hashlib.sha256()
     for array in arrays:
-        total.update(array.ravel().data)
+        for start in range(0, len(array), 65_536):  # so that no whole copy is made
+            total.update(array[start : start + 65_536].ravel().data)
     return total.hexdigest()[:16]
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 SAMPLE = 50_000  # rows that place the fills and the bins
-INDICATOR_CELLS = 5_000_000  # that one column may make
+INDICATOR_CELLS = 2_000_000  # that one column may make
 NUMBER, GAP = -1, -2
 
 
@@ -32,7 +32,7 @@ class Encoding:
 
 
 def most_indicators(rows: int) -> int:
-    return max(50, INDICATOR_CELLS // rows)
+    return max(32, INDICATOR_CELLS // rows)
 
 
 def width(X: np.ndarray, levels: tuple[int, ...]) -> int:

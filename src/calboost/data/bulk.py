@@ -21,6 +21,7 @@ from calboost.data.text import Dialect
 from calboost.errors import InputError
 
 BLOCK = 1 << 22
+_UNCOPIED = {pa.float64(): pd.ArrowDtype(pa.float64())}
 
 
 def read_whole(
@@ -28,60 +29,49 @@ def read_whole(
 ) -> Table | None:
     """The table that `top` starts, whose lines have `width` cells."""
     gaps = {*spec.missing, "NaN", *numbers.GAPS, *map(str.upper, numbers.GAPS)}
-    named = {
-        key: top.find_all(getattr(spec, key), key)
-        for key in ("drop", "categorical", "group", "time")
-    }
-    as_typed = set().union(top.find_all(spec.label, "label"), *named.values())
-    distinct = {
-        j: set(cells.tolist()) - gaps for j, cells in top.cells.items() if j not in as_typed
-    }
+    keys = "label", "drop", "categorical", "group", "time"
+    as_text = {j for key in keys for j in top.find_all(getattr(spec, key), key)}
+    seen = {j: set(cells.tolist()) - gaps for j, cells in top.cells.items() if j not in as_text}
     try:
-        shown = spec.decimal or numbers.decimal_mark([*map(sorted, distinct.values())], dialect.sep)
+        shown = spec.decimal or numbers.decimal_mark([*map(sorted, seen.values())], dialect.sep)
     except InputError:
         return None
-    mark = shown or "."
-    is_plain = re.compile(numbers.PLAIN[mark]).fullmatch
-    plain = [j for j, values in distinct.items() if values and all(map(is_plain, values))]
+    is_plain = re.compile(numbers.PLAIN[shown or "."]).fullmatch
+    plain = [j for j, values in seen.items() if values and all(map(is_plain, values))]
     floats = {str(j): pa.float64() for j in plain if shown or dialect.sep != ";"}
     text = {str(j): pa.large_string() if j < len(top.names) else pa.null() for j in range(width)}
-    first = top.cells.index[0]
+    first, options = top.cells.index[0], {"null_values": [*gaps], "decimal_point": shown or "."}
     for types in (text | floats, text):  # a word may stand among the numbers further down
-        convert = csv.ConvertOptions(column_types=types, null_values=list(gaps), decimal_point=mark)
+        convert = csv.ConvertOptions(column_types=types, **options)
         with suppress(pa.ArrowInvalid):
-            whole = pa.concat_tables(_blocks(file, dialect, first, convert)).select(
-                range(len(top.names))
-            )
-            cells = whole.to_pandas(types_mapper={pa.float64(): pd.ArrowDtype(pa.float64())}.get)
+            whole = pa.concat_tables(_blocks(file, dialect, first, list(types), convert))
+            cells = whole.select(range(len(top.names))).to_pandas(types_mapper=_UNCOPIED.get)
             cells.index, cells.columns = range(first, first + len(cells)), top.cells.columns
             return replace(top, cells=cells, decimal=shown)
     return None
 
 
 def _blocks(
-    file: IO[bytes], dialect: Dialect, first: int, convert: csv.ConvertOptions
+    file: IO[bytes], dialect: Dialect, first: int, names: list[str], convert: csv.ConvertOptions
 ) -> Iterator[pa.Table]:
     sep, quote, escape = dialect
-    read = csv.ReadOptions(
-        use_threads=False, block_size=2 * BLOCK, column_names=list(convert.column_types)
-    )
-    parse = csv.ParseOptions(
-        delimiter=sep, quote_char=quote, escape_char=escape or False, ignore_empty_lines=False
+    marks = {"delimiter": sep, "quote_char": quote, "escape_char": escape or False}
+    options = (
+        csv.ReadOptions(column_names=names),
+        csv.ParseOptions(**marks, ignore_empty_lines=False),
     )
     file.seek(0)
     for _ in range(first - 1):
         file.readline()
-    while block := file.read(BLOCK) + file.readline():
-        block += b"" if block.endswith(b"\n") else b"\n"
+    while block := file.read(BLOCK):
+        block += file.readline()
+        if not block.endswith(b"\n"):
+            block += b"\n"
         if sep == " ":
             block = block.replace(b"\r\n", b"\n").replace(b" \n", b"\n")
-        table = csv.read_csv(pa.BufferReader(block), read, parse, convert)
-        quoted = quote.encode() in block
-        open_end = quoted and block[block.rfind(b"\n", 0, -1) + 1 :].count(quote.encode()) % 2
-        if (
-            len(table) != block.count(b"\n")
-            or open_end
-            or (quoted and f"{sep} {quote}".encode() in block)
-        ):
-            raise pa.ArrowInvalid("not one row to a line")
+        table = csv.read_csv(pa.BufferReader(block), *options, convert)
+        if quote.encode() in block or b"\r" in block:
+            left_open = block[block.rfind(b"\n", 0, -1) + 1 :].count(quote.encode()) % 2
+            if len(table) != block.count(b"\n") or left_open or f"{sep} {quote}".encode() in block:
+                raise pa.ArrowInvalid("not one row to a line")
         yield table

@@ -16,7 +16,12 @@ from calboost.data import numbers
 
 def fold(text: str) -> str:
     """Text without its letter case and stray spaces."""
-    return " ".join(unicodedata.normalize("NFC", text).split()).casefold()
+    return " ".join(unicodedata.normalize("NFC", text).translate(numbers.NARROW).split()).casefold()
+
+
+def class_of(text: str) -> str:
+    """The category or class that a cell names. A closing full stop does not count either."""
+    return fold(text).removesuffix(".") or text
 
 
 def is_numeric(cells: pd.Series) -> bool:
@@ -96,7 +101,7 @@ class Column(NamedTuple):
         return parsed
 
     def folded(self) -> np.ndarray:
-        return np.array([fold(value) for value in self.values], dtype=object)
+        return np.array([class_of(value) for value in self.values], dtype=object)
 
     def by_row(self, of_values: np.ndarray, gap: Any = np.nan) -> np.ndarray:
         return np.asarray(np.append(of_values, gap)[self.codes])

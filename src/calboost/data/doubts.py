@@ -10,27 +10,24 @@ from calboost.data.columns import spell
 from calboost.data.learn import FEW
 from calboost.data.schema import Field, Schema
 
-SAMPLE = 10_000  # rows of each class in which columns are set against the label
+SAMPLE = 5000  # rows of each class in which columns are set against the label
 TELLING = 0.97  # the balanced accuracy at which one column gives the label away
 CHANCE = 1e-6  # what luck would do more often than this is no sign
 COPIES = 0.1  # this share of the rows, or twice it of a class, may be copies unremarked
 
 
 def doubts(rows: Arrays, schema: Schema) -> list[str]:
-    return [message for check in CHECKS for message in check(rows, schema)]
+    """A check is given all the rows, a sample of each class, and the features' fields."""
+    rng, classes = np.random.default_rng(0), (np.flatnonzero(rows.y == v) for v in (0, 1))
+    chosen = np.sort(np.concatenate([rng.choice(c, min(len(c), SAMPLE), False) for c in classes]))
+    sample = rows.of(chosen)
+    return [message for check in CHECKS for message in check(rows, sample, schema.features)]
 
 
-def _columns(rows: Arrays, schema: Schema) -> Iterator[tuple[Field, np.ndarray, np.ndarray]]:
-    """Each feature with the labels, in a sample if there are many rows."""
-    rng = np.random.RandomState(0)
-    chosen = np.concatenate([rng.permutation(np.flatnonzero(rows.y == v))[:SAMPLE] for v in (0, 1)])
-    y = rows.y[chosen]
-    return ((field, x, y) for field, x in zip(schema.features, rows.X[chosen].T))
-
-
-def _leaks(rows: Arrays, schema: Schema) -> Iterator[str]:
+def _leaks(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[str]:
     ask = "If it is not known until the label is, list it under `drop`."
-    for field, x, y in _columns(rows, schema):
+    y = sample.y
+    for field, x in zip(fields, sample.X.T):
         filled = y[~np.isnan(x)]
         side = 2 * filled.sum() > len(filled)
         if np.mean(y == side) ** len(filled) < CHANCE and np.mean(filled == side) >= 0.99 > np.mean(
@@ -51,7 +48,11 @@ def _leaks(rows: Arrays, schema: Schema) -> Iterator[str]:
                 f"Column {field.title} gives the label away: alone, it gets "
                 f"{max(by_cut, by_value):.0%} of each class right, on average. {ask}"
             )
-        elif by_value >= TELLING and rows.units.group is None and not any(_copies(rows, schema)):
+        elif (
+            by_value >= TELLING
+            and rows.units.group is None
+            and not any(_copies(rows, sample, fields))
+        ):
             yield (
                 f"Rows that share a value in column {field.title} share their label too. If it "
                 f"marks one customer or case, name that under `group`. {ask}"
@@ -71,9 +72,9 @@ def _by_value(codes: np.ndarray, y: np.ndarray) -> float:
     return float((np.abs(own) * (1 + np.sign(others * own))).sum() / 4)
 
 
-def _stand_ins(rows: Arrays, schema: Schema) -> Iterator[str]:
+def _stand_ins(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[str]:
     ends = zip(np.fmin.reduce(rows.X), np.fmax.reduce(rows.X))
-    for (field, x, _), extremes in zip(_columns(rows, schema), ends):
+    for field, x, extremes in zip(fields, sample.X.T, ends):
         for value in extremes if field.categories is None else ():
             rest = np.unique(x[(x != value) & ~np.isnan(x)])
             if len(rest) < 3:
@@ -93,10 +94,12 @@ def _stand_ins(rows: Arrays, schema: Schema) -> Iterator[str]:
 def repeated(X: np.ndarray, y: np.ndarray, group: np.ndarray | None = None) -> np.ndarray:
     """Whether each row repeats an earlier one, in its features and its label."""
     key = y.astype(np.uint64)
-    for column in (*X.T, *([] if group is None else [group])):
-        key = key * np.uint64(1_000_003) ^ pd.util.hash_array(column + 0.0)  # -0.0 is 0.0
-        if len(key) > SAMPLE and pd.Index(key[:SAMPLE]).is_unique and pd.Index(key).is_unique:
-            break
+    for j, column in enumerate((*X.T, *([] if group is None else [group]))):
+        key ^= (column + 0.0).view(np.uint64)  # -0.0 is 0.0
+        key ^= key >> np.uint64(32)
+        key *= np.uint64(0x9E3779B97F4A7C15)
+        if j % 3 == 2 and np.diff(np.sort(key)).all():  # a few columns tell most rows apart
+            return np.zeros(len(y), bool)
     return np.asarray(pd.Index(key).duplicated())
 
 
@@ -107,7 +110,7 @@ def _shuffled(X: np.ndarray, y: np.ndarray) -> np.ndarray:
     return X
 
 
-def _copies(rows: Arrays, schema: Schema) -> Iterator[str]:
+def _copies(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[str]:
     X, y, group = rows.X, rows.y, rows.units.group
     again = repeated(X, y)
     if group is not None and again.any():  # copies within a group stay on one side

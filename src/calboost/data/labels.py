@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from calboost.data import numbers
-from calboost.data.columns import Column, fold
+from calboost.data.columns import Column, class_of
 from calboost.errors import InputError, listing
 
 SYNONYMS = {"true": ("yes", "on"), "false": ("no", "off")}  # Snakemake's YAML reads `yes` as true
@@ -36,11 +36,6 @@ class Labels(NamedTuple):
         )
 
 
-def class_of(text: str) -> str:
-    """Case, spaces and a closing full stop do not count."""
-    return fold(text).removesuffix(".") or text
-
-
 def read_labels(
     cells: pd.Series, title: str, positive: Sequence[str], missing: Sequence[str], decimal: str
 ) -> Labels:
@@ -49,7 +44,7 @@ def read_labels(
     stand_ins = numbers.parse(pd.Series(missing, dtype=str))
     column = column.without(gaps | np.isin(column.numbers(decimal), stand_ins))
     parsed = column.numbers(decimal)
-    names = np.array([class_of(value) for value in column.values], dtype=object)
+    names = column.folded()
     chosen = np.zeros(len(names), bool)
     for value, name, number in zip(positive, wanted, numbers.parse(pd.Series(positive, dtype=str))):
         same = np.isin(names, [name, *SYNONYMS.get(name, ())]) | (parsed == number)

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from calboost.config.datasets import Dataset
-from calboost.data.columns import fold, is_text, spell
-from calboost.data.labels import class_of
+from calboost.data.columns import class_of, fold, is_text, spell
 from calboost.data.numbers import GAPS, is_number
 from calboost.errors import InputError, suggest
 
@@ -172,7 +171,7 @@ def _even(
     if (widths.iloc[1:] == widths.iloc[0] + 1).all() and _has_row_names(top, spec):
         top, widths.iloc[0] = pd.concat([top[:1].shift(axis=1, fill_value=""), top[1:]]), width
     width = min(width, widths.iloc[0])
-    while width > 2 and widths.iloc[-1] == 1 and not is_number(note := cells.iloc[-1, 0]):
+    while width > 2 and widths.iloc[-1] == 1 and re.search(r"[^\W\d]", note := cells.iloc[-1, 0]):
         warnings.append(f"Line {cells.index[-1]} is left out, as a note: {note[:40]!r}.")
         cells, widths = cells[:-1], widths[:-1]
     beyond = [_filled(cells[j]) for j in cells.columns[width:]]

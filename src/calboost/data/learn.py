@@ -67,6 +67,8 @@ def _judge(
                 return replace(field, role="left out"), reason
             return field.with_categories_of(column), None if text else _mixed_units(filled)
         field = replace(field, unit=unit)
+    if (field.read(cells[:100], missing, decimal) % 1 > 0).any():  # so neither an id nor a date
+        return field, None
     values = field.read(cells, missing, decimal)
     values = values[~np.isnan(values)]
     reason = "it is empty" if not len(values) else None if keep else _why_no_measure(values, field)
@@ -116,7 +118,7 @@ def _mixed_units(column: Column) -> str | None:
 
 
 def _why_no_measure(values: np.ndarray, field: Field) -> str | None:
-    if field.unit or any((part != part.round()).any() for part in (values[:100], values)):
+    if field.unit or (values != values.round()).any():
         return None
     anyway = "To use it, list it under `keep`"
     if values.min() > 19e6 and values.max() < 21e6:

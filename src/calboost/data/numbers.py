@@ -15,6 +15,7 @@ EXPORTED_GAPS |= {"#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!", "#
 # Among numbers these are gaps too, though elsewhere they may be a category or a class.
 GAPS = EXPORTED_GAPS | {"?", "na", "n.a.", "none", "nil", "missing", "-", "--", "\u2013", "\u2014"}
 
+NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # from East Asian full width
 _SPACES = " \u00a0\u202f'\u2019"
 _SIGNS = "$€£¥₹%"
 _BEFORE = rf"[A-Z]{{0,2}}[{_SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
@@ -63,6 +64,8 @@ def _spellings(unit: str) -> str:
 
 
 def _bare(values: pd.Series, unit: str) -> pd.Series:
+    if values.str.contains("[\uff01-\uff5e]").any():
+        values = values.str.translate(NARROW)
     values = values.str.replace(_spellings(unit), "", regex=True) if unit else values
     return values.str.replace("\u2212", "-").str.replace(_OWED, r"-\1\2", regex=True)
 

@@ -4,11 +4,13 @@ It is learned from one table, and applies to any other with those columns. The p
 estimators share it.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from calboost.data import numbers
 from calboost.data.columns import Column, is_numeric, plain_as_floats
@@ -79,9 +81,13 @@ class Schema:
 
     def apply(self, cells: pd.DataFrame, decimal: str = ".") -> np.ndarray:
         """A column of floats per feature."""
-        X = np.empty((len(cells), len(self.features)))
-        for j, field in enumerate(self.features):
-            X[:, j] = field.read(cells.iloc[:, field.position], self.missing, decimal)
+        X = np.empty((len(cells), len(self.features)), order="F")
+
+        def fill(column: np.ndarray, field: Field) -> None:
+            column[:] = field.read(cells.iloc[:, field.position], self.missing, decimal)
+
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            list((pool.map if len(X) > 100_000 else map)(fill, X.T, self.features))
         return X
 
     def narrowed(self, cells: pd.DataFrame) -> "Schema":

@@ -31,6 +31,9 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     tried = [encoding] if encoding else ["utf-16-le"] if data[1:2] == b"\0" else ["utf-8", "cp1252"]
     found = UnicodeDammit(data, user_encodings=tried, smart_quotes_to=None)
     text, name = found.unicode_markup or "", str(found.original_encoding)
+    if "\0" in text and len(re.findall("[\0-\10]", text[:1000])) < 5:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"Line {line} has a NUL character, so the file may be damaged. Remove it.")
     if len(found.tried_encodings) > len(tried) or "\0" in text:
         raise InputError(f"It is not text in {' or '.join(tried)}. If it is text, set `encoding`.")
     return text, name

@@ -1,0 +1,171 @@
+"""The estimators on real frames, and among scikit-learn's tools."""
+
+import logging
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+import sklearn
+from conftest import blobs
+from sklearn.ensemble import StackingClassifier, VotingClassifier
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_validate
+from sklearn.pipeline import make_pipeline
+
+from calboost import CalibratedBoostClassifier as Calibrated
+from calboost import CostBoostClassifier as Cost
+from calboost import average_cost_scorer, progress
+from calboost.boosting import encoding, fit, training
+
+X, y = blobs(300, 4, rate=0.3)
+PLAN = np.array(["basic", "max", "plus"])[X[:, 1].astype(int)]
+GAP = np.arange(300) % 7 == 0
+FRAME = pd.DataFrame({"a": np.where(GAP, np.nan, X[:, 2]), "plan": PLAN, "b": X[:, 3]})
+GROUPS = np.array([f"g{k // 10}" for k in range(300)])
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        FRAME,
+        FRAME.astype({"plan": "category", "a": "Float64"}),
+        FRAME.astype(object),
+        FRAME.assign(a=[" " if gap else repr(v) for gap, v in zip(GAP, X[:, 2].tolist())]),
+        FRAME.convert_dtypes(dtype_backend="pyarrow"),
+    ],
+    ids=["plain", "typed", "objects", "numbers as text", "arrow"],
+)
+def test_a_frame_gets_fills_flags_and_indicators(frame):
+    fill = np.sort(X[~GAP, 2])[(~GAP).sum() // 2]
+    by_hand = np.c_[
+        FRAME["a"].fillna(fill), GAP, PLAN[:, None] == ["basic", "max", "plus"], X[:, 3]
+    ]
+    model, plain = Cost().fit(frame, y), Cost().fit(by_hand, y)
+    found = pickle.loads(pickle.dumps(model)).predict_proba(frame)
+    np.testing.assert_array_equal(found, plain.predict_proba(by_hand))
+    shares = np.bincount([0, 0, 1, 1, 1, 2], plain.feature_importances_)
+    np.testing.assert_allclose(model.feature_importances_, shares)
+
+
+def test_new_rows_may_have_new_gaps_and_categories():
+    model = Calibrated(cv=3, random_state=0).fit(FRAME, y)
+    new = pd.DataFrame({"a": 0.0, "plan": ["gold", None, " MAX", "max"], "b": np.nan})
+    p = model.predict_proba(new)[:, 1]
+    assert np.isfinite(p).all()
+    assert (p[0], p[2]) == (p[1], p[3])
+    plain = Cost().fit(X, y)
+    np.testing.assert_array_equal(
+        *(plain.predict_proba([[0, 1, 0, v]]) for v in (np.nan, np.sort(X[:, 3])[150]))
+    )
+    with pytest.raises(ValueError, match=r"'a' is mostly numbers, but has 'x' at index 0.*NaN"):
+        model.predict(new.assign(a="x"))
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(new[["b", "plan", "a"]])
+
+
+def test_an_id_and_dates_are_left_out_with_advice_for_a_frame():
+    frame = FRAME.assign(customer=GROUPS, opened=pd.date_range("2024", periods=300))
+    with pytest.warns(UserWarning, match="left out") as caught:
+        model = Cost().fit(frame, y)
+    assert "pass it as `groups`" in str(caught[0].message)
+    assert "`time`" not in str(caught[1].message)
+    assert list(model.feature_importances_[3:]) == [0, 0]
+
+
+def test_of_too_many_categories_the_telling_ones_get_indicators(monkeypatch):
+    monkeypatch.setattr(encoding, "INDICATOR_CELLS", 1)
+    codes = np.arange(2000.0)[:, None] % 200
+    found = encoding.learn_encoding(codes, codes[:, 0] > 189, np.ones(2000), (200,))
+    assert found(codes).shape == (2000, 32)
+    assert {*range(190, 200)} < {*found.kind}
+
+
+@pytest.mark.parametrize("cv", [None, 3, GroupKFold(3)], ids=str)
+def test_no_group_both_trains_and_calibrates(monkeypatch, cv):
+    seen = []
+    monkeypatch.setattr(
+        "calboost.estimators._base.fit",
+        lambda r, s, parts: seen.extend(parts) or fit.fit(r, s, parts),
+    )
+    Calibrated(cv=cv, random_state=0).fit(X, y, groups=GROUPS)
+    assert len(seen) == (3 if cv else 1)
+    assert not any({*GROUPS[train]} & {*GROUPS[held]} for train, held in seen)
+
+
+@pytest.mark.parametrize(
+    ("cv", "groups", "message"),
+    [
+        (GroupKFold(2), y, "A fold lacks a class"),
+        (3, y, "A fold lacks a class"),
+        (None, y, "a part lacks a class"),
+        (GroupKFold(3), None, "groups"),
+        (list(KFold(7).split(X)), GROUPS, "a group on both sides"),
+        (3, GROUPS[1:], "each of the 300 rows"),
+    ],
+    ids=range(6),
+)
+def test_groups_that_cannot_be_kept_apart_get_a_clear_error(cv, groups, message):
+    with pytest.raises(ValueError, match=message):
+        Calibrated(cv=cv).fit(X, y, groups=groups)
+
+
+def test_groups_and_weights_are_routed():
+    with sklearn.config_context(enable_metadata_routing=True):
+        model = Calibrated(cv=GroupKFold(3)).set_fit_request(groups=True, sample_weight=False)
+        scorer = average_cost_scorer(2).set_score_request(sample_weight=True)
+        params = {"groups": GROUPS, "sample_weight": ~y}
+        found = cross_validate(
+            model.set_params(cost_ratio=1e-6), X, y, cv=GroupKFold(2), params=params, scoring=scorer
+        )
+    assert list(found["test_score"]) == [0, 0]  # it misses every positive, and those weigh nothing
+
+
+def test_text_labels_with_a_cost_name_the_class_that_was_chosen():
+    labels = np.where(y, "bad", "good")
+    with pytest.warns(UserWarning, match="'good' is the positive class"):
+        Cost(cost_ratio=5).fit(X, labels)
+    Cost().fit(X, labels)
+
+
+@pytest.mark.parametrize(
+    ("positive", "negative"), [("Yes", "No"), ("bad", "good"), ("sick", "fit")]
+)
+@pytest.mark.filterwarnings("ignore:.*so the rarer class")
+def test_inside_ensembles_that_recode_the_labels(positive, negative):
+    labels = np.where(y, positive, negative)
+    model = Calibrated(cost_ratio=5, pos_label=positive, random_state=0)
+    voted = VotingClassifier([("m", model)]).fit(FRAME, labels).predict(FRAME)
+    np.testing.assert_array_equal(voted, model.fit(FRAME, labels).predict(FRAME))
+    assert StackingClassifier([("m", model)]).fit(FRAME, labels).score(FRAME, labels) > 0.75
+
+
+def test_a_guess_at_a_recoded_class_is_never_silent():
+    model = Cost(cost_ratio=5, pos_label="bad")
+    with pytest.warns(UserWarning, match="the rarer class, 1, .*pos_label=0 if"):
+        model.fit(X, y * 1)
+    with pytest.raises(ValueError, match="seem recoded"):
+        model.fit(X, np.arange(300) % 2)
+
+
+def test_the_scorer_says_when_the_estimator_has_the_other_positive_class():
+    search = GridSearchCV(make_pipeline(Cost(cost_ratio=5, pos_label=0)), {}).fit(X, y * 1)
+    with pytest.warns(UserWarning, match="scorer takes 1 .* estimator takes 0"):
+        average_cost_scorer(5)(search, X, y * 1)
+    assert pickle.loads(pickle.dumps(average_cost_scorer(5, pos_label=0)))(search, X, y * 1) < 0
+
+
+@pytest.mark.parametrize("most", [4, 400], ids=["all copies", "a sample of them"])
+def test_with_bins_and_gaps_a_weight_counts_as_copies(most):
+    weight, rows = np.random.RandomState(0).randint(most, size=300), FRAME[["a", "b"]].to_numpy()
+    model = Cost(learner="stump", max_bins=8, n_estimators=20)
+    copied = model.fit(rows.repeat(weight, axis=0), y.repeat(weight)).predict_proba(rows)
+    np.testing.assert_allclose(model.fit(rows, y, weight).predict_proba(rows), copied)
+
+
+def test_a_long_fit_comes_up_for_air_and_says_how_far_it_is(monkeypatch, caplog):
+    whole = Cost(n_estimators=10).fit(X, y).predict_proba(X)
+    monkeypatch.setattr(training, "CELLS_AT_A_TIME", 4 * X.size)
+    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
+    with caplog.at_level(logging.INFO, "calboost"):
+        np.testing.assert_array_equal(Cost(n_estimators=10).fit(X, y).predict_proba(X), whole)
+    assert caplog.messages == [f"Boosting: {t} of 10 rounds done" for t in (4, 8, 10)]
