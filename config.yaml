@@ -6,6 +6,7 @@ repeats: 30
 seed: 2015
 split: {train: 0.5, validation: 0.25, test: 0.25}
 balance: undersample  # or none, to keep each dataset's own class balance
+gaps: drop  # or keep, to use the rows that have a missing value
 rounds: 100
 learner: logistic  # or stump
 class_balancing: true  # the second experiment: how AdaBoost balances skewed classes
@@ -21,4 +22,4 @@ datasets:
   wdbc: built-in
   sonar: built-in
   semeion: built-in
-  # churn: {path: my/churn.csv, label: Churn, positive: yes}
+  # churn: {path: my/churn.csv, label: Churn, positive: yes, gaps: keep, balance: none}

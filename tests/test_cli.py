@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -76,7 +77,8 @@ def test_compare_ranks_the_methods_on_the_files_own_balance(tmp_path):
         (["b.csv"], "no such file: b.csv"),
         (["a.csv", "--cost", "0"], "greater than 0"),
         (["a.csv", "--out", "."], "config.yaml of its own"),
-        (["a.csv", "--drop", "x33"], "Did you mean 'x3'"),
+        (["a.csv", "--drop", "x33"], "--drop: there is no column 'x33'. Did you mean 'x3'"),
+        (["a.csv", "--repeats", "1001"], "less than or equal to 1000"),
     ],
 )
 def test_compare_fails_in_a_few_lines(tmp_path, words, message):
@@ -87,6 +89,20 @@ def test_compare_fails_in_a_few_lines(tmp_path, words, message):
     assert message in "\n".join(done.errors)
     assert len(done.errors) <= 3
     assert (tmp_path / "config.yaml").read_text() == "mine"
+
+
+@pytest.mark.slow
+def test_compare_keeps_gaps_and_sets_its_doubts_beside_the_answer(tmp_path):
+    write_blobs(tmp_path / "a.csv")
+    table = read_table(tmp_path / "a.csv")
+    table["<why>"] = table["y"].where(table["y"] == "yes")
+    table.to_csv(tmp_path / "a.csv", index=False)
+    words = ["--label", "y", "--positive", "yes", "--methods", "adamec", "--repeats", "2"]
+    done = calboost_in(tmp_path, "compare", "a.csv", *words, "--cost", "2")
+    assert "60 positive ('yes'), 60 negative" in done.stdout
+    assert re.search(r"(?s)Average cost.*'<why>' is filled only.* --drop", done.stdout)
+    opening = (tmp_path / "calboost-a/results/report.html").read_text().split("The answer.")[0]
+    assert re.search("&lt;why&gt;.* is filled only.*--drop", opening)
 
 
 @pytest.mark.slow

@@ -262,7 +262,7 @@ def test_categories_as_codes(read):
 def test_columns_that_are_no_features_are_named_and_left_out(read, name, values, message):
     data = read(FRAME.assign(**{name: values})[[name, *FRAME]].to_csv(index=False))
     np.testing.assert_array_equal(data.X, X)
-    assert re.search(f"'{name}' is left out.*{message}", data.warnings[0])
+    assert re.search(f"'{name}' is left out.*{message}", [*data.doubts, *data.warnings][0])
 
 
 def test_arff_says_which_numbers_are_categories(read):

@@ -16,6 +16,7 @@ TOLERANCE = 1e-8
 ESTIMATOR_TOLERANCE = 0.02
 SHOWN = 10
 FORMAT = 2
+FINGERPRINTS_1 = "a table with text columns only seems changed, to a reference this old"
 
 
 def upgrade(protocol: dict[str, Any]) -> dict[str, Any]:
@@ -24,7 +25,7 @@ def upgrade(protocol: dict[str, Any]) -> dict[str, Any]:
         raise InputError("The reference was written by a later calboost. Upgrade to check it.")
     if protocol["format"] == 1:  # it did not list its metrics
         metrics = ["average_cost", "precision", "recall", "f_measure", "brier", "log_loss"]
-        return protocol | {"format": 2, "metrics": metrics}
+        return protocol | {"format": 2, "metrics": metrics, "fingerprints": FINGERPRINTS_1}
     return protocol
 
 
@@ -97,4 +98,6 @@ def _causes(now: dict[str, Any], then: dict[str, Any], shared: dict[str, list[An
         for name in shared[part]
         if now[part][name] != then[part][name]
     ]
+    if "fingerprints" in then and any("the data of" in cause for cause in changed):
+        changed[0] += f" ({then['fingerprints']})"
     return [f"Cause: {cause}." for cause in [*causes.values(), *changed]]

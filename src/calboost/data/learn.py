@@ -19,10 +19,8 @@ ID_NAME = re.compile(
     rf"|(?i:^(?:{_WHO})[\W_]?(?:id|no|nr|num|number|code|name)?\.?$)"
 )
 FEW = 20  # so few different values are categories, even under the name of an id
-REPEATS = (
-    "it looks like an id, and {} values stand in {} rows. Rows that share one are not independent: "
-    "name it as `group`, or every result may be too good"
-)
+TIED = "Rows that share one are not independent: name it as `group`, or results may be too good"
+REPEATS = "it looks like an id, and {} values stand in {} rows. " + TIED
 DATES = (
     "it holds dates or times. To test on later rows, name it as `time`; to use it, turn it into a "
     "number, such as an age in days"

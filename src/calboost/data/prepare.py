@@ -14,7 +14,7 @@ from calboost.data.columns import Column, is_numeric, is_text
 from calboost.data.dates import read_times
 from calboost.data.labels import read_labels
 from calboost.data.layout import Table
-from calboost.data.learn import learn
+from calboost.data.learn import TIED, learn
 from calboost.data.read import read
 from calboost.data.schema import Role, Schema
 from calboost.data.split import Units
@@ -67,7 +67,8 @@ def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
     if spec.duplicates == "drop":
         data.keep(~doubts.repeated(X, y), "as copies of an earlier row")
     if y.any() and not y.all():
-        data.doubts = doubts.doubts(data.arrays, schema)
+        data.doubts = doubts.doubts(data.arrays, schema) + [w for w in warnings if TIED in w]
+        warnings[:] = [warning for warning in warnings if TIED not in warning]
     if spec.gaps != "keep" and _drop_gaps(data) and any(f.categories for f in schema.fields):
         cells = table.cells.iloc[data.arrays.row - 1]
         data.schema = schema = schema.narrowed(cells)
@@ -206,4 +207,6 @@ def _about_features(data: Arrays, schema: Schema, spec: Dataset, limits: Limits)
 
 def _check_features(count: int, limits: Limits, hint: str = "") -> None:
     if count > limits.features:
-        raise InputError(f"{count} features are over `limits.features`, {limits.features}.{hint}")
+        raise InputError(
+            f"{count} features are too many. Raise `limits.features` from {limits.features}.{hint}"
+        )
