@@ -12,6 +12,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import ROOT, ROUNDS, Row, best_times, synthetic
 from calboost import CostBoostClassifier
 from calboost.config.load import load
+from calboost.data.arrays import Arrays
 from calboost.data.split import TRAIN, VALIDATION, draw_splits
 from calboost.workflow.layout import Layout
 
@@ -23,7 +24,7 @@ def seven_sets() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """The 75% of each dataset that the first repeat trains on, as `make run` left it."""
     config = load(ROOT / "config.yaml", [], {})
     for name in config.datasets:
-        X, y = Layout(root=ROOT).dataset(name).rows()
+        X, y, *_ = Arrays.load(Layout(root=ROOT).dataset(name).arrays)
         [roles] = draw_splits(y, name, seed=config.seed, repeats=1, validation=0.25, test=0.25)
         rows = np.isin(roles, (TRAIN, VALIDATION))
         yield name, X[rows], y[rows]

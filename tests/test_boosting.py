@@ -1,5 +1,7 @@
 """The kernels against the formulas and against scikit-learn."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import transcription
@@ -24,11 +26,11 @@ from calboost.methods.recipes import booster_recipe
 from calboost.methods.table import VARIANTS
 
 LEARNERS = ["logistic", "stump"]
-NOT_ADABOOST_AT_ONE = {"csb0", "csb1", "adacost", "adacost_beta2", "rareboost"}
+NOT_ADABOOST_AT_ONE = {"csb0", "csb1", "adacost", "adacost_beta2", "rareboost", "gentle"}
 
 
 def fit(X, y, method="adaboost", c=1.0, start=None, **options):
-    return train(booster_recipe(VARIANTS[method], c, start=start, **options).member, encode(X), y)
+    return train(booster_recipe(VARIANTS[method], c, start=start, **options).members[0], X, y)
 
 
 @pytest.mark.parametrize("c", [0.4, 1, 3])
@@ -37,7 +39,7 @@ def fit(X, y, method="adaboost", c=1.0, start=None, **options):
 def test_each_variant_follows_its_formula(method, learner, c):
     X, y = blobs(60, 5, seed=1)
     features, F = transcription.boost(X, y, method, c, 6, learner)
-    ensemble = fit(X, y, method, c, learner=learner, rounds=6)
+    ensemble = fit(X, y, method, c, learner=learner, rounds=6, shrinkage=1)
     assert list(ensemble.feature) == features
     np.testing.assert_allclose(ensemble.vote(X), F, atol=1e-7)
 
@@ -74,7 +76,7 @@ class OurLearner(ClassifierMixin, BaseEstimator):
 
     def fit(self, X, y, sample_weight):
         self.classes_ = np.array([False, True])
-        self.one_ = train(Booster(rounds=1), encode(X), y, sample_weight)
+        self.one_ = train(Booster(rounds=1), X, y, sample_weight)
         return self
 
     def predict(self, X):
@@ -189,7 +191,7 @@ def test_threads_change_nothing(learner, bins):
 def test_bins_are_exact_for_few_values_and_nearest_for_many():
     X, y = blobs(3000, 4)
     few, booster = X.round(1), Booster(learner="stump")
-    exact, binned = (train(booster, encode(few, bins), y) for bins in (None, 255))
+    exact, binned = (train(replace(booster, max_bins=bins), few, y) for bins in (None, 255))
     np.testing.assert_array_equal(exact.threshold, binned.threshold)
     codes, values, counts = encode(X, 256)
     assert list(counts) == [2, 3, 256, 256]
@@ -214,7 +216,7 @@ def test_the_authors_learner_follows_its_description():
         F += np.where(h, alpha, -alpha)
         D = np.where(h == y, D / (2 - 2 * eps), D / (2 * eps))
     assert F.any()
-    np.testing.assert_allclose(train(booster, encode(X), y, seed=5).vote(X), F, atol=1e-9)
+    np.testing.assert_allclose(train(booster, X, y, seed=5).vote(X), F, atol=1e-9)
 
 
 @pytest.mark.parametrize("c", [0.2, 1, 5])

@@ -33,7 +33,7 @@ def test_all_problems_are_listed_together(parse):
             costs: [1, -2, 1:10]
             methods: [adamek, {name: m, shrinkge: 0.5}, {name: n, estimator: no.Such}]
             split: {train: 0.6}
-            learner: tree
+            learner: net
             rounds: true
             datasets:
               ../up: {path: a.csv, label: y, positive: 1}
@@ -48,7 +48,7 @@ def test_all_problems_are_listed_together(parse):
         "methods[2].shrinkge: unknown key. Did you mean 'shrinkage'",
         "methods[3]: cannot import no.Such",
         "split: train, validation and test add up to 1.1",
-        "learner: should be 'logistic' or 'stump', not 'tree'",
+        "learner: should be 'logistic', 'stump' or 'tree', not 'net'",
         "rounds: must be a number",
         "datasets.../up: is no safe file name",
         "datasets.b.lable: unknown key. Did you mean 'label'",
@@ -144,6 +144,6 @@ def test_only_the_papers_protocols_are_compared_with_them(parse):
 def test_the_choices_of_2016_belong_to_the_preset_alone(preset):
     names = ["adac1", "adac2", "adac3", "cgada", "asymada"]
     recipes = {name: recipe_for(Method(name=name), Protocol(preset=preset), 5) for name in names}
-    stops = [recipes[name].member.update.stops for name in names[:3]]
+    stops = [recipes[name].members[0].update.stops for name in names[:3]]
     assert stops == [NO_GAIN if preset else AT_CHANCE, AT_CHANCE, AT_CHANCE]
     assert [name for name in names if recipes[name].moves_threshold] == names[3:] * bool(preset)

@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import calboost
+from calboost import CalibratedBlendClassifier as Blend
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost import average_cost_scorer
@@ -25,7 +26,7 @@ CALIBRATIONS = ["platt", "isotonic", "logistic_correction"]
 
 
 def every_model(c=1, **options):
-    for learner in ("logistic", "stump"):
+    for learner in ("logistic", "stump", "tree"):
         for method in VARIANTS:
             yield Cost(
                 method, cost_ratio=1 if method in COSTLESS else c, learner=learner, **options
@@ -49,14 +50,17 @@ def every_model(c=1, **options):
         Calibrated(),
         Calibrated(calibration="isotonic", cv=2, learner="stump"),
         Calibrated(calibration="logistic_correction"),
+        Cost("gentle", learner="tree", n_estimators=20),
+        Blend(cv=2),
     ]
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-def test_only_three_names_are_public():
-    assert sorted(calboost.__all__) == [Calibrated.__name__, Cost.__name__, "average_cost_scorer"]
+def test_few_names_are_public():
+    classes = [cls.__name__ for cls in (Blend, Calibrated, Cost)]
+    assert sorted(calboost.__all__) == [*classes, "average_cost_scorer"]
 
 
 @pytest.mark.parametrize("method", sorted(VARIANTS.keys() - COSTLESS))

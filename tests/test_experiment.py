@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from conftest import blobs
 
-from calboost import CalibratedBoostClassifier, CostBoostClassifier
+from calboost import CalibratedBlendClassifier, CalibratedBoostClassifier, CostBoostClassifier
 from calboost.analysis.metrics import Outcome
-from calboost.boosting import fit
+from calboost.boosting import sample
 from calboost.boosting.options import Booster
 from calboost.config.methods import BUILT_IN, Method
 from calboost.config.model import Protocol, recipe_for
@@ -78,9 +78,9 @@ def test_no_test_row_reaches_training_or_calibration(seed):
 
 
 def test_what_does_not_depend_on_c_trains_once_and_on_the_right_rows(monkeypatch):
-    sizes, train = [], fit.train
+    sizes, start = [], sample.Training
     monkeypatch.setattr(
-        fit, "train", lambda b, f, y, *a: sizes.append(len(y)) or train(b, f, y, *a)
+        sample, "Training", lambda b, f, y, *a: sizes.append(len(y)) or start(b, f, y, *a)
     )
     records(["adaboost", "adamec", "calibrated", "calibrated_isotonic", "csb2"], costs=(1, 2, 5))
     assert sizes == [90, 60, 90, 90]
@@ -95,8 +95,11 @@ def test_the_estimators_give_the_pipelines_predictions():
         "adamec": CostBoostClassifier("adamec"),
         "calibrated": CalibratedBoostClassifier(cv=split),
         "calibrated_cv": CalibratedBoostClassifier(cv=5, random_state=0),
+        "calibrated_trees": CalibratedBlendClassifier(["calibrated_trees"]),
+        "calibrated_blend": CalibratedBlendClassifier(),
     }.items():
-        model.set_params(cost_ratio=1.5, n_estimators=10).fit(X[seen], y[seen])
+        rounds = {"n_estimators": 10} if hasattr(model, "n_estimators") else {}
+        model.set_params(cost_ratio=1.5, **rounds).fit(X[seen], y[seen])
         [row] = records([name], [1.5])
         np.testing.assert_array_equal(model.predict(X[test]), row.predicted)
         if name.startswith("calibrated"):

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost import average_cost_scorer, progress
-from calboost.boosting import encoding, fit, training
+from calboost.boosting import encoding, fit, stumps
 
 X, y = blobs(300, 4, rate=0.3)
 PLAN = np.array(["basic", "max", "plus"])[X[:, 1].astype(int)]
@@ -164,7 +164,7 @@ def test_with_bins_and_gaps_a_weight_counts_as_copies(most):
 
 def test_a_long_fit_comes_up_for_air_and_says_how_far_it_is(monkeypatch, caplog):
     whole = Cost(n_estimators=10).fit(X, y).predict_proba(X)
-    monkeypatch.setattr(training, "CELLS_AT_A_TIME", 4 * X.size)
+    monkeypatch.setattr(stumps, "CELLS_AT_A_TIME", 4 * X.size)
     monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
     with caplog.at_level(logging.INFO, "calboost"):
         np.testing.assert_array_equal(Cost(n_estimators=10).fit(X, y).predict_proba(X), whole)

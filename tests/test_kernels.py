@@ -25,6 +25,27 @@ with ThreadPoolExecutor(2) as pool:
     assert set(pool.map(fit, [2] * 6)) == {expected}
 assert numba.get_num_threads() == 3
 """
+PORTABLE = """
+import hashlib, numpy as np
+from calboost import CostBoostClassifier
+
+X = np.random.RandomState(0).randint(500, size=(3000, 9)) / 7
+y, total = X[:, 0] + X[:, 1] > X[:, 2] + X[:, 3], hashlib.sha256()
+X[X > 68] = np.nan
+for method, splitter in [("gentle", "best"), ("gentle", "random"), ("csada", "best")]:
+    options = {"learner": "tree", "splitter": splitter, "cost_ratio": 3, "random_state": 0}
+    [forest] = CostBoostClassifier(method, **options).fit(X, y)._model.members
+    total.update(forest.vote(X).tobytes())
+print(total.hexdigest())
+"""
+PAPER_ONLY = """
+import numpy as np
+from calboost import CalibratedBoostClassifier
+from calboost.boosting.trees import bins, grow, rows
+
+CalibratedBoostClassifier().fit(np.eye(12), np.arange(12) % 2)
+print(sum(len(f.signatures) for f in (bins._search, grow.grow, rows.tally)))
+"""
 KERNEL = """
 from calboost.boosting.jit import kernel
 
@@ -44,6 +65,18 @@ def python(*words, **env):
 
 def test_fits_work_after_a_fork_and_side_by_side_and_leave_numbas_threads_alone():
     python("-c", CONCURRENT, NUMBA_NUM_THREADS="3")
+
+
+@pytest.mark.slow
+def test_trees_give_the_same_bytes_with_no_vector_instructions(tmp_path):
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
+    plain["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-AVX2,-FMA"  # the maths library's other routines
+    assert python("-c", PORTABLE, **plain) == python("-c", PORTABLE)
+
+
+@pytest.mark.slow
+def test_the_papers_learner_compiles_no_tree(tmp_path):
+    assert python("-c", PAPER_ONLY, NUMBA_CACHE_DIR=str(tmp_path)) == ["0"]
 
 
 @pytest.mark.parametrize(("suffix", "cut"), [("nbi", True), ("nbc", True), ("nbc", False)])

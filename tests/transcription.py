@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
 
-UNIFORM = {"adaboost", "adamec", "csb2", "adac2", "rareboost"}
+UNIFORM = {"adaboost", "adamec", "csb2", "adac2", "rareboost", "gentle"}
 
 
 def logistic_votes(x, y, D):
@@ -24,6 +24,28 @@ def stump_votes(x, y, D):
     cuts = [-np.inf, *np.unique(x)[:-1]]
     votes = [sign * np.where(x > cut, 1, -1) for cut in cuts for sign in (1, -1)]
     return votes[first_least([D[h != y].sum() for h in votes])]
+
+
+def tree_leaves(X, y, D, one_row, rows, depth):
+    """The leaves of a greedy least-squares tree, as masks."""
+
+    def score(part):
+        return (D[part] @ y[part]) ** 2 / (D[part].sum() + one_row)
+
+    lefts = []
+    for x in X.T:
+        below = [x <= cut for cut in np.unique(x[rows & ~np.isnan(x)])]
+        lefts += [np.isnan(x), *below, *(left | np.isnan(x) for left in below)]
+    lefts = [left for left in lefts if (rows & left).any() and (rows & ~left).any()]
+    gains = [score(rows & left) + score(rows & ~left) - score(rows) for left in lefts]
+    if not depth or max(gains, default=0) < 1e-9:
+        return [rows]
+    left = lefts[first_least(-np.array(gains))]
+    return [
+        leaf
+        for side in (left, ~left)
+        for leaf in tree_leaves(X, y, D, one_row, rows & side, depth - 1)
+    ]
 
 
 def first_least(values):
@@ -49,10 +71,15 @@ def boost(X, positive, method, ratio, rounds, learner, start=None, v=1.0):
         "cost": k if method == "asymada" else c,
         "balanced": np.where(positive, 1 / positive.sum(), 1 / (~positive).sum()),
     }[start or ("uniform" if method in UNIFORM else "cost")]
-    features, F = [], np.zeros(len(y))
+    features, F, one_row, D = [], np.zeros(len(y)), 1 / len(y), D / D.sum()
     for _ in range(rounds):
-        D = D / D.sum()
-        votes = [(logistic_votes if learner == "logistic" else stump_votes)(x, y, D) for x in X.T]
+        one_row, D = one_row / (D.sum() if method == "gentle" else 1), D / D.sum()
+        if learner == "tree":
+            leaves = tree_leaves(X, y, D, one_row, np.ones(len(y), bool), 3)
+            votes = [sum(leaf * (1 if D @ (y * leaf) > 1e-12 else -1) for leaf in leaves)]
+        else:
+            vote = logistic_votes if learner == "logistic" else stump_votes
+            votes = [vote(x, y, D) for x in X.T]
         scores = [D[h != y].sum() for h in votes]
         if method == "adacost":
             gains = [D @ np.where(h == y, 1 - c, -1 - c) / 2 for h in votes]
@@ -82,6 +109,9 @@ def boost(X, positive, method, ratio, rounds, learner, start=None, v=1.0):
             case "rareboost":
                 odds = {s: [D[(h == s) & (u == t)].sum() + 1e-6 for t in (1, -1)] for s in (1, -1)}
                 alpha = np.array([0.5 * np.log(odds[s][0] / odds[s][1]) for s in h])
+            case "gentle":
+                parts = leaves if learner == "tree" else [h > 0, h < 0]
+                alpha = h * sum(part * (D @ (y * part)) / (D @ part + one_row) for part in parts)
             case _:
                 alpha = 0.5 * np.log((1 - eps) / eps)
         alpha = v * alpha

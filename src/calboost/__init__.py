@@ -7,13 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from calboost.estimators import (
+        CalibratedBlendClassifier,
         CalibratedBoostClassifier,
         CostBoostClassifier,
         average_cost_scorer,
     )
 
 __version__ = "0.1.0"
-__all__ = ["CalibratedBoostClassifier", "CostBoostClassifier", "average_cost_scorer"]
+__all__ = [
+    "CalibratedBlendClassifier",
+    "CalibratedBoostClassifier",
+    "CostBoostClassifier",
+    "average_cost_scorer",
+]
 
 
 def __getattr__(name: str) -> Any:

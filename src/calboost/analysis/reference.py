@@ -40,7 +40,7 @@ def check(
             lines.append(f"no reference for these {part}: {', '.join(own)}")
     tolerances = {
         varied(name, variation): (
-            ESTIMATOR_TOLERANCE if "estimator" in then["methods"][name] else TOLERANCE
+            ESTIMATOR_TOLERANCE if "'estimator':" in repr(then["methods"][name]) else TOLERANCE
         )
         for name in shared["methods"]
         for variation in shared["protocols"]

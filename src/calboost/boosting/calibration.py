@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+EVENNESS = 10  # times the squared differences of a blend's weights from their mean
+
 
 def logistic(t: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-np.maximum(t, -700)))
@@ -13,13 +15,25 @@ def logistic(t: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Sigmoid:
-    """p = 1 / (1 + exp(A s + B))."""
+    """p = 1 / (1 + exp(A s + B)). In a blend, A and each row's s have an entry per member."""
 
-    A: float
+    A: float | tuple[float, ...]
     B: float
 
+    def log_odds(self, s: np.ndarray) -> np.ndarray:
+        return np.asarray(-((_columns(s) * np.asarray(self.A)).sum(axis=1) + self.B))
+
     def __call__(self, s: np.ndarray) -> np.ndarray:
-        return logistic(-(self.A * s + self.B))
+        return logistic(self.log_odds(s))
+
+    def loss(self, s: np.ndarray, y: np.ndarray, weight: np.ndarray) -> float:
+        """The log loss on Platt's targets, which stays above 0 where the classes part cleanly."""
+        t = self.log_odds(s)
+        return float(np.average(np.logaddexp(0, t) - _targets(y, weight) * t, weights=weight))
+
+
+def _columns(s: np.ndarray) -> np.ndarray:
+    return s if np.ndim(s) == 2 else np.reshape(s, (-1, 1))
 
 
 @dataclass(frozen=True)
@@ -30,7 +44,7 @@ class Monotone:
     probabilities: np.ndarray
 
     def __call__(self, s: np.ndarray) -> np.ndarray:
-        return np.interp(s, self.scores, self.probabilities)
+        return np.interp(np.ravel(s), self.scores, self.probabilities)
 
 
 @dataclass(frozen=True)
@@ -72,42 +86,72 @@ def holds_out(calibration: str | None) -> bool:
     return calibration is not None and CALIBRATIONS[calibration].holds_out
 
 
-def platt(s: np.ndarray, y: np.ndarray, weight: np.ndarray, least_squares: bool = False) -> Sigmoid:
-    """Platt scaling: fit a sigmoid to smoothed targets, by Newton's method with step halving."""
+def _targets(y: np.ndarray, weight: np.ndarray) -> np.ndarray:
     positives, negatives = weight[y].sum(), weight[~y].sum()
-    target = np.where(y, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    w = weight / weight.sum()
-    centre, spread = (w * s).sum(), np.ptp(s)
-    spread = spread if spread > 1e-12 else np.inf  # equal scores say nothing
-    z = (s - centre) / spread
+    return np.where(y, (positives + 1) / (positives + 2), 1 / (negatives + 2))
 
-    def loss(a: float, b: float) -> float:
-        t = a * z + b
+
+def platt(s: np.ndarray, y: np.ndarray, weight: np.ndarray, least_squares: bool = False) -> Sigmoid:
+    """Platt scaling: fit a sigmoid to smoothed targets.
+
+    With several members their weights are drawn towards their mean, and none may be negative: the
+    most negative is held at 0, and the rest are fitted again.
+    """
+    s, w = _columns(s), weight / weight.sum()
+    count, centre, spread = s.shape[1], np.average(s, axis=0, weights=w), np.ptp(s, axis=0)
+    spread = np.where(spread > 1e-12, spread, np.inf)  # equal scores say nothing
+    z = np.vstack([((s - centre) / spread).T, np.ones(len(s))])
+    penalty = np.zeros((count + 1, count + 1))
+    penalty[:-1, :-1] = (
+        (np.eye(count) - 1 / count) / np.outer(spread, spread) * (2 * EVENNESS / weight.sum())
+    )
+    free, target = np.ones(count + 1, bool), _targets(y, weight)
+    while True:
+        found = np.zeros(count + 1)
+        found[-1] = np.log((weight[y].sum() + 1) / (weight[~y].sum() + 1))
+        found[free] = newton(z[free], target, w, penalty[free][:, free], found[free], least_squares)
+        slopes = found[:-1] / spread
+        if count == 1 or slopes.min() >= 0:
+            A = tuple((-slopes).tolist())
+            return Sigmoid(A if count > 1 else A[0], float((slopes * centre).sum() - found[-1]))
+        free[slopes.argmin()] = False
+
+
+def newton(
+    z: np.ndarray,
+    target: np.ndarray,
+    w: np.ndarray,
+    penalty: np.ndarray,
+    start: np.ndarray,
+    least_squares: bool = False,
+) -> np.ndarray:
+    """Minimise the weighted loss of logistic(b z), plus b penalty b / 2, with step halving."""
+
+    def loss(b: np.ndarray) -> float:
+        t = b @ z
         each = (logistic(t) - target) ** 2 if least_squares else np.logaddexp(0, t) - target * t
-        return float((w * each).sum())
+        return float((w * each).sum() + b @ penalty @ b / 2)
 
-    a, b = 0.0, float(np.log((positives + 1) / (negatives + 1)))
-    current = loss(a, b)
+    b, current = start, loss(start)
     for _ in range(200):
-        p = logistic(a * z + b)
-        chain = p * (1 - p) if least_squares else 1.0
-        slope, curve = w * chain * (p - target), w * chain * p * (1 - p)
-        ga, gb = (slope * z).sum(), slope.sum()
-        aa, ab, bb = (curve * z * z).sum() + 1e-14, (curve * z).sum(), curve.sum() + 1e-14
-        da, db = np.array([bb * ga - ab * gb, aa * gb - ab * ga]) / (aa * bb - ab * ab)
-        while (trial := loss(a - da, b - db)) > current + 1e-14:
-            da, db = da / 2, db / 2
-        a, b, current = a - da, b - db, trial
-        if abs(da) + abs(db) < 1e-9:
+        p = logistic(b @ z)
+        chain = w * (p * (1 - p) if least_squares else 1.0)
+        scaled = z * np.sqrt(chain * p * (1 - p))
+        curvature = scaled @ scaled.T + penalty + 1e-14 * np.eye(len(b))
+        step = np.linalg.solve(curvature, z @ (chain * (p - target)) + penalty @ b)
+        while (trial := loss(b - step)) > current + 1e-14:
+            step = step / 2
+        b, current = b - step, trial
+        if np.abs(step).sum() < 1e-9:
             break
-    return Sigmoid(-a / spread, a * centre / spread - b)
+    return b
 
 
 def isotonic(s: np.ndarray, y: np.ndarray, weight: np.ndarray) -> Monotone:
     """Isotonic regression of the label on the score."""
     from scipy.optimize import isotonic_regression  # slow to import, and seldom needed
 
-    scores, index = np.unique(s.round(12), return_inverse=True)
+    scores, index = np.unique(s.ravel().round(12), return_inverse=True)
     totals = np.bincount(index, weight)
     fitted = isotonic_regression(np.bincount(index, weight * y) / totals, weights=totals)
     return Monotone(scores, np.clip(fitted.x, 0, 1))

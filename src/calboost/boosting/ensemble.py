@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
+from calboost.boosting.calibration import logistic
 from calboost.boosting.encoding import Encoding
 from calboost.boosting.jit import kernel
 
@@ -24,11 +26,12 @@ class Ensemble:
     positive_share: np.ndarray  # the positives' part of the weight that the learner was fitted to
     base_rate: float  # the positives' part of the training rows, and an empty ensemble's score
     encoding: Encoding | None = None  # from the rows' columns to the learners' features
+    odds: bool = False  # whether 2F is the log odds as it stands, as in Gentle AdaBoost
 
     def __len__(self) -> int:
         return len(self.feature)
 
-    def first(self, rounds: int) -> "Ensemble":
+    def first(self, rounds: int) -> Self:
         """The ensemble as it stood after some rounds."""
         arrays = "feature", "threshold", "leaves", "constant", "positive_share"
         return replace(self, **{name: getattr(self, name)[:rounds] for name in arrays})
@@ -57,26 +60,37 @@ class Ensemble:
     def cut(self) -> float | None:
         """s where F = 0, which is 1/2 in all but RareBoost. An empty ensemble has none."""
         low, high = self.bounds
-        return None if self.empty else -low / (high - low)
+        return 0.5 if self.odds else None if self.empty else -low / (high - low)
+
+    def inputs(self, X: np.ndarray) -> np.ndarray:
+        return self.encoding(X) if self.encoding else X
+
+    def add_votes(self, F: np.ndarray, inputs: np.ndarray, rounds: slice) -> np.ndarray:
+        return _add_votes(
+            F, inputs, self.feature[rounds], self.threshold[rounds], self.leaves[rounds]
+        )
 
     def vote(self, X: np.ndarray) -> np.ndarray:
         """F, the weighted vote of Eq. 4."""
-        X = self.encoding(X) if self.encoding else X
-        return _add_votes(np.zeros(len(X)), X, self.feature, self.threshold, self.leaves)
+        return self.add_votes(np.zeros(len(X)), self.inputs(X), slice(None))
 
     def staged_votes(self, X: np.ndarray, rounds: int) -> Iterator[np.ndarray]:
         """F after each round. It stays as it is once the learners run out."""
-        F, X = np.zeros(len(X)), self.encoding(X) if self.encoding else X
-        for t in range(rounds):
-            one = slice(t, t + 1)
-            yield _add_votes(F, X, self.feature[one], self.threshold[one], self.leaves[one])
+        F, inputs = np.zeros(len(X)), self.inputs(X)
+        return (self.add_votes(F, inputs, slice(t, t + 1)) for t in range(rounds))
 
     def score(self, F: np.ndarray) -> np.ndarray:
-        """s: F rescaled from its least and greatest possible values to [0, 1]."""
+        """s: F rescaled from its least and greatest possible values to [0, 1], or a probability."""
+        if self.odds:
+            return logistic(2 * F)
         if self.empty:
             return np.full(np.shape(F), self.base_rate)
         low, high = self.bounds
         return np.clip((F - low) / (high - low), 0, 1)
+
+    def evidence(self, F: np.ndarray) -> np.ndarray:
+        """What a calibrator is given."""
+        return 2 * F if self.odds else self.score(F)
 
 
 @kernel

@@ -12,16 +12,51 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from numba import njit
-from numba.core import caching, serialize
+from llvmlite import ir
+from numba import int64, njit, void
+from numba.core import caching, cgutils, serialize
+from numba.extending import intrinsic
 
 from calboost.digest import digest, file_digest
 
 OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SOURCE = digest([file_digest(path) for path in sorted(Path(__file__).parent.glob("*.py"))])
+_SOURCE = digest([file_digest(path) for path in sorted(Path(__file__).parent.rglob("*.py"))])
 
 inner = njit(no_cpython_wrapper=True, **OPTIONS)
 """For a function that only other kernels call."""
+bare = njit(no_cpython_wrapper=True, _nrt=False, **OPTIONS)
+"""Likewise, if it allocates nothing. It counts no references, which threads would fight over."""
+
+
+def _atomic(operation: str) -> Any:
+    """A kernel's function that changes `array[index]` at a stroke, and returns what it was."""
+
+    def typed(context: Any, array: Any, index: Any, value: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            data = context.make_array(array)(context, builder, arguments[0]).data
+            place = builder.gep(data, [arguments[1]])
+            return builder.atomic_rmw(operation, place, arguments[2], "seq_cst")
+
+        return int64(array, int64, int64), generate
+
+    return intrinsic(typed)
+
+
+atomic_add, atomic_swap = _atomic("add"), _atomic("xchg")
+
+
+@intrinsic
+def prefetch(context: Any, array: Any, index: Any) -> Any:
+    """Ask for `array.flat[index]` to be brought into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        place = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [place.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, *map(cgutils.int32_t, (0, 3, 1))])  # to read data, soon
+
+    return void(array, int64), generate
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:

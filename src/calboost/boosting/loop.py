@@ -1,18 +1,24 @@
-"""The one boosting loop, which every variant and both weak learners share."""
+"""The one boosting loop, which every variant and every weak learner share.
+
+It sees a learner as leaves, each with its two classes' weights and its vote. A one-feature learner
+has two. numba compiles only the branches whose argument is not None.
+"""
 
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from calboost.boosting.alpha import alphas, minimise_loss
-from calboost.boosting.features import Features
-from calboost.boosting.imitation import Draws, propose_drawn
+from calboost.boosting import stumps
+from calboost.boosting.alpha import alphas
+from calboost.boosting.imitation import Draws
 from calboost.boosting.jit import inner, kernel
-from calboost.boosting.learners import TIE, Candidates, propose
-from calboost.boosting.variants import FN, FP, LEAST_LOSS, NEVER, NO_GAIN, TN, TP, Cells, Update
+from calboost.boosting.learners import TIE
+from calboost.boosting.trees.grow import Grower, grow, keep
+from calboost.boosting.variants import BY_LEAF, FN, FP, NEVER, NO_GAIN, TN, TP, Update
 
-FLOOR = 1e-150  # cost factors compound; no weight may underflow and lose its label's sign
+NEGATIVE, POSITIVE, ROW = range(3)  # in `mass`: each class's weight, and what counts as one row's
+VOTE, VALUE = 2, 3  # in a leaf, after its two classes' weights
 
 
 class Learned(NamedTuple):
@@ -26,116 +32,94 @@ class Learned(NamedTuple):
 
 
 @kernel
-def class_masses(features: Features, yD: np.ndarray) -> tuple[float, float]:
-    """The weight of the negatives and of the positives."""
-    D = confusion(features.codes[0], 0, 1, yD)
-    return D[FP], D[TP]
-
-
-@kernel
 def boost(
-    features: Features,
     yD: np.ndarray,
-    mass: tuple[float, float],
+    mass: np.ndarray,
     update: Update,
     shrinkage: float,
-    logistic: bool,
-    prune: bool,
-    draws: Draws | None,
-    scratch: np.ndarray,
-    found: Candidates,
+    leaves: np.ndarray,
     out: Learned,
-    t: int,
+    start: int,
     stop: int,
-) -> tuple[int, tuple[float, float]]:
-    """Run the rounds from t to `stop`, or fewer. Return where it got to, and the classes' weights.
+    chooser: stumps.Chooser | None,
+    draws: Draws | None,
+    grower: Grower | None,
+) -> int:
+    """Run the rounds from `start` to `stop`, or fewer, and return how many.
 
-    `yD` is the weights, signed by the labels, and is overwritten. `scratch` has a layer for each
-    thread; if there are several, they have put this round's candidates in `found`.
+    `yD` is the weights, signed by the labels. It and `mass` are overwritten.
     """
-    d, gain, rate = len(found.error), update.gain, update.rate
-    while t < stop:
-        # The weak learner with the least error eps, if that is below 1/2.
-        if draws is not None:
-            propose_drawn(features, draws, t, yD, mass, logistic, scratch[0], found)
-        elif len(scratch) == 1:
-            propose(features, 0, d, yD, mass, logistic, prune, scratch[0], found)
-        if update.stops == NO_GAIN:
-            strike_gainless(features, found, yD, update)
-        j = first_least(found.error)
-        if found.error[j] >= 0.5 - TIE and update.stops != NEVER:
-            break
-        if update.alpha == LEAST_LOSS:
-            j = least_loss(features, found, yD, rate)
-        codes, cut, sign = features.codes[j], found.cut[j], found.sign[j]
+    for t in range(start, stop):
+        # The weak learner, if its error eps is below 1/2.
+        if chooser is not None:
+            j, error = stumps.choose(chooser, draws, t, yD, (mass[0], mass[1]), update)
+            codes, found, count = chooser.features.codes[j], chooser.found, 2
+            D = stumps.confusion(codes, found.cut[j], found.sign[j], yD)
+            leaves[0, 0], leaves[0, 1], leaves[0, VOTE] = D[TN], D[FN], 0
+            leaves[1, 0], leaves[1, 1], leaves[1, VOTE] = D[FP], D[TP], 1
+        if grower is not None:
+            count = grow(grower, t, mass[ROW], leaves)
+            D = _vote(leaves[:count])
+            error = (D[FP] + D[FN]) / (D[TN] + D[FP] + D[FN] + D[TP])
+        if error >= 0.5 - TIE and update.stops != NEVER:
+            return t - start
 
         # Its confidence alpha, where it votes -1 and where it votes +1 (Eq. 2).
-        D = confusion(codes, cut, sign, yD)
         down, up = alphas(update, D)
-        down, up = shrinkage * down, shrinkage * up
-        out.feature[t], out.threshold[t] = j, found.threshold[j]
-        out.leaves[t, 0], out.leaves[t, 1] = (-down, up) if sign > 0 else (up, -down)
-        out.constant[t], out.positive_share[t] = cut == 0 or cut == features.counts[j], mass[1]
+        if update.stops == NO_GAIN and up <= TIE:
+            return t - start
+        for leaf in leaves[:count]:
+            leaf[VALUE] = up if leaf[VOTE] else -down
+            if update.alpha == BY_LEAF:
+                leaf[VALUE] = (leaf[1] - leaf[0]) / (leaf[1] + leaf[0] + mass[ROW])
+            leaf[VALUE] = _settled(shrinkage * leaf[VALUE], grower is not None)
 
-        # The new weights (Eq. 3), normalised to sum to 1.
-        tn, fp = gain[TN] * math.exp(-down * rate[TN]), gain[FP] * math.exp(up * rate[FP])
-        fn, tp = gain[FN] * math.exp(down * rate[FN]), gain[TP] * math.exp(-up * rate[TP])
-        negatives, positives = D[TN] * tn + D[FP] * fp, D[FN] * fn + D[TP] * tp
+        # The new weights (Eq. 3), normalised to sum to 1. Each leaf's weights give way to factors.
+        out.positive_share[t], negatives, positives = mass[POSITIVE], 0.0, 0.0
+        for leaf in leaves[:count]:
+            a, b = (FP, TP) if leaf[VOTE] else (TN, FN)
+            negative = update.gain[a] * math.exp(leaf[VALUE] * update.rate[a])
+            positive = update.gain[b] * math.exp(-leaf[VALUE] * update.rate[b])
+            negative = _settled(negative, grower is not None)
+            positive = _settled(positive, grower is not None)
+            negatives, positives = negatives + leaf[0] * negative, positives + leaf[1] * positive
+            leaf[0], leaf[1] = negative, positive
         total = negatives + positives
-        reweight(codes, cut, sign, yD, (tn / total, fp / total, fn / total, tp / total))
-        mass = negatives / total, positives / total
-        t += 1
-    return t, mass
+        for leaf in leaves[:count]:
+            leaf[0], leaf[1] = leaf[0] / total, leaf[1] / total
+        mass[NEGATIVE], mass[POSITIVE] = negatives / total, positives / total
+        if update.alpha == BY_LEAF:  # its lambda is in terms of weights that are never normalised
+            mass[ROW] /= total
+
+        if chooser is not None:
+            cut, above = found.cut[j], int(found.sign[j] > 0)
+            out.feature[t], out.threshold[t] = j, found.threshold[j]
+            out.leaves[t, 0], out.leaves[t, 1] = leaves[1 - above, VALUE], leaves[above, VALUE]
+            out.constant[t] = cut == 0 or cut == chooser.features.counts[j]
+            factors = leaves[0, 0], leaves[1, 0], leaves[0, 1], leaves[1, 1]
+            stumps.reweight(codes, cut, found.sign[j], yD, factors)
+        if grower is not None:
+            out.feature[t], out.threshold[t] = grower.tree.feature[0], np.nan
+            out.leaves[t, 0], out.leaves[t, 1] = keep(grower, t - start, leaves[:count])
+            out.constant[t] = count == 1
+    return stop - start
 
 
 @inner
-def confusion(codes: np.ndarray, cut: int, sign: int, yD: np.ndarray) -> Cells:
-    """The weight of a learner's true and false negatives and positives."""
-    D = np.zeros(4)
-    for i in range(len(yD)):
-        D[np.uint64(2 * (yD[i] > 0) + ((codes[i] >= cut) == (sign > 0)))] += abs(yD[i])
-    return D[TN], D[FP], D[FN], D[TP]
+def _vote(leaves: np.ndarray) -> tuple[float, float, float, float]:
+    """Each leaf votes for its heavier class. Return the weighted confusion matrix."""
+    tn = fp = fn = tp = 0.0
+    for leaf in leaves:
+        leaf[VOTE] = leaf[1] > leaf[0] * (1 + 1e-9)
+        if leaf[VOTE]:
+            fp, tp = fp + leaf[0], tp + leaf[1]
+        else:
+            tn, fn = tn + leaf[0], fn + leaf[1]
+    return tn, fp, fn, tp
 
 
 @inner
-def reweight(codes: np.ndarray, cut: int, sign: int, yD: np.ndarray, factors: Cells) -> None:
-    tn, fp, fn, tp = factors
-    for i in range(len(yD)):
-        says_positive = (codes[i] >= cut) == (sign > 0)
-        if_positive = max(yD[i] * (tp if says_positive else fn), FLOOR)
-        if_negative = min(yD[i] * (fp if says_positive else tn), -FLOOR)
-        yD[i] = if_positive if yD[i] > 0 else if_negative
-
-
-@inner
-def first_least(values: np.ndarray) -> int:
-    """A later value must beat the best so far by more than TIE, so rounding picks no winner."""
-    best = 0
-    for j in range(len(values)):
-        if values[j] < values[best] - TIE:
-            best = j
-    return best
-
-
-@inner
-def strike_gainless(features: Features, found: Candidates, yD: np.ndarray, update: Update) -> None:
-    """Strike out the best candidates, until one has a positive alpha or none is left."""
-    for _ in range(len(found.error)):
-        j = first_least(found.error)
-        if found.error[j] == math.inf:
-            break
-        if alphas(update, confusion(features.codes[j], found.cut[j], found.sign[j], yD))[1] > TIE:
-            break
-        found.error[j] = math.inf
-
-
-@inner
-def least_loss(features: Features, found: Candidates, yD: np.ndarray, c: Cells) -> int:
-    """CS-AdaBoost's choice among the candidates."""
-    for j in range(len(found.error)):
-        if found.error[j] < math.inf:
-            D = confusion(features.codes[j], found.cut[j], found.sign[j], yD)
-            loss = minimise_loss(D, c)[1]
-            # As the eps that has this loss in AdaBoost, so that TIE means the same.
-            found.error[j] = (1 - math.sqrt(max(1 - loss * loss, 0.0))) / 2
-    return first_least(found.error)
+def _settled(x: float, coarse: bool) -> float:
+    """For trees, rounded to 37 bits, since maths libraries may differ in the last."""
+    split = x * 65537.0
+    return split - (split - x) if coarse else x

@@ -8,9 +8,11 @@ from typing import Any, Literal, Protocol
 from calboost.boosting.variants import Update, Variant
 from calboost.errors import InputError
 
-Learner = Literal["logistic", "stump"]
+Learner = Literal["logistic", "stump", "tree"]
+Basis = Literal["linear", "kernel"]  # of a smooth member
 Gives = Literal["decisions", "scores", "probabilities"]  # each says more than the one before
 MAX_BINS = 256
+MAX_DEPTH, DEPTH = 10, 4
 MAX_ROUNDS = 100_000
 
 
@@ -24,6 +26,10 @@ class Booster:
     rounds: int = 100
     shrinkage: float = 1.0
     max_bins: int | None = None
+    depth: int = DEPTH
+    randomised: bool = False  # whether a tree tries one random threshold per feature, and not all
+    feature_share: float = 1.0  # that each tree may use
+    chooses_rounds: bool = False  # by the held-out loss, of up to `rounds`
     # These imitate the authors' code, for the studies that need it.
     stream: tuple[object, ...] | None = None  # names the random numbers that draw the features
     authors: bool = False
@@ -32,15 +38,18 @@ class Booster:
 class Trainer(Protocol):
     """Anything else that makes a model's member: a scikit-learn classifier, for one."""
 
-    def train(self, X: Any, y: Any, encoding: Any, seed: int, folds: Any) -> Any:
+    def train(self, X: Any, y: Any, weight: Any, encoding: Any, seed: int, folds: Any) -> Any:
         """`folds` is None, or gives any number of folds that respect the rows' groups and times."""
+
+
+Member = Booster | Basis | Trainer
 
 
 @dataclass(frozen=True)
 class Recipe:
     """A method at one cost ratio, as plain values. Equal recipes give equal models."""
 
-    member: Booster | Trainer
+    members: tuple[Member, ...]
     calibration: str | None = None
     cv: int | None = None
     moves_threshold: bool = True  # whether it cuts at 1/(1+c), and not at its member's own cut

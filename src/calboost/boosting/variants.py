@@ -20,6 +20,7 @@ U = (1.0, -1.0, -1.0, 1.0)
 EDGE = 0  # L(sum D top / sum D bottom)
 LEAST_LOSS = 1  # the minimum of sum D exp(-alpha rate u), which also picks the learner
 BY_VOTE = 2  # the log odds of being right, apart for each of the learner's two votes
+BY_LEAF = 3  # none: each leaf has its own value, (W+ - W-) / (W+ + W- + lambda)
 
 # When boosting stops before its last round.
 AT_CHANCE = 0  # no learner has an error below 1/2
@@ -59,6 +60,7 @@ class Variant:
     gain: Formula = lambda c, u: 1.0
     rate: Formula = lambda c, u: 1.0
     moves_threshold: bool = False  # whether it cuts s at 1/(1+c), and not where F = 0
+    shrinkage: float = 1.0
     stream: int = 0  # of random numbers, for a learner that draws its features
 
     def update(self, c: float, rounds: int) -> Update:

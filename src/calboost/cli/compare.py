@@ -14,8 +14,8 @@ from calboost.cli.launch import snakemake
 from calboost.errors import KEY, InputError, flag_for
 
 METHODS = [
-    *["calibrated_cv", "calibrated", "adamec", "cgada", "csb2", "adac2", "adaboost"],
-    *["logistic_regression", "constant"],
+    *["calibrated_blend", "calibrated_trees", "calibrated_cv", "calibrated", "adamec", "cgada"],
+    *["csb2", "adac2", "adaboost", "logistic_regression", "constant"],
 ]
 STAMP = "# Written by `calboost compare`, which replaces this file at each run.\n"
 ENDING = r"(?i)\.[a-z]+(\.(gz|zip))?$"  # but not the .2024 of sales.2024.csv
@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--out", type=Path, metavar="DIR", help="default: calboost-NAME, after the file")
     add("--methods", metavar="NAME", help=f"default: {' '.join(METHODS)}", **many)
     add("--balance", choices=["none", "undersample"], default="none", help="default: none")
-    add("--learner", choices=["logistic", "stump"], help="default: logistic")
+    add("--learner", choices=["logistic", "stump", "tree"], help="default: logistic")
     add("--repeats", metavar="N", help="default: 30; at most 1000")
     add("--cores", default="all", metavar="N", help="default: all")
     reading = parser.add_argument_group(

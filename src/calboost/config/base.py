@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from calboost.boosting.options import MAX_ROUNDS
+from calboost.boosting.options import MAX_DEPTH, MAX_ROUNDS
 
 MAX_REPEATS = 1000
 
@@ -37,5 +37,6 @@ OneOrMany = BeforeValidator(_as_list)
 Text = Annotated[str, BeforeValidator(_as_text)]
 Count = Annotated[int, BeforeValidator(_no_boolean), Field(ge=1)]
 Rounds = Annotated[Count, Field(le=MAX_ROUNDS)]
+Depth = Annotated[Count, Field(le=MAX_DEPTH)]
 Repeats = Annotated[Count, Field(le=MAX_REPEATS)]
 Positive = Annotated[float, BeforeValidator(_no_boolean), Field(gt=0)]

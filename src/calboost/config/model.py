@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from calboost.boosting.options import Learner, Recipe
-from calboost.config.base import Count, OneOrMany, Positive, Repeats, Rounds, Section, Text
+from calboost.boosting.options import DEPTH, Learner, Recipe
+from calboost.config.base import Count, Depth, OneOrMany, Positive, Repeats, Rounds, Section, Text
 from calboost.config.datasets import Balance, Dataset, DatasetName, Gaps, Limits
-from calboost.config.methods import Method
+from calboost.config.methods import TREE_KEYS, Method
 from calboost.methods.recipes import booster_recipe
 from calboost.methods.table import METHODS, VARIANTS
 
@@ -46,6 +46,7 @@ class Protocol(Section):
     balance: Balance = "undersample"
     rounds: Rounds = 100
     learner: Learner = "logistic"
+    depth: Depth = DEPTH
     preset: Literal["reconstructed"] | None = None
     internal: Internal = Internal()
 
@@ -110,10 +111,13 @@ class Config(Protocol):
 
     @field_validator("methods")
     @classmethod
-    def _bins_need_stumps(cls, methods: list[Method], info: ValidationInfo) -> list[Method]:
-        for method in methods:
-            if method.max_bins and (method.learner or info.data.get("learner")) != "stump":
-                raise ValueError(f"{method.name} sets `max_bins`, which needs `learner: stump`")
+    def _suit_their_learner(cls, methods: list[Method], info: ValidationInfo) -> list[Method]:
+        for name, leaf in ((method.name, leaf) for method in methods for leaf in method.leaves):
+            learner = leaf.learner or info.data.get("learner")
+            if leaf.max_bins and learner not in ("stump", "tree"):
+                raise ValueError(f"{name} sets `max_bins`, which needs `learner: stump` or tree")
+            if learner != "tree" and (keys := sorted(TREE_KEYS & leaf.given().keys())):
+                raise ValueError(f"{name} sets `{keys[0]}`, which needs `learner: tree`")
         return methods
 
     @field_validator("variations")
@@ -160,10 +164,17 @@ class Config(Protocol):
 
 def recipe_for(method: Method, protocol: Protocol, c: float) -> Recipe:
     """A method's own options, with the protocol's and the variant's where it has none."""
-    if method.estimator:
-        if method.cost_parameter:
-            return Recipe(method.classifier(c), moves_threshold=False, cost=c, gives="decisions")
-        return Recipe(method.classifier(c), gives="probabilities")
+    if not method.is_booster:
+        members = tuple(
+            recipe_for(m, protocol, c).members[0]
+            if m.is_booster
+            else m.basis or m.classifier(c, bool(method.calibration))
+            for m in method.leaves
+        )
+        cost = c if method.cost_parameter else None
+        if cost and not method.calibration:
+            return Recipe(members, moves_threshold=False, cost=c, gives="decisions")
+        return Recipe(members, method.calibration, method.cv, cost=cost, gives="probabilities")
     variant, learner = VARIANTS[method.variant], method.learner or protocol.learner
     later = METHODS[method.variant].in_2016 or {}
     if protocol.preset:
@@ -174,6 +185,8 @@ def recipe_for(method: Method, protocol: Protocol, c: float) -> Recipe:
         variant,
         c,
         **method.model_dump(include={"start", "shrinkage", "max_bins", "calibration", "cv"}),
+        **method.model_dump(include={"randomised", "feature_share", "choose_rounds"}),
+        depth=method.depth or protocol.depth,
         learner=learner,
         rounds=method.rounds or protocol.rounds,
         random_feature=protocol.internal.random_feature,

@@ -1,37 +1,32 @@
-"""What the two classifiers share: all but their constructors and their choice of rows."""
+"""What the classifiers share: all but their constructors and their recipes."""
 
-import warnings
-from collections.abc import Iterator
 from numbers import Integral, Real
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_array, check_scalar, check_X_y, column_or_1d
+from sklearn.utils import check_array, check_random_state, check_X_y
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from calboost.boosting.calibration import shift_prior
+from calboost.boosting.calibration import holds_out, shift_prior
 from calboost.boosting.decision import settle, threshold_for
-from calboost.boosting.fit import Part, Sample, fit
+from calboost.boosting.fit import fit
 from calboost.boosting.model import Model
-from calboost.boosting.options import MAX_BINS, MAX_ROUNDS, Learner, Recipe, check_cost
+from calboost.boosting.options import Booster, Recipe, check_cost
+from calboost.boosting.sample import Sample
 from calboost.boosting.training import CORES
-from calboost.boosting.variants import Start
 from calboost.data.schema import Schema
-from calboost.data.split import Units
-from calboost.errors import suggest
 from calboost.estimators._frames import rows_of, schema_of
 from calboost.estimators._labels import classes_of, positive_index
-from calboost.estimators._pickles import upgrade
-from calboost.methods.recipes import booster_recipe
-from calboost.methods.table import VARIANTS
+from calboost.estimators._parts import parts_of
+from calboost.estimators._pickles import lacks_fills
 
 _CHECKS: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
 
 
-class Boost(ClassifierMixin, BaseEstimator):
+class Base(ClassifierMixin, BaseEstimator):
     """A thin layer over boosting/, which the pipeline runs too."""
 
     _model: Model
@@ -60,17 +55,16 @@ class Boost(ClassifierMixin, BaseEstimator):
         self.pos_label_ = classes[self._positive]
         positive = np.asarray(labels == self.classes_[self._positive])
         weight = _weights(sample_weight, positive)
-        parts = self._parts(data, positive, weight > 0, _units(groups, len(data)))
-        if c != 1 and not (recipe.moves_threshold or recipe.cost):
-            message = (
-                f"{self.method} takes no costs, so cost_ratio={c:g} has no effect; try adamec."
-            )
-            warnings.warn(message, UserWarning, stacklevel=2)
+        how = getattr(self, "cv", None), holds_out(recipe.calibration), self.random_state
+        parts = parts_of(data, positive, weight > 0, groups, *how)
         levels = self._schema.levels if self._schema else ()
-        model = fit(recipe, Sample(data, positive, weight, levels, threads=threads), parts)
+        sample = Sample(
+            data, positive, weight, levels, self._seed(recipe), threads, frame=_frame(X)
+        )
+        model = fit(recipe, sample, parts)
         self._fixed_cost = c if recipe.cost or not recipe.moves_threshold else None
         self._decision(model, np.empty(0))  # a bad prior is reported now, not at predict
-        self._model, self.n_estimators_ = model, max(map(len, model.members))
+        self._model = model
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
@@ -86,33 +80,11 @@ class Boost(ClassifierMixin, BaseEstimator):
         p, threshold = self._predict(X)
         return p - threshold if self._positive else np.nextafter(threshold - p, 1)
 
-    def staged_predict_proba(self, X: ArrayLike) -> Iterator[np.ndarray]:
-        """`predict_proba` after each round, through the final calibrator if there is one."""
-        return (self._columns(p) for p, _ in self._stages(X))
-
-    def staged_predict(self, X: ArrayLike) -> Iterator[np.ndarray]:
-        """`predict` after each round."""
-        return (self._labels(*stage) for stage in self._stages(X))
-
     @property
     def threshold_(self) -> float:
         """The cut on the probability of `pos_label_`, for the current `cost_ratio`."""
         check_is_fitted(self)
         return self._decision(self._model, np.empty(0))[1]
-
-    @property
-    def feature_importances_(self) -> np.ndarray:
-        """Each column's share of the total |alpha|, leaving out constant learners."""
-        check_is_fitted(self)
-        totals = np.zeros(self.n_features_in_)
-        used = np.array(
-            [f.position for f in self._schema.features] if self._schema else range(len(totals))
-        )
-        totals[used] = sum(ensemble.importances(len(used)) for ensemble in self._model.members)
-        return totals / (totals.sum() or 1)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(upgrade(state))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -123,30 +95,15 @@ class Boost(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = True
         return tags
 
-    def _parts(self, X: np.ndarray, y: np.ndarray, used: np.ndarray, units: Units) -> list[Part]:
-        """The rows to train on and to calibrate on. Here: all, and none."""
-        return [(slice(None) if used.all() else used, slice(0))]
+    def _recipe(self, c: float) -> Recipe:
+        raise NotImplementedError
 
-    def _recipe(self, c: float, calibration: str | None = None) -> Recipe:
-        variant = VARIANTS[choice("method", self.method, tuple(VARIANTS))]
-        choice("learner", self.learner, get_args(Learner))
-        check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1, max_val=MAX_ROUNDS)
-        if not (isinstance(self.shrinkage, Real) and 0 < float(self.shrinkage) <= 1):
-            raise ValueError(f"shrinkage must be above 0 and at most 1; got {self.shrinkage!r}.")
-        if self.max_bins is not None:
-            check_scalar(self.max_bins, "max_bins", Integral, min_val=2, max_val=MAX_BINS)
-            if self.learner != "stump":
-                raise ValueError("max_bins needs learner='stump'.")
-        return booster_recipe(
-            variant,
-            c,
-            start=choice("start", self.start, (None, *get_args(Start))),
-            learner=self.learner,
-            rounds=int(self.n_estimators),
-            shrinkage=float(self.shrinkage),
-            max_bins=self.max_bins,
-            calibration=calibration,
-        )
+    def _seed(self, recipe: Recipe) -> int:
+        if all(isinstance(m, Booster) and m.learner != "tree" for m in recipe.members):
+            return 0  # and nothing is drawn from the user's generator
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31))
 
     def _learn_columns(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
         """Rows as floats, and labels. A DataFrame that is not all numbers gets a schema."""
@@ -160,17 +117,12 @@ class Boost(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if self._schema:
             return rows_of(validate_data(self, X, skip_check_array=True, reset=False), self._schema)
-        fills = self._model.members[0].encoding is not None  # a pickle of format 1 has none
-        checks = _CHECKS if fills else {"dtype": _CHECKS["dtype"]}
+        checks = _CHECKS | ({"ensure_all_finite": True} if lacks_fills(self._model) else {})
         return np.asarray(validate_data(self, X, reset=False, **checks))
 
     def _predict(self, X: ArrayLike) -> tuple[np.ndarray, float]:
         rows = self._rows(X)
-        return self._decision(self._model, self._model.probability(rows))
-
-    def _stages(self, X: ArrayLike) -> Iterator[tuple[np.ndarray, float]]:
-        rows = self._rows(X)
-        return (self._decision(*stage) for stage in self._model.stages(rows))
+        return self._decision(self._model, self._model.probability(rows, _frame(X)))
 
     def _decision(self, model: Model, p: np.ndarray) -> tuple[np.ndarray, float]:
         """Apply `prior` and `cost_ratio` as they are now, which may differ from fit."""
@@ -196,19 +148,8 @@ class Boost(ClassifierMixin, BaseEstimator):
         return np.asarray(self.classes_[((p > threshold) == self._positive).astype(int)])
 
 
-def choice(name: str, value: Any, known: tuple[str | None, ...]) -> Any:
-    if value not in known:
-        raise ValueError(f"{name}={value!r} is unknown. {suggest(str(value), map(str, known))}")
-    return value
-
-
-def _units(groups: ArrayLike | None, rows: int) -> Units:
-    if groups is None:
-        return Units()
-    codes = pd.factorize(column_or_1d(groups), sort=True)[0]
-    if len(codes) != rows or (codes < 0).any():
-        raise ValueError(f"groups must have a value for each of the {rows} rows, and no gap.")
-    return Units(codes)
+def _frame(X: Any) -> pd.DataFrame | None:
+    return X if isinstance(X, pd.DataFrame) else None
 
 
 def _threads(n_jobs: int | None) -> int:

@@ -1,18 +1,11 @@
-"""The two public classifiers."""
+"""The two public classifiers of one booster."""
 
-from numbers import Integral
 from typing import Any
 
-import numpy as np
-from sklearn.model_selection import check_cv
-from sklearn.utils import check_random_state, check_scalar
-
-from calboost.boosting.calibration import CALIBRATIONS, holds_out
-from calboost.boosting.fit import Part
-from calboost.boosting.options import Learner, Recipe
+from calboost.boosting.calibration import CALIBRATIONS
+from calboost.boosting.options import DEPTH, Learner, Recipe
 from calboost.boosting.variants import Start
-from calboost.data.split import TEST, Fold, Units, assign, folds
-from calboost.estimators._base import Boost, choice
+from calboost.estimators._boost import Boost, choice
 
 
 class CostBoostClassifier(Boost):
@@ -22,31 +15,36 @@ class CostBoostClassifier(Boost):
     ----------
     method : str, default="adamec"
         One of adaboost, adamec, cgada, csb0, csb1, csb2, adac1, adac2, adac3, adacost,
-        adacost_beta2, asymada, csada and rareboost. At a cost ratio near 1, adacost finds no
-        learner that it may use, and gives the cheaper constant answer.
+        adacost_beta2, asymada, csada, rareboost and gentle. At a cost ratio near 1, adacost finds
+        no learner that it may use, and gives the cheaper constant answer.
     cost_ratio : float, default=1
-        The cost of a false negative over that of a false positive. For adamec it may change
-        after `fit`. Any other variant then raises an error until it is fitted again.
+        The cost of a false negative over that of a false positive. For adamec and gentle it may
+        change after `fit`. Any other variant then raises an error until it is fitted again.
     n_estimators : int, default=100
         The most rounds. Boosting stops sooner if no learner beats chance.
-    learner : {"logistic", "stump"}, default="logistic"
-        One-feature logistic regression, as in the paper, or the stump with the least error.
+    learner : {"logistic", "stump", "tree"}, default="logistic"
+        One-feature logistic regression, as in the paper, the stump with the least error, or a tree.
     start : {"uniform", "cost", "balanced"}, optional
         The starting weights, if not the variant's own.
-    shrinkage : float in (0, 1], default=1
-        Multiplies every alpha.
+    shrinkage : float in (0, 1], optional
+        Multiplies every alpha. By default 1, or 0.1 in gentle.
     max_bins : int from 2 to 256, optional
-        Round each feature to this many quantiles first. For stumps on large tables.
+        Round each feature to this many quantiles first. For stumps on large tables, and for trees,
+        which use up to 255.
+    max_depth : int from 1 to 10, default=4
+        Of a tree.
+    splitter : {"best", "random"}, default="best"
+        Whether a tree tries every threshold, or one random threshold per feature.
     pos_label : label, optional
         The class whose misses cost `cost_ratio`. By default the second of `classes_`, with a
         warning if the labels are text.
     prior : float in (0, 1), optional
         The positive rate where the model is used, if it differs from that of the rows given to
-        `fit`. For adamec only. It may change after `fit`.
+        `fit`. For adamec and gentle only. It may change after `fit`.
     n_jobs : int, optional
         Threads for `fit`; -1 takes all cores. The model is the same for any number.
     random_state : int or RandomState, optional
-        Has no effect here, as training draws nothing at random.
+        Draws a tree's random thresholds.
 
     Attributes
     ----------
@@ -66,8 +64,10 @@ class CostBoostClassifier(Boost):
         n_estimators: int = 100,
         learner: Learner = "logistic",
         start: Start | None = None,
-        shrinkage: float = 1.0,
+        shrinkage: float | None = None,
         max_bins: int | None = None,
+        max_depth: int = DEPTH,
+        splitter: str = "best",
         pos_label: Any = None,
         prior: float | None = None,
         n_jobs: int | None = None,
@@ -80,6 +80,8 @@ class CostBoostClassifier(Boost):
         self.start = start
         self.shrinkage = shrinkage
         self.max_bins = max_bins
+        self.max_depth = max_depth
+        self.splitter = splitter
         self.pos_label = pos_label
         self.prior = prior
         self.n_jobs = n_jobs
@@ -116,8 +118,10 @@ class CalibratedBoostClassifier(Boost):
         n_estimators: int = 100,
         learner: Learner = "logistic",
         start: Start | None = None,
-        shrinkage: float = 1.0,
+        shrinkage: float | None = None,
         max_bins: int | None = None,
+        max_depth: int = DEPTH,
+        splitter: str = "best",
         pos_label: Any = None,
         prior: float | None = None,
         n_jobs: int | None = None,
@@ -132,6 +136,8 @@ class CalibratedBoostClassifier(Boost):
         self.start = start
         self.shrinkage = shrinkage
         self.max_bins = max_bins
+        self.max_depth = max_depth
+        self.splitter = splitter
         self.pos_label = pos_label
         self.prior = prior
         self.n_jobs = n_jobs
@@ -139,26 +145,3 @@ class CalibratedBoostClassifier(Boost):
 
     def _recipe(self, c: float, calibration: str | None = None) -> Recipe:
         return super()._recipe(c, choice("calibration", self.calibration, tuple(CALIBRATIONS)))
-
-    def _parts(self, X: np.ndarray, y: np.ndarray, used: np.ndarray, units: Units) -> list[Part]:
-        rng, rows = check_random_state(self.random_state), np.flatnonzero(used)
-        if isinstance(self.cv, Integral):
-            count = check_scalar(self.cv, "cv", Integral, min_val=2)
-            return [(rows[a], rows[b]) for a, b in folds(y[rows], count, rng, units.of(rows))]
-        if self.cv is not None:
-            return [(a[used[a]], b[used[b]]) for a, b in _given_splits(self.cv, X, y, units.group)]
-        if not holds_out(self.calibration):
-            return super()._parts(X, y, used, units)
-        if (fewest := min(y[rows].sum(), (~y[rows]).sum())) < 3:
-            raise ValueError(
-                f"Too few rows to calibrate: one class has {fewest}, and a hold-out needs 3."
-            )
-        held = assign(y, rows, 0, 1 / 3, True, rng, units) == TEST
-        return [(used & ~held, held)]
-
-
-def _given_splits(cv: Any, X: np.ndarray, y: np.ndarray, groups: np.ndarray | None) -> list[Fold]:
-    splits = [(np.asarray(a), np.asarray(b)) for a, b in check_cv(cv).split(X, y, groups)]
-    if groups is not None and any(np.isin(groups[b], groups[a]).any() for a, b in splits):
-        raise ValueError("cv puts a group on both sides of a split. Use GroupKFold, or a number.")
-    return splits

@@ -6,15 +6,16 @@ same quantity with less noise.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from calboost.boosting.calibration import shift_prior
 from calboost.boosting.decision import decide
 from calboost.boosting.ensemble import Ensemble
-from calboost.boosting.fit import Sample, fit
-from calboost.boosting.options import Booster, Learner, Recipe
+from calboost.boosting.fit import fit
+from calboost.boosting.options import Booster, Recipe
+from calboost.boosting.sample import Sample
 from calboost.data.arrays import Arrays
 from calboost.data.split import TEST, assign, stream
 
@@ -61,9 +62,11 @@ def run_repeat(
     for skew in skews:
         rows = thinned(skew)
         sample = Sample(X[rows], y[rows], np.ones(len(rows)), data.levels)
-        for learner in get_args(Learner):
+        for learner in ("logistic", "stump"):
             for setting, choice in settings.items():
-                ensemble = sample.train(replace(choice, learner=learner), slice(None))
+                [ensemble] = sample.train(
+                    replace(choice, learner=learner), [(slice(None), slice(0))]
+                )
                 key = {"skew": skew, "learner": learner, "setting": setting}
                 yield from _records(key, _behaviour(ensemble, X_test, y_test, skew))
                 for t, share in enumerate(ensemble.positive_share[:SHOWN_ROUNDS]):
@@ -89,7 +92,7 @@ def _calibrated(
     X, y = data.X, data.y
     held = assign(y, np.arange(len(y)), 0, 1 / 3, True, rng) == TEST
     model = fit(
-        Recipe(booster, "platt"), Sample(X, y, np.ones(len(y)), data.levels), [(~held, held)]
+        Recipe((booster,), "platt"), Sample(X, y, np.ones(len(y)), data.levels), [(~held, held)]
     )
     return model.probability(X_test), model.base_rate
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from calboost.boosting.calibration import holds_out
-from calboost.boosting.ensemble import Ensemble
-from calboost.boosting.fit import Part, Rows, Sample, fit
+from calboost.boosting.fit import fit
 from calboost.boosting.options import Booster, Recipe
+from calboost.boosting.sample import Part, Rows, Sample
 from calboost.data.arrays import Arrays
 from calboost.data.split import TEST, TRAIN, VALIDATION, Fold, draw_splits, folds
 from calboost.digest import derive_seed
@@ -23,7 +23,7 @@ class Repeat:
     roles: np.ndarray
     seed: int
     train_on_validation: bool
-    _ensembles: dict[object, Ensemble] = field(default_factory=dict)  # which methods share
+    _trained: dict[object, list[Any]] = field(default_factory=dict)  # which methods share
 
     def predict(self, recipes: list[Recipe]) -> list[Prediction]:
         seen, test = np.isin(self.roles, (TRAIN, VALIDATION)), self.data.X[self.roles == TEST]
@@ -33,12 +33,12 @@ class Repeat:
             return folds(y[rows], count, np.random.RandomState(self.seed), units.of(rows))
 
         sample = Sample(self.data.X[seen], y, np.ones(len(y)), self.data.levels, self.seed)
-        sample.ensembles, sample.folds = self._ensembles, folds_of if units.by else None
+        sample.trained, sample.folds = self._trained, folds_of if units.by else None
         predictions = []
         for recipe in recipes:
             cross = recipe.cv and folds_of(slice(None), recipe.cv)
             model = fit(recipe, sample, cross or self._hold_out(recipe, self.roles[seen]))
-            votes, boosts = model.votes(test), isinstance(recipe.member, Booster)
+            votes, boosts = model.votes(test), all(isinstance(m, Booster) for m in recipe.members)
             predictions.append(
                 Prediction(
                     model.calibrate(votes),

@@ -1,9 +1,10 @@
 """From a variant and its options to a recipe."""
 
 from dataclasses import replace
+from typing import Any
 
-from calboost.boosting.options import Booster, Learner, Recipe
-from calboost.boosting.variants import Start, Variant
+from calboost.boosting.options import Booster, Gives, Learner, Recipe
+from calboost.boosting.variants import BY_LEAF, Start, Variant
 
 
 def booster_recipe(
@@ -13,12 +14,14 @@ def booster_recipe(
     start: Start | None = None,
     learner: Learner = "logistic",
     rounds: int = 100,
-    shrinkage: float = 1.0,
+    shrinkage: float | None = None,
     max_bins: int | None = None,
     calibration: str | None = None,
     cv: int | None = None,
     random_feature: bool = False,
     authors: bool = False,
+    choose_rounds: bool = False,
+    **tree: Any,
 ) -> Recipe:
     """Where training takes no costs, every c gives the same recipe, and so shares one fit."""
     variant = replace(variant, start=start or variant.start)
@@ -30,11 +33,17 @@ def booster_recipe(
         starts[variant.start],
         learner,
         rounds,
-        shrinkage,
+        shrinkage or variant.shrinkage,
         max_bins,
-        (variant.stream, variant.start, c) if random_feature or authors else None,
-        authors,
+        stream=(variant.stream, variant.start, c) if random_feature or authors else None,
+        authors=authors,
+        chooses_rounds=choose_rounds,
+        **(tree if learner == "tree" else {}),
     )
     if calibration:
-        return Recipe(booster, calibration, cv, cost=cost, gives="probabilities")
-    return Recipe(booster, moves_threshold=variant.moves_threshold, cost=cost)
+        return Recipe((booster,), calibration, cv, cost=cost, gives="probabilities")
+    if variant.alpha != BY_LEAF:
+        return Recipe((booster,), moves_threshold=variant.moves_threshold, cost=cost)
+    # Gentle AdaBoost's vote is half the log odds, with whatever tilt its starting weights gave it.
+    gives: Gives = "probabilities" if variant.start == "uniform" else "scores"
+    return Recipe((booster,), moves_threshold=not cost, cost=cost, gives=gives)

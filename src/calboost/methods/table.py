@@ -8,6 +8,7 @@ import math
 from typing import Any, NamedTuple
 
 from calboost.boosting.variants import (
+    BY_LEAF,
     BY_VOTE,
     LEAST_LOSS,
     NEVER,
@@ -50,6 +51,9 @@ def _spread_over_rounds(c: float, rounds: int) -> tuple[float, float]:
 
 # Inferred from the published curves: the 2016 paper does not say that it moved these thresholds.
 _INFERRED_CUT = {"moves_threshold": True}
+_CROSS_FITTED: dict[str, Any] = {"calibration": "platt", "cv": 5}
+_TREES: dict[str, Any] = {"variant": "gentle", "learner": "tree", "shrinkage": 0.07}
+_TREES |= {"rounds": 600, "choose_rounds": True}
 
 ROWS = [
     Row(
@@ -172,6 +176,14 @@ ROWS = [
         (1, 3),
     ),
     Row(
+        "gentle",
+        "Gentle AdaBoost",
+        "AdaBoost in small steps, whose vote is read as half the log odds, with the threshold "
+        "moved to suit the costs.",
+        Variant(alpha=BY_LEAF, shrinkage=0.1, stream=12),
+        (1, 5),
+    ),
+    Row(
         "calibrated",
         "Calibrated AdaBoost",
         "Trains plain AdaBoost, turns its scores into probabilities with a sigmoid fitted to "
@@ -210,8 +222,32 @@ ROWS = [
         "calibrated_cv",
         "Cross-fitted AdaBoost",
         "Calibrated AdaBoost on five folds, so that every row serves to train and to calibrate.",
-        {"calibration": "platt", "cv": 5},
+        _CROSS_FITTED,
         (3, 3),
+    ),
+    Row(
+        "calibrated_trees",
+        "Calibrated trees",
+        "Gentle AdaBoost on randomised trees, cross-fitted and calibrated, for as many rounds as "
+        "the held-out rows reward.",
+        _TREES | {"depth": 6, "randomised": True, "feature_share": 0.4} | _CROSS_FITTED,
+        (4, 1),
+    ),
+    Row(
+        "calibrated_blend",
+        "Calibrated blend",
+        "Two kinds of boosted trees and two smooth logistic regressions, cross-fitted, and weighed "
+        "against each other by one calibrator.",
+        {
+            "members": [
+                "calibrated_trees",
+                _TREES | {"depth": 3, "feature_share": 0.3},
+                {"basis": "kernel"},
+                {"basis": "linear"},
+            ],
+            **_CROSS_FITTED,
+        },
+        (4, 3),
     ),
     Row(
         "constant",

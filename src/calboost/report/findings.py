@@ -24,6 +24,7 @@ def findings(results: Results) -> list[str]:
         ("brier_areas", _areas),
         ("readings", _seeds),
         ("sensitivity", _sensitivity),
+        ("advice", _advice),
         ("ranks", _cheapest),
         ("claims", _claims),
         ("agreement", _agreement),
@@ -101,6 +102,16 @@ def _sensitivity(results: Results) -> list[str]:
         f"{counts[BASE]} of {count(table['dataset'].nunique(), 'dataset')}; under the "
         f"{count(len(others), 'variation')}, on {others.min()} to {others.max()}. It is clearly "
         f"dearer in {found['clearly_higher'].sum()} of all {len(table)} cases."
+    ]
+
+
+def _advice(results: Results) -> list[str]:
+    ways = {"training": "trained on the costs", "threshold": "with only its threshold moved"}
+    return [
+        f"Against the same learner {ways[way]}, calibration costs less in {found['lower_on']} of "
+        f"{found['datasets']} cases of a pair and a dataset. It is clearly cheaper in "
+        f"{found['clearly_lower']}, and clearly dearer in {found['clearly_higher']}."
+        for way, found in results["advice"].groupby("other_uses").sum()[::-1].iterrows()
     ]
 
 

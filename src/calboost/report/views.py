@@ -127,6 +127,21 @@ def relative_costs(results: Results) -> View:
     )
 
 
+def advice(results: Results) -> View:
+    data, labels = results["advice"], results.labels
+    return View(
+        "Calibration against the same learner without it. Costs are averaged "
+        f"{over(results.config)}. The ratio is the median over the datasets, and the counts are of "
+        "datasets, with Holm's correction over them.",
+        ["Calibrated, against", "Ratio", "Lower", "Clearly lower", "Clearly higher"],
+        [
+            [f"{labels[a]}, {labels[b]}", number(ratio, 2), *map(str, counts)]
+            for _, a, b, _, ratio, *counts, _ in data.itertuples()
+        ],
+        data,
+    )
+
+
 def _scores(data: pd.DataFrame, kind: str, labels: list[str]) -> View:
     return View(
         f"Agreement with the published points, by {kind}. The cost error is the mean distance "
@@ -202,7 +217,7 @@ def class_balancing(results: Results) -> View:
 # Every run has these, and writes them to results/latex/.
 FOR_PAPERS: list[Callable[[Results], View]] = [datasets, costs, costs_by_ratio, ranks]
 # Each of these shows the result table of its name, if the run has that.
-OPTIONAL = [relative_costs, agreement, readings, sensitivity, brier_areas, class_balancing]
+OPTIONAL = [advice, relative_costs, agreement, readings, sensitivity, brier_areas, class_balancing]
 
 
 def views(results: Results) -> dict[str, View]:

@@ -62,7 +62,10 @@ def explain(method: Method) -> str:
         options.pop(key, None)
     listed = "; ".join(f"{key}: {value}" for key, value in options.items())
     listed = f" Its options are {listed}." if listed else ""
-    if method.cost_parameter:
+    if method.members or method.basis:
+        kind = "A blend" if method.members else "A smooth logistic regression"
+        return f"{kind}, calibrated, with its threshold moved to 1/(1+c).{listed}"
+    if method.cost_parameter and not method.calibration:
         return f"The classifier {method.estimator}, which is told c and decides by itself.{listed}"
     if method.estimator:
         return f"The classifier {method.estimator}, with its threshold moved to 1/(1+c).{listed}"
@@ -99,6 +102,7 @@ def protocol(results: Results) -> str:
     config, split = results.config, results.config.split
     costs = series(f"{c:.4g}" for c in config.costs)
     rule = {"logistic": "one-feature logistic regressions", "stump": "decision stumps"}
+    rule["tree"] = f"trees of depth {config.depth}"
     balance, how = _protocols(config)[0][0]
     sentences = [
         f"We ran {series(results.labels.values())} on {count(len(config.datasets), 'dataset')}.",
@@ -115,7 +119,7 @@ def protocol(results: Results) -> str:
         sentences.append("Calibrators were fitted to the validation rows, unless cross-fitted.")
     if config.internal.train_on_validation:
         sentences.append("Methods that hold no rows out trained on the validation rows too.")
-    if not all(method.estimator for method in config.methods):
+    if any(method.is_booster for method in config.methods):
         differ = any(method.rounds or method.learner for method in config.methods)
         sentences.append(
             f"Boosters ran for up to {count(config.rounds, 'round')} of {rule[config.learner]}"

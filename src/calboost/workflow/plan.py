@@ -30,9 +30,9 @@ class Plan:
         self.datasets = [self.layout.dataset(name) for name in sorted(config.datasets)]
         self.methods = sorted(config.methods, key=lambda method: method.name)
         self.classifiers = {
-            method.name: classifier_code(method.classifier(1).import_paths())
+            method.name: classifier_code(paths)
             for method in self.methods
-            if method.estimator
+            if (paths := method.import_paths())
         }
         self.trials = [self._trial(*item) for item in sorted(config.protocols.items())]
         self._results(self._fits())
@@ -68,7 +68,7 @@ class Plan:
         splitting |= {"one_undersample": protocol.internal.one_undersample}
         fits = {}
         for method in self.methods:
-            code = self.classifiers[method.name].key if method.estimator else None
+            code = self.classifiers[method.name].key if method.name in self.classifiers else None
             recipes = {c: recipe_for(method, protocol, c) for c in self.config.costs}
             fits[varied(method.name, variation)] = {
                 c: Fit(digest(repr(recipe), code), recipe) for c, recipe in recipes.items()
@@ -88,7 +88,9 @@ class Plan:
         config, balancing = self.config, None
         if config.class_balancing:
             balancing = config.class_balancing.model_dump() | {
-                "booster": Booster(learner=config.learner, rounds=config.rounds),
+                "booster": Booster(
+                    learner=config.learner, rounds=config.rounds, depth=config.depth
+                ),
                 "seed": config.seed,
                 "code": own_code("calboost.experiment.balancing").key,
             }
@@ -139,7 +141,7 @@ class Plan:
         if papers.is_2015(self.config):  # the page sets the two readings side by side
             for study in ("paper", "reconstructed"):
                 shipped[f"{study}_summary"] = PROJECT / "data/reference" / study / "summary.csv"
-        outside = [m.classifier(1).import_paths() for m in self.methods if m.estimator]
+        outside = [method.import_paths() for method in self.methods]
         arguments = {
             "config": self.config,
             "datasets": self.datasets,

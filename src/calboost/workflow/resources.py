@@ -43,9 +43,10 @@ def fit_memory(fit: Job, threads: int) -> int:
 
 def fit_minutes(fit: Job, threads: int) -> int:
     rounds = sum(
-        trial.splitting["repeats"] * getattr(one.recipe.member, "rounds", 100)
+        trial.splitting["repeats"] * (one.recipe.cv or 1) * getattr(member, "rounds", 100)
         for trial in fit.arguments["trials"]
         for fits in trial.fits.values()
         for one in fits.values()
+        for member in one.recipe.members
     )
     return int(10 + rounds * _megabytes(fit) * SECONDS_PER_ROUND_AND_MB / threads / 60)

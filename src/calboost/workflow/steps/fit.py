@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from calboost.boosting.features import encode
 from calboost.boosting.options import Booster
 from calboost.boosting.training import train
 from calboost.data.arrays import Arrays
@@ -34,7 +33,10 @@ def run(
     tasks = [partial(_complete, job, trials, threads, dataset) for dataset in largest_first]
     tasks += [partial(_balance, job, one, **balancing) for one in largest_first if balancing]
     if len(datasets) > 1:  # so that the processes inherit the kernels, and do not each compile them
-        train(Booster(), encode(np.eye(2)), np.arange(2) < 1).vote(np.eye(2))
+        fits = (fit for trial in trials for fits in trial.fits.values() for fit in fits.values())
+        boosters = (m for fit in fits for m in fit.recipe.members if isinstance(m, Booster))
+        for learner in {booster.learner for booster in boosters}:
+            train(Booster(learner=learner), np.eye(2), np.arange(2) < 1).vote(np.eye(2))
     progress = Progress("Fitting", len(tasks), "experiments")
     done = in_processes(operator.call, tasks, job.threads // threads, progress)
     return [path for paths in done for path in paths]

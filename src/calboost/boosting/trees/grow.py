@@ -1,0 +1,154 @@
+"""Growing one tree, depth first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calboost.boosting.jit import bare
+from calboost.boosting.logistic import UNIT
+from calboost.boosting.trees import splits
+from calboost.boosting.trees.rows import PART, REWEIGHT, Rows, Tree, run, size, tally
+from calboost.boosting.trees.splits import Node
+
+u64 = np.uint64
+
+
+class Growth(NamedTuple):
+    depth: int
+    randomised: bool
+    features: int  # how many of them a tree may use
+    seed: int
+
+
+class Grower(NamedTuple):
+    growth: Growth
+    rows: Rows
+    is_set: np.ndarray
+    tree: Tree  # the one in hand
+    grown: Tree  # by round since the last call of the loop, and by node
+    sizes: np.ndarray  # of those
+    stack: np.ndarray  # the node in each slot of the tallies, and its place in a full tree, from 1
+    usable: np.ndarray  # the features, of which the tree in hand may use the first
+    ranked: np.ndarray
+
+
+@bare
+def uniform(seed: int, a: int, b: int, c: int) -> float:
+    """A random number in [0, 1) that depends on these alone: SplitMix64's mix of them."""
+    x = u64(seed)
+    for part in (np.int64(a), np.int64(b), np.int64(c)):
+        x = (x + u64(part) + u64(1)) * u64(0x9E3779B97F4A7C15)
+        x = (x ^ x >> u64(30)) * u64(0xBF58476D1CE4E5B9)
+        x = (x ^ x >> u64(27)) * u64(0x94D049BB133111EB)
+    return float(x >> u64(11)) * 2.0**-53
+
+
+@bare
+def grow(grower: Grower, t: int, one_row: float, leaves: np.ndarray) -> int:
+    """Return the number of nodes. `leaves` gets each class's weight in each, or 0 if it is split.
+
+    `one_row` is the weight that counts as one row's, which is lambda.
+    """
+    growth, rows, tree, stack = grower.growth, grower.rows, grower.tree, grower.stack
+    sums, unit = rows.tallies, one_row / UNIT
+    _draw_features(grower, t)
+    tally(rows, tree, 0, 0)
+    last = rows.counts[0] - 1
+    _make_leaf(tree, 0, sums[0, 0, 0, last], sums[0, 1, 0, last], leaves)
+    stack[0, 0], stack[0, 1], slot, nodes = 0, 1, 0, 1
+    while slot >= 0:
+        k, name = stack[slot, 0], stack[slot, 1]
+        negative, positive = int(leaves[k, 0] / UNIT), int(leaves[k, 1] / UNIT)
+        node = Node(negative, positive, unit)
+        a, b = _split(grower, t, k, name, slot, node)
+        if a + b == 0:
+            slot -= 1
+            continue
+        tree.child[k], leaves[k, 0], leaves[k, 1] = nodes, 0.0, 0.0
+        _make_leaf(tree, nodes, a, b, leaves)
+        _make_leaf(tree, nodes + 1, negative - a, positive - b, leaves)
+        run(rows, tree, PART, k, 0)
+        if 2 * name < 1 << growth.depth:
+            # The child with fewer rows is tallied. The other is what is left of the parent.
+            fewer = int(size(rows, nodes + 1) < size(rows, nodes))
+            tally(rows, tree, nodes + fewer, slot + 1)
+            _subtract(sums[slot], sums[slot + 1], rows.counts)
+            stack[slot, 0], stack[slot + 1, 0] = nodes + 1 - fewer, nodes + fewer
+            stack[slot, 1], stack[slot + 1, 1] = 2 * name + 1 - fewer, 2 * name + fewer
+            slot += 1
+        else:
+            slot -= 1
+        nodes += 2
+    return nodes
+
+
+@bare
+def keep(grower: Grower, place: int, leaves: np.ndarray) -> tuple[float, float]:
+    """Reweight the rows by the leaves' factors, and store the tree. Return its extreme values."""
+    tree, grown, low, high = grower.tree, grower.grown, np.inf, -np.inf
+    for k in range(len(leaves)):
+        if tree.child[k] == k:
+            grower.rows.factors[k, 0], grower.rows.factors[k, 1] = leaves[k, 0], leaves[k, 1]
+            tree.value[k] = leaves[k, -1]
+            low, high = min(low, tree.value[k]), max(high, tree.value[k])
+        grown.feature[place, k], grown.child[place, k] = tree.feature[k], tree.child[k]
+        grown.value[place, k] = tree.value[k]
+        for word in range(4):
+            grown.right[place, k, word] = tree.right[k, word]
+    grower.sizes[place] = len(leaves)
+    run(grower.rows, tree, REWEIGHT, 0, len(leaves))
+    return low, high
+
+
+@bare
+def _draw_features(grower: Grower, t: int) -> None:
+    """Selection sampling, which keeps them in order."""
+    growth, d, taken = grower.growth, len(grower.usable), 0
+    for j in range(d):
+        if uniform(growth.seed, t, -1, j) * (d - j) < growth.features - taken:
+            grower.usable[taken] = j
+            taken += 1
+
+
+@bare
+def _make_leaf(tree: Tree, k: int, negative: int, positive: int, leaves: np.ndarray) -> None:
+    tree.feature[k], tree.child[k] = 0, k
+    for word in range(4):
+        tree.right[k, word] = 0
+    leaves[k, 0], leaves[k, 1] = negative * UNIT, positive * UNIT
+
+
+@bare
+def _subtract(parent: np.ndarray, child: np.ndarray, counts: np.ndarray) -> None:
+    for j in range(len(counts)):
+        for side in range(2):
+            whole, part = parent[side, j], child[side, j]
+            for k in range(counts[j]):
+                whole[u64(k)] -= part[u64(k)]
+
+
+@bare
+def _split(grower: Grower, t: int, k: int, name: int, slot: int, node: Node) -> tuple[int, int]:
+    """Give node k its best split, if one helps. Return each class's weight on the left, or none."""
+    growth, sums, counts = grower.growth, grower.rows.tallies[slot], grower.rows.counts
+    if min(node.negative, node.positive) == 0:
+        return 0, 0
+    unsplit = splits.score(node.negative, node.positive, node.penalty)
+    best, most, chosen, ranked = 0, unsplit * (1 + 1e-6) + 1e-9 * node.penalty, -1, grower.ranked
+    for j in grower.usable[: growth.features]:
+        negative, positive, count = sums[0, j], sums[1, j], counts[j]
+        if grower.is_set[j]:
+            count = splits.in_order(negative, positive, count, node, ranked)
+            negative, positive = ranked[0], ranked[1]
+        draw = uniform(growth.seed, t, name, j) if growth.randomised else -1.0
+        key = splits.best_cut(negative, positive, count, node, draw)
+        if splits.score_of(key) > most:
+            best, most, chosen = key, splits.score_of(key) * (1 + 1e-8), j
+    if chosen < 0:
+        return 0, 0
+    tree, negative, positive = grower.tree, sums[0, chosen], sums[1, chosen]
+    tree.feature[k], tree.value[k] = chosen, (splits.score_of(best) - unsplit) / node.penalty
+    if grower.is_set[chosen]:
+        count = splits.in_order(negative, positive, counts[chosen], node, ranked)
+        return splits.sides_of_set(ranked, count, best, node, tree.right[k])
+    return splits.sides(negative, positive, counts[chosen], best, node, tree.right[k])

@@ -1,0 +1,89 @@
+"""The public blend."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from calboost.boosting.options import Recipe
+from calboost.config.methods import Method
+from calboost.config.model import Protocol, recipe_for
+from calboost.errors import suggest
+from calboost.estimators._base import Base
+from calboost.methods.classifiers import Classifier
+from calboost.methods.table import METHODS
+
+
+class CalibratedBlendClassifier(Base):
+    """Several cross-fitted members under one calibrator, cut at 1/(1+c). It needs no tuning.
+
+    Parameters
+    ----------
+    estimators : list, optional
+        Any scikit-learn classifiers, (name, classifier) pairs, or names of built-in methods such as
+        "calibrated_trees". By default, those of the method `calibrated_blend`: randomised and
+        greedy boosted trees, and a linear and a kernel logistic regression. A classifier is given
+        numbers with no gaps, unless it has a ColumnTransformer, which gets the DataFrame as it is.
+    cv : int, cross-validation splitter or list of splits, default=5
+        Each member is trained once per fold. The `groups` given to `fit` are respected.
+    cost_ratio : float, default=1
+        The cost of a false negative over that of a false positive. It may change after `fit`.
+    pos_label : label, optional
+        The class whose misses cost `cost_ratio`. By default the second of `classes_`.
+    prior : float in (0, 1), optional
+        The positive rate where the model is used, if it differs. It may change after `fit`.
+    n_jobs : int, optional
+        Threads for the trees; -1 takes all cores. The model is the same for any number.
+    random_state : int or RandomState, default=0
+        Draws the folds, and seeds every member that has no seed.
+
+    Attributes
+    ----------
+    classes_, n_features_in_, feature_names_in_
+        As in scikit-learn.
+    pos_label_ : label
+        The positive class.
+    weights_ : ndarray
+        What each member's log odds are multiplied by.
+    """
+
+    def __init__(
+        self,
+        estimators: list[Any] | None = None,
+        *,
+        cv: Any = 5,
+        cost_ratio: float = 1,
+        pos_label: Any = None,
+        prior: float | None = None,
+        n_jobs: int | None = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.estimators = estimators
+        self.cv = cv
+        self.cost_ratio = cost_ratio
+        self.pos_label = pos_label
+        self.prior = prior
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    @property
+    def weights_(self) -> np.ndarray:
+        check_is_fitted(self)
+        return -np.atleast_1d(getattr(self._model.calibrator, "A", np.nan))
+
+    def _recipe(self, c: float) -> Recipe:
+        given = ["calibrated_blend"] if self.estimators is None else self.estimators
+        if not isinstance(given, list | tuple) or not given:
+            raise ValueError(f"estimators must be a list of classifiers, or None; got {given!r}.")
+        members = tuple(member for entry in given for member in _members(entry))
+        return Recipe(members, "platt", gives="probabilities")
+
+
+def _members(entry: Any) -> tuple[Any, ...]:
+    entry = entry[1] if isinstance(entry, tuple) and len(entry) == 2 else entry
+    if not isinstance(entry, str):
+        return (Classifier(entry, calibrated=True, name=type(entry).__name__),)
+    if entry not in METHODS:
+        raise ValueError(f"{entry!r} is no built-in method. {suggest(entry, METHODS)}")
+    blend = Method.model_validate({"name": "blend", "members": [entry], "calibration": "platt"})
+    return recipe_for(blend, Protocol(), 1.0).members
