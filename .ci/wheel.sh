@@ -18,5 +18,8 @@ calboost run all check --cores 2 \
 test -s results/report.html
 
 python -c 'from sklearn.datasets import load_wine as w; w(as_frame=True).frame.to_excel("wine list.xlsx")'
-calboost compare "wine list.xlsx" --label target --positive 1 --cost 5 --repeats 5
-test -s calboost-wine_list/figures/fig2_average_cost.pdf
+calboost compare "wine list.xlsx" --label target --positive 1 --repeats 5 \
+  --miss-cost alcohol --alarm-cost 2.5
+test -s calboost-wine_list/figures/capacity.pdf
+calboost predict calboost-wine_list/model.json "wine list.xlsx" --top 10 --out calls.csv
+python -c 'import pandas; t = pandas.read_csv("calls.csv"); assert t.query("decision == 1").target.tolist() == [1] * 10'

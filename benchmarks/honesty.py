@@ -8,7 +8,7 @@ import pandas as pd
 from benchmarks.common import Row
 from calboost.analysis.comparisons import cheapest_first, has_winner
 from calboost.analysis.dependence import Dependence, dependence_of
-from calboost.analysis.metrics import METRICS, Outcome
+from calboost.analysis.metrics import CONSTANTS, Outcome
 from calboost.cli.compare import METHODS
 from calboost.config.methods import Method
 from calboost.config.model import Protocol, recipe_for
@@ -32,10 +32,19 @@ def ranking(data: Arrays, methods: list, costs: list[float]) -> tuple[pd.DataFra
         for (name, c), recipe in zip(cases, recipes):
             p = said[distinct.index(recipe)]
             o = Outcome(data.y[repeat.roles == TEST], p.score, p.decisions(c), c)
-            runs.append(
-                ("d", str(name), c, k, o.tp, o.fp, o.tn, o.fn, METRICS["average_cost"].compute(o))
-            )
-    columns = ["dataset", "method", "c", "repeat", "tp", "fp", "tn", "fn", "average_cost"]
+            runs.append(("d", str(name), c, k, o.tp, o.fp, o.tn, o.fn, o.cost, *o.constants))
+    columns = [
+        "dataset",
+        "method",
+        "c",
+        "repeat",
+        "tp",
+        "fp",
+        "tn",
+        "fn",
+        "average_cost",
+        *CONSTANTS,
+    ]
     tests = np.array([repeat.roles == TEST for repeat in repeats])
     matched = dependence_of(tests, data.y, data.units, SPLITTING["test"])
     table = pd.DataFrame(runs, columns=columns)

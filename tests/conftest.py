@@ -109,9 +109,9 @@ class Project:
 
 
 def as_a_learner_sees_it(read):
-    X, y, _, levels, _ = read.arrays
+    X, y, _, levels, *_ = read.arrays
     X = learn_encoding(X, y, np.ones(len(y)), levels)(X)
-    return SimpleNamespace(**vars(read) | read.arrays._asdict() | {"X": X})
+    return SimpleNamespace(**read.arrays._asdict() | vars(read) | {"X": X})
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from sklearn import metrics
 
 from calboost.analysis import claims, comparisons, evidence, published, ranks
 from calboost.analysis.dependence import Dependence
-from calboost.analysis.metrics import METRICS, Outcome
+from calboost.analysis.metrics import CONSTANTS, METRICS, Outcome
 from calboost.analysis.reference import check, upgrade
 from calboost.errors import InputError
 from calboost.tables import read_table, write_table
@@ -24,8 +24,9 @@ def runs_of(counts, c=5.0, **key):
     for tp, fp, tn, fn in counts:
         y, said = (np.repeat(cells, (tp, fp, tn, fn)) > 0 for cells in ([1, 0, 0, 1], [1, 1, 0, 0]))
         values = {name: METRICS[name].compute(Outcome(y, said, said, c)) for name in OF_DECISIONS}
+        values |= dict(zip(CONSTANTS, Outcome(y, said, said, c).constants))
         records.append({"tp": tp, "fp": fp, "tn": tn, "fn": fn} | values)
-    table = pd.DataFrame(records).reindex(columns=["tp", "fp", "tn", "fn", *METRICS])
+    table = pd.DataFrame(records).reindex(columns=["tp", "fp", "tn", "fn", *METRICS, *CONSTANTS])
     return table.assign(**{"dataset": "d", "method": "m", "c": c} | key, repeat=table.index)
 
 

@@ -110,6 +110,7 @@ def test_a_winner_must_clearly_beat_the_constant_answer(saving, named):
     costs = 0.3 - saving + np.tile([-0.02, 0.02], 10)
     counts = {"tp": 10, "fp": 20, "tn": 50, "fn": 20, "repeat": range(20), "average_cost": costs}
     runs = pd.DataFrame(counts).assign(dataset="d", method="m", c=1.0)
+    runs = runs.assign(all_positive_cost=0.7, all_negative_cost=0.3)
     ranking = cheapest_first(runs, {"d": Dependence(1 / 3)})
     text = results_text(
         ranking, pd.DataFrame(columns=["c", "method", "other", "difference", "p_holm"])

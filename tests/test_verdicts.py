@@ -11,6 +11,7 @@ from scipy import stats
 from calboost.analysis import claims, comparisons, published, ranks, verdicts
 from calboost.analysis.dependence import Dependence
 from calboost.analysis.evidence import FAIL, NOISE, PASS, Evidence, Numbers
+from calboost.config.load import validate
 
 METHODS = ["calibrated", "adamec", "csb2", "adac2"]
 COSTS = [1, 1.5, 2, 2.5, 5, 10]
@@ -191,3 +192,17 @@ def test_the_rank_correlation_is_of_the_methods_mean_ranks():
         {"method": [*"abcd"], "rank": [1, 2, 3, 4], "published_rank": [2, 1, 3, 4]}
     )
     assert published.rank_correlation(areas) == pytest.approx(0.8)
+
+
+def test_the_advice_is_judged_learner_by_learner():
+    trees = {"variant": "gentle", "learner": "tree"}
+    own = [trees | {"name": "a", "calibration": "platt"}, trees | {"name": "b", "start": "cost"}]
+    dataset = {"path": "d.csv", "label": 1, "positive": 1}
+    config = validate({"datasets": {"d": dataset}, "methods": ["calibrated", "adamec", *own]})
+    noise = np.tile([0.01, -0.01], 5)
+    runs = costs_of(calibrated=0.2 + noise, adamec=0.4 - noise, a=0.3 + noise, b=0.299 - noise)
+    table = results_of(config, runs=runs)["advice"].drop(columns="datasets")
+    assert table.round(2).to_numpy().tolist() == [
+        ["calibrated", "adamec", "threshold", 0.5, 1, 1, 0],
+        ["a", "b", "training", 1.0, 0, 0, 0],
+    ]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         CalibratedBoostClassifier,
         CostBoostClassifier,
         average_cost_scorer,
+        load_model,
     )
 
 __version__ = "0.1.0"
@@ -19,6 +20,7 @@ __all__ = [
     "CalibratedBoostClassifier",
     "CostBoostClassifier",
     "average_cost_scorer",
+    "load_model",
 ]
 
 

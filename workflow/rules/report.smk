@@ -19,6 +19,24 @@ rule score:
         SHELL
 
 
+rule model:
+    input:
+        RULES.after("model"),
+    output:
+        RULES.outputs("model"),
+        RULES.receipt("model"),
+    log:
+        RULES.log("model"),
+    localrule: True
+    conda:
+        "../../environment.yml"
+    threads: workflow.cores
+    params:
+        command=RULES.command("model"),
+    shell:
+        SHELL
+
+
 rule report:
     input:
         RULES.after("report"),

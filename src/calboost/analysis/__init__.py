@@ -5,7 +5,7 @@ A function under `@table` in any module here is a file of results/, named after 
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -20,8 +20,11 @@ LEVEL = 0.05  # of every significance test
 class Results:
     """A run's config, and its tables by name. Each is got once, when first asked for."""
 
-    def __init__(self, config: Config, get: Callable[[str], pd.DataFrame]) -> None:
-        self.config, self._get = config, get
+    def __init__(
+        self, config: Config, get: Callable[[str], pd.DataFrame], outcomes: Any = None
+    ) -> None:
+        """`outcomes(method, c)` gives each repeat's test rows, in the step that has them."""
+        self.config, self._get, self.outcomes = config, get, outcomes
         self._tables: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:

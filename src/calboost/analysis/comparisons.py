@@ -8,7 +8,8 @@ import pandas as pd
 
 from calboost.analysis import LEVEL, Results, table
 from calboost.analysis.dependence import Dependence
-from calboost.analysis.summary import COUNTS, KEY, half_widths
+from calboost.analysis.metrics import CONSTANTS
+from calboost.analysis.summary import KEY, half_widths
 from calboost.config.model import varied
 
 
@@ -35,9 +36,7 @@ def sensitivity(results: Results) -> pd.DataFrame:
 
 def cheapest_first(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.DataFrame:
     """Average costs with corrected intervals, cheapest first."""
-    rate = (runs["tp"] + runs["fn"]) / runs[COUNTS].sum(axis=1)
-    runs = runs.assign(all_positive=runs["tn"] + runs["fn"] == 0, yes=1 - rate, no=rate * runs["c"])
-    groups = runs.groupby(KEY)
+    groups = runs.assign(all_positive=runs["tn"] + runs["fn"] == 0).groupby(KEY)
     cost = groups["average_cost"].agg(["mean", "std", "count"])
     half = half_widths(cost, shared)
     found = pd.DataFrame(
@@ -45,7 +44,7 @@ def cheapest_first(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.D
             "mean": cost["mean"].round(12),
             "ci_low": (cost["mean"] - half).clip(lower=0),
             "ci_high": cost["mean"] + half,
-            "constant": groups[["yes", "no"]].mean().min(axis=1),
+            "constant": groups[CONSTANTS].mean().min(axis=1),
             "all_positive": groups["all_positive"].mean(),
         }
     )
@@ -57,7 +56,7 @@ def _against_constant(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> p
     """Each method's p for beating the cheaper constant answer, Holm-adjusted over the methods."""
     found: dict[tuple[object, ...], float] = {}
     for (dataset, c), block in runs.groupby(["dataset", "c"]):
-        constant = block[block[["yes", "no"]].mean().idxmin()]
+        constant = block[block[CONSTANTS].mean().idxmin()]
         savings = block.assign(saving=constant - block["average_cost"])
         savings = savings.pivot(index="repeat", columns="method", values="saving")
         p = np.where(savings.mean() > 0, shared[dataset].test(savings.to_numpy()), 1.0)
@@ -116,8 +115,8 @@ def leads(sensitivity: pd.DataFrame) -> pd.DataFrame:
 
 
 def unequal(runs: pd.DataFrame) -> pd.DataFrame:
-    """The runs at c other than 1, where the paper's variants are all AdaBoost, if there are any."""
-    return runs[(runs["c"] != 1) | (runs["c"] == 1).all()]
+    """The runs at c other than 1, where the paper's variants are AdaBoost, if a dataset has any."""
+    return runs[(runs["c"] != 1) | (runs["c"] == 1).groupby(runs["dataset"]).transform("all")]
 
 
 def advantage(

@@ -1,7 +1,7 @@
 """The table of metrics. Each is a function of one repeat's labels, scores, decisions and cost."""
 
 from collections.abc import Callable
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -10,12 +10,34 @@ from calboost.boosting.options import Gives
 CLIP = 1e-15  # keeps the log loss finite where a probability is 0 or 1
 _ORDER = get_args(Gives)
 SAME = 1e-12  # scores this close are tied, whatever the rounding
+CONSTANTS = ["all_positive_cost", "all_negative_cost"]
 
 
 class Outcome:
-    def __init__(self, y: np.ndarray, score: np.ndarray, predicted: np.ndarray, c: float) -> None:
-        self.y, self.score, self.predicted, self.c = y, score, predicted, c
+    """The cost of a miss and of a false alarm are each a number, or one per row."""
+
+    def __init__(
+        self, y: np.ndarray, score: np.ndarray, predicted: np.ndarray, miss: Any, alarm: Any = 1.0
+    ) -> None:
+        self.y, self.score, self.predicted, self.miss, self.alarm = y, score, predicted, miss, alarm
         self.tn, self.fp, self.fn, self.tp = np.bincount(2 * y + predicted, minlength=4).tolist()
+
+    @property
+    def cost(self) -> float:
+        """Per row."""
+        alarms, misses = self.predicted & ~self.y, self.y & ~self.predicted
+        return (_total(self.alarm, alarms) + _total(self.miss, misses)) / len(self.y)
+
+    @property
+    def constants(self) -> tuple[float, float]:
+        """The same, for calling every row positive, and every row negative."""
+        return _total(self.alarm, ~self.y) / len(self.y), _total(self.miss, self.y) / len(self.y)
+
+
+def _total(cost: Any, rows: np.ndarray) -> float:
+    return float(
+        cost[rows].sum() if isinstance(cost, np.ndarray) else cost * np.count_nonzero(rows)
+    )
 
 
 class Metric(NamedTuple):
@@ -56,8 +78,9 @@ def _calibration_error(o: Outcome) -> float:
 METRICS = {
     "average_cost": Metric(
         "Average cost",
-        "The cost per row, counting 1 for each false alarm and c for each miss; lower is better.",
-        lambda o: (o.fp + o.c * o.fn) / len(o.y),
+        "The cost per row, counting 1 for each false alarm and c for each miss, or a table's own "
+        "costs; lower is better.",
+        lambda o: o.cost,
     ),
     "precision": Metric(
         "Precision",

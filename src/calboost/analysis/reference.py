@@ -45,11 +45,18 @@ def check(
         for name in shared["methods"]
         for variation in shared["protocols"]
     }
-    scope = {"dataset": shared["datasets"], "method": list(tolerances), "c": shared["costs"]}
+    scope = {"dataset": shared["datasets"], "method": list(tolerances)}
     scope["metric"] = shared["metrics"]
-    ours, theirs = (t[t[list(scope)].isin(scope).all(axis=1)] for t in (summary, reference))
+    priced = now.get("priced", [])  # these have a ratio of their own, and any change of it fails
+    ours, theirs = (
+        t[
+            t[list(scope)].isin(scope).all(axis=1)
+            & (t["c"].isin(shared["costs"]) | t["dataset"].isin(priced))
+        ]
+        for t in (summary, reference)
+    )
     rows = ours.merge(theirs, "outer", [*KEY, "metric"], suffixes=("", "_ref"), indicator=True)
-    if not all(scope.values()):
+    if not all([*scope.values(), shared["costs"] or priced]):
         return True, [*lines, "Nothing was compared: no configured row has a reference."]
     rows["difference"] = _difference(rows)
     bad = rows[rows["difference"] > rows["method"].map(tolerances).astype(float)]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from calboost.analysis import Results, table
 from calboost.analysis.dependence import Dependence
-from calboost.analysis.metrics import METRICS
+from calboost.analysis.metrics import CONSTANTS, METRICS
 from calboost.config.model import varied
 
 KEY = ["dataset", "method", "c"]
@@ -27,7 +27,7 @@ def datasets(results: Results) -> pd.DataFrame:
 @table()
 def runs(results: Results) -> pd.DataFrame:
     """A metric is empty where it is undefined, or does not apply to the method."""
-    columns = [*KEY, "repeat", *COUNTS, "n_learners", *METRICS]
+    columns = [*KEY, "repeat", *COUNTS, "n_learners", *METRICS, *CONSTANTS]
     return results["scores"].reindex(columns=columns).sort_values(columns[:4], ignore_index=True)
 
 

@@ -1,12 +1,13 @@
 """Internal. The `calboost` command. Heavy imports wait until a subcommand needs them."""
 
 import argparse
+import os
 import shutil
 import sys
 from pathlib import Path
 
 from calboost import __version__
-from calboost.cli import compare
+from calboost.cli import compare, flags, predict
 from calboost.cli.launch import snakemake
 from calboost.errors import InputError
 from calboost.files import PROJECT
@@ -18,9 +19,14 @@ def main(argv: list[str] | None = None) -> int:
         if words[:1] == ["run"] and words[1:] not in (["-h"], ["--help"]):
             return snakemake(words[1:])
         args = _parser().parse_args(words)
-        return _init(args.folder) if args.command == "init" else compare.run(args)
+        if args.command == "init":
+            return _init(args.folder)
+        return (compare if args.command == "compare" else predict).run(args)
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr)
+        print(flags.as_flags(f"Error: {error}"), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
@@ -41,7 +47,12 @@ def _parser() -> argparse.ArgumentParser:
         description="Run the workflow on ./config.yaml. All arguments go to Snakemake; see "
         "`snakemake --help`. --verbose shows all of its output.",
     )
-    compare.add_arguments(commands.add_parser("compare", help="rank the methods on one table"))
+    compare.add_arguments(
+        commands.add_parser("compare", help="find the cheapest method for a table, and save it")
+    )
+    predict.add_arguments(
+        commands.add_parser("predict", help="decide on new rows with a saved model")
+    )
     return parser
 
 

@@ -1,4 +1,4 @@
-"""calboost compare: the workflow on one file, ending in a ranking on the terminal."""
+"""calboost compare: the workflow on one file, ending in a method to use and a model."""
 
 import argparse
 import filecmp
@@ -8,10 +8,10 @@ import re
 import sys
 import time
 from pathlib import Path
-from typing import Any
 
+from calboost.cli import flags
 from calboost.cli.launch import snakemake
-from calboost.errors import KEY, InputError, flag_for
+from calboost.errors import InputError
 
 METHODS = [
     *["calibrated_blend", "calibrated_trees", "calibrated_cv", "calibrated", "adamec", "cgada"],
@@ -19,46 +19,24 @@ METHODS = [
 ]
 STAMP = "# Written by `calboost compare`, which replaces this file at each run.\n"
 ENDING = r"(?i)\.[a-z]+(\.(gz|zip))?$"  # but not the .2024 of sales.2024.csv
-READER_FLAGS: dict[str, tuple[str, str]] = {
-    "drop": ("+", "columns to leave out"),
-    "keep": ("+", "columns of numbers to use though they look like ids"),
-    "categorical": ("+", "columns to read as categories"),
-    "missing": ("+", "all the values that mean missing (default: '' ? NA)"),
-    "gaps": ("", "keep (default) or drop the rows that have one"),
-    "duplicates": ("", "keep (default) or drop the rows that repeat another"),
-    "group": ("", "a column, such as a customer's id, whose rows stay on one side of a split"),
-    "time": ("", "a column of dates, to test on later rows than those learned from"),
-    "categories": ("", "indicators (default) or codes"),
-    "sep": ("", "one character, tab or space"),
-    "decimal": ("", ". or ,"),
-    "date_order": ("", "dmy, mdy or ymd"),
-    "encoding": ("", "such as cp1250"),
-    "header": ("", "true or false"),
-    "skiprows": ("", "lines above the table"),
-    "sheet": ("", "the sheet of an xlsx file"),
-    "member": ("", "the file in a zip"),
-}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    many: dict[str, Any] = {"nargs": "+", "action": "extend"}
-    add("file", metavar="FILE", help="path or URL of a CSV, TSV, ARFF, xlsx or Parquet table")
+    many = flags.MANY
+    add("file", metavar="FILE", help=flags.FILE)
     add("--label", required=True, metavar="COLUMN", help="the column to predict")
     add("--positive", required=True, metavar="VALUE", help="the class that is dear to miss", **many)
     add("--cost", metavar="C", help="a miss's cost in false alarms (default: 1 to 10)", **many)
+    flags.add_costs(parser)
     add("--out", type=Path, metavar="DIR", help="default: calboost-NAME, after the file")
     add("--methods", metavar="NAME", help=f"default: {' '.join(METHODS)}", **many)
     add("--balance", choices=["none", "undersample"], default="none", help="default: none")
     add("--learner", choices=["logistic", "stump", "tree"], help="default: logistic")
     add("--repeats", metavar="N", help="default: 30; at most 1000")
     add("--cores", default="all", metavar="N", help="default: all")
-    reading = parser.add_argument_group(
-        "reading and splitting the file (the config keys of the same names)"
-    )
-    for name, (count, text) in READER_FLAGS.items():
-        reading.add_argument(flag_for(name), metavar="X", help=text, **(many if count else {}))
-    reading.add_argument("--limits", metavar="KEY=N", help="such as features=20000", **many)
+    add("--save", metavar="METHOD", help="for DIR/model.json (default: the best that can be saved)")
+    flags.add_reading(parser, flags.READER_FLAGS)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -68,52 +46,45 @@ def run(args: argparse.Namespace) -> int:
     from calboost.config.load import validate
     from calboost.files import write_text
 
-    path = args.file if is_url(args.file) else os.path.abspath(os.path.expanduser(args.file))
-    if not is_url(path) and not os.path.isfile(path):
-        raise InputError(f"There is no such file: {args.file}")
+    flags.check_costs(args)
+    path = flags.source(args.file)
     file = Remote(urls=[path]).filename if is_url(path) else Path(path).name
     name = re.sub(r"\W+", "_", re.sub(ENDING, "", file)).strip("_")[:60] or "data"
     out: Path = args.out or Path(f"calboost-{name}")
-    dataset = {key: getattr(args, key) for key in ("label", "positive", *READER_FLAGS)}
-    raw = _given(
-        datasets={name: _given(path=path, **dataset)},
-        methods=args.methods or METHODS,
-        costs=args.cost,
-        gaps="keep",
-        balance=args.balance,
-        learner=args.learner,
-        repeats=args.repeats,
-        limits=dict(pair.partition("=")[::2] for pair in args.limits or []),
-        class_balancing=False,
-    )
-    validate(raw)
+    keys = "label", "positive", "miss_cost", "alarm_cost", *flags.READER_FLAGS
+    methods = args.methods or METHODS
+    raw = {
+        "datasets": {name: {"path": path, **flags.given(args, *keys)}},
+        "methods": [*methods, *{args.save} - {None, "best", *methods}],
+        **({"costs": args.cost} if args.cost else {}),
+        **flags.given(args, "balance", "learner", "repeats"),
+        "gaps": "keep",
+        "limits": flags.limits(args),
+        "class_balancing": False,
+        "save": args.save or "best",
+    }
+    saves = any(method.can_be_saved for method in validate(raw).methods)
 
     config = out / "config.yaml"
     if config.exists():
         _check_replaceable(config, None if args.out else path)
+    elif (out / "model.json").exists():
+        raise InputError(f"{out} has a model.json of its own. Choose a folder with --out.")
     started = time.time()
     out.mkdir(parents=True, exist_ok=True)
     try:
         # Unlike Snakemake's lock this one dies with its process, so a killed run just starts again.
         with FileLock(out / ".lock", blocking=False):
+            if not saves:  # or an earlier comparison's would pass for this one's
+                (out / "model.json").unlink(missing_ok=True)
             write_text(config, STAMP + json.dumps(raw, indent=2, ensure_ascii=False) + "\n")
             words = ["--directory", str(out), "--cores", args.cores, "--nolock"]
-            if status := snakemake(words, quiet=True, reword=_as_flags):
+            if status := snakemake(words, quiet=True, reword=flags.as_flags):
                 return status
     except Timeout:
         raise InputError(f"Another comparison is running in {out}.") from None
-    _print_results(out, name, started)
+    _print_results(out, name, started, saves)
     return 0
-
-
-def _as_flags(text: str) -> str:
-    """A message with flags in place of the config's keys, which this user has not seen."""
-    flags = {*READER_FLAGS, "label", "positive", "limits"}
-    return KEY.sub(lambda m: flag_for(m[1]) if m[1].partition(".")[0] in flags else m[0], text)
-
-
-def _given(**values: Any) -> dict[str, Any]:
-    return {key: value for key, value in values.items() if value is not None}
 
 
 def _check_replaceable(config: Path, path: str | None) -> None:
@@ -131,7 +102,7 @@ def _check_replaceable(config: Path, path: str | None) -> None:
             raise InputError(f"{config.parent} holds the results for {earlier}. {advice}")
 
 
-def _print_results(out: Path, name: str, started: float) -> None:
+def _print_results(out: Path, name: str, started: float, saves: bool) -> None:
     from calboost.data.prepare import reading_text
     from calboost.report.terminal import results_text
     from calboost.tables import read_table
@@ -140,12 +111,12 @@ def _print_results(out: Path, name: str, started: float) -> None:
     layout = Layout(root=out)
     dataset = layout.dataset(name)
     info = dataset.info()
+    print(flags.as_flags(layout.verdict.read_text("utf-8")))
+    ranking, pairs = (read_table(layout.results / f"{t}.csv") for t in ("ranking", "comparisons"))
+    print(results_text(ranking, pairs, priced=bool(info["costs"])))
     on_screen = dataset.info_file.stat().st_mtime > started and sys.stdout.isatty()
     if not on_screen:  # the job prints it too
-        print(_as_flags(reading_text(info)))
-    print(
-        results_text(*(read_table(layout.results / f"{t}.csv") for t in ("ranking", "comparisons")))
-    )
-    for warning in info["doubts"]:  # again, lest they have scrolled away
-        print(_as_flags(f"Warning: {warning}"))
+        print("", reading_text(info | {"warnings": []}), sep="\n")
     print(f"\nFigures: {layout.figures}\nReport:  {layout.report}")
+    if saves:
+        print(f"Model:   {layout.model}")

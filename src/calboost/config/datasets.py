@@ -1,6 +1,7 @@
 """An entry under `datasets`."""
 
 import codecs
+import math
 import re
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self
@@ -33,6 +34,18 @@ def _column(value: Any) -> int | str:
     return value
 
 
+def _cost(value: Any) -> float | str:
+    if isinstance(value, bool) or not isinstance(value, int | float | str):
+        raise ValueError("must be a number, or a column's name")
+    try:
+        number = float(value)
+    except ValueError:
+        return str(value)
+    if not 0 <= number < math.inf:
+        raise ValueError(f"must be 0 or more, and finite, not {value}")
+    return number
+
+
 def _safe_name(name: str) -> str:
     if not name.isprintable() or not re.fullmatch(r'(?![. ])[^/\\:*?"<>|]{1,100}(?<![. ])', name):
         raise ValueError("is no safe file name; use up to 100 letters, digits, _ and -")
@@ -42,6 +55,7 @@ def _safe_name(name: str) -> str:
 Urls = Annotated[list[Annotated[str, AfterValidator(_url)]], OneOrMany]
 Sha256 = Annotated[Text, AfterValidator(_sha256)]
 Column = Annotated[Any, PlainValidator(_column)]
+Cost = Annotated[Any, PlainValidator(_cost)]
 Columns = Annotated[list[Column], OneOrMany]
 Gaps = Literal["drop", "keep"]
 Balance = Literal["undersample", "none"]
@@ -89,6 +103,9 @@ class Dataset(Section):
     duplicates: Literal["keep", "drop"] = "keep"
     group: Column | None = None
     time: Column | None = None
+    # What its mistakes cost, in place of the top-level `costs`.
+    miss_cost: Cost | None = None
+    alarm_cost: Cost | None = None
     # How it is written, where that cannot be told from the file.
     sep: str | None = None
     decimal: Literal[".", ","] | None = None

@@ -38,13 +38,14 @@ def load(
         if study not in studies:
             raise InputError(f"There is no study {study!r}. {suggest(study, ['paper', *studies])}")
         raw = _lay(raw, read_yaml(studies[study]), merge=False)
-    return validate(_lay(raw, overrides, merge=True) | {"study": study})
+    config: Config = validate(_lay(raw, overrides, merge=True) | {"study": study})
+    return config
 
 
-def validate(raw: dict[str, Any]) -> Config:
-    """Build the config, or list all that is wrong with it."""
+def validate(raw: dict[str, Any], section: Any = Config) -> Any:
+    """Build the config, or a section of it, or list all that is wrong with it."""
     try:
-        return Config.model_validate(raw)
+        return section.model_validate(raw)
     except ValidationError as error:
         problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors())
         raise InputError(f"The config is not valid (see docs/config.md):{problems}") from None

@@ -110,6 +110,11 @@ class Method(Section):
         return not (self.estimator or self.basis or self.members)
 
     @property
+    def can_be_saved(self) -> bool:
+        """A scikit-learn model cannot, as loading one would have to run its code."""
+        return not any(leaf.estimator for leaf in self.leaves)
+
+    @property
     def learns_costs(self) -> bool:
         return bool(
             self.cost_parameter or VARIANTS[self.variant].learns_costs or self.start == "cost"

@@ -9,6 +9,7 @@ from calboost.boosting.options import DEPTH, Learner, Recipe
 from calboost.config.base import Count, Depth, OneOrMany, Positive, Repeats, Rounds, Section, Text
 from calboost.config.datasets import Balance, Dataset, DatasetName, Gaps, Limits
 from calboost.config.methods import TREE_KEYS, Method
+from calboost.errors import suggest
 from calboost.methods.recipes import booster_recipe
 from calboost.methods.table import METHODS, VARIANTS
 
@@ -82,6 +83,7 @@ class Config(Protocol):
     limits: Limits = Limits()
     class_balancing: ClassBalancing | None = ClassBalancing()
     variations: dict[Annotated[str, Field(pattern=r"^\w+$")], Protocol] = {}
+    save: str | None = None
 
     @field_validator("class_balancing", mode="before")
     @classmethod
@@ -120,6 +122,31 @@ class Config(Protocol):
                 raise ValueError(f"{name} sets `{keys[0]}`, which needs `learner: tree`")
         return methods
 
+    @field_validator("datasets")
+    @classmethod
+    def _both_costs(cls, datasets: dict[str, Dataset]) -> dict[str, Dataset]:
+        for name, dataset in datasets.items():
+            if (dataset.miss_cost is None) != (dataset.alarm_cost is None):
+                raise ValueError(f"{name} needs both `miss_cost` and `alarm_cost`, in one unit")
+        return datasets
+
+    @field_validator("save")
+    @classmethod
+    def _can_be_saved(cls, name: str | None, info: ValidationInfo) -> str | None:
+        methods = {method.name: method for method in info.data.get("methods", [])}
+        if name and (len(info.data.get("datasets", ())) > 1 or info.data.get("variations")):
+            raise ValueError("a model is saved for one dataset, with no `variations`")
+        if name not in (None, "best", *methods) and methods:
+            raise ValueError(
+                f"{name!r} is not among the methods. {suggest(name or '', ['best', *methods])}"
+            )
+        if name in methods and not methods[name].can_be_saved:
+            raise ValueError(
+                f"{name} cannot be saved: it is a scikit-learn model, and loading one would have "
+                "to run code. Choose one of calboost's own, such as calibrated_blend"
+            )
+        return name
+
     @field_validator("variations")
     @classmethod
     def _comparable(cls, variations: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
@@ -139,6 +166,16 @@ class Config(Protocol):
             for name, change in ({BASE: Protocol()} | self.variations).items()
         }
 
+    @property
+    def priced(self) -> list[str]:
+        """The datasets that have costs of their own."""
+        return [name for name, dataset in self.datasets.items() if dataset.miss_cost is not None]
+
+    @property
+    def ratios(self) -> list[float]:
+        """`costs`, if any dataset goes by them."""
+        return self.costs if len(self.priced) < len(self.datasets) else []
+
     def dataset(self, name: str) -> Dataset:
         """With the top-level `gaps`, unless it has its own."""
         dataset = self.datasets[name]
@@ -148,6 +185,7 @@ class Config(Protocol):
         """protocol.json: what a summary was computed from, less what only the results know."""
         return {
             "costs": self.costs,
+            **({"priced": self.priced} if self.priced else {}),
             "methods": {method.name: method.given() for method in self.methods},
             "protocols": {name: protocol.given() for name, protocol in self.protocols.items()},
         }

@@ -1,7 +1,7 @@
 """A prepared dataset, and its file."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,9 +16,13 @@ class Arrays(NamedTuple):
     row: np.ndarray  # counted from 1 among the file's data rows, dropped ones included
     levels: tuple[int, ...] = ()
     units: Units = INDEPENDENT
+    costs: np.ndarray | None = None  # each row's miss and false alarm, where they are in money
 
     def of(self, rows: np.ndarray) -> "Arrays":
-        return Arrays(self.X[rows], self.y[rows], self.row[rows], self.levels, self.units.of(rows))
+        costs = None if self.costs is None else self.costs[rows]
+        return Arrays(
+            self.X[rows], self.y[rows], self.row[rows], self.levels, self.units.of(rows), costs
+        )
 
     def fingerprint(self) -> str:
         levels = np.array(self.levels if any(self.levels) else [], np.int64)
@@ -26,13 +30,18 @@ class Arrays(NamedTuple):
         return array_digest(self.X, self.y, levels, group, -1 - time)
 
     def save(self, path: Path) -> None:
-        units = {name: a for name, a in self.units._asdict().items() if a is not None}
+        optional = self.units._asdict() | {"costs": self.costs}
+        present: dict[str, Any] = {
+            name: array for name, array in optional.items() if array is not None
+        }
         with atomic(path) as scratch:
-            np.savez(scratch, X=self.X, y=self.y, row=self.row, levels=self.levels, **units)
+            np.savez(scratch, X=self.X, y=self.y, row=self.row, levels=self.levels, **present)
 
     @classmethod
     def load(cls, path: Path, features: bool = True) -> "Arrays":
         with np.load(path) as saved:
             X, y = saved["X"] if features else np.empty(0), saved["y"]
             units = Units(saved.get("group"), saved.get("time"))
-            return cls(X, y, saved["row"], tuple(saved["levels"].tolist()), units)
+            return cls(
+                X, y, saved["row"], tuple(saved["levels"].tolist()), units, saved.get("costs")
+            )

@@ -25,20 +25,14 @@ _UNCOPIED = {pa.float64(): pd.ArrowDtype(pa.float64())}
 
 
 def read_whole(
-    file: IO[bytes], dialect: Dialect, top: Table, width: int, spec: Dataset
+    file: IO[bytes], dialect: Dialect, top: Table, width: int, spec: Dataset | None
 ) -> Table | None:
-    """The table that `top` starts, whose lines have `width` cells."""
-    gaps = {*spec.missing, "NaN", *numbers.GAPS, *map(str.upper, numbers.GAPS)}
-    keys = "label", "drop", "categorical", "group", "time"
-    as_text = {j for key in keys for j in top.find_all(getattr(spec, key), key)}
-    seen = {j: set(cells.tolist()) - gaps for j, cells in top.cells.items() if j not in as_text}
+    """The table that `top` starts, whose lines have `width` cells. With no `spec`, all is text."""
+    gaps = {*(spec.missing if spec else ()), "NaN", *numbers.GAPS, *map(str.upper, numbers.GAPS)}
     try:
-        shown = spec.decimal or numbers.decimal_mark([*map(sorted, seen.values())], dialect.sep)
+        shown, floats = _plain_columns(top, gaps, spec) if spec else (None, {})
     except InputError:
         return None
-    is_plain = re.compile(numbers.PLAIN[shown or "."]).fullmatch
-    plain = [j for j, values in seen.items() if values and all(map(is_plain, values))]
-    floats = {str(j): pa.float64() for j in plain if shown or dialect.sep != ";"}
     text = {str(j): pa.large_string() if j < len(top.names) else pa.null() for j in range(width)}
     first, options = top.cells.index[0], {"null_values": [*gaps], "decimal_point": shown or "."}
     for types in (text | floats, text):  # a word may stand among the numbers further down
@@ -49,6 +43,19 @@ def read_whole(
             cells.index, cells.columns = range(first, first + len(cells)), top.cells.columns
             return replace(top, cells=cells, decimal=shown)
     return None
+
+
+def _plain_columns(
+    top: Table, gaps: set[str], spec: Dataset
+) -> tuple[str | None, dict[str, pa.DataType]]:
+    """The decimal mark, if the first rows show one, and the columns that can be floats."""
+    keys = "label", "drop", "categorical", "group", "time"
+    as_text = {j for key in keys for j in top.find_all(getattr(spec, key), key)}
+    seen = {j: set(cells.tolist()) - gaps for j, cells in top.cells.items() if j not in as_text}
+    shown = spec.decimal or numbers.decimal_mark([*map(sorted, seen.values())], top.sep)
+    is_plain = re.compile(numbers.PLAIN[shown or "."]).fullmatch
+    plain = [j for j, values in seen.items() if values and all(map(is_plain, values))]
+    return shown, {str(j): pa.float64() for j in plain if shown or top.sep != ";"}
 
 
 def _blocks(

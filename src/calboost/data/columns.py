@@ -44,7 +44,11 @@ def spell(cell: Any) -> str:
     """A cell as a text file would have it."""
     if isinstance(cell, float | np.floating):
         return "" if np.isnan(cell) else str(cell).removesuffix(".0")
-    return "" if cell is None or cell is pd.NA or cell is pd.NaT else str(cell).strip()
+    return (
+        ""
+        if cell is None or cell is pd.NA or cell is pd.NaT
+        else str(cell).strip().removesuffix(" 00:00:00")
+    )
 
 
 def _number_by_type(cell: Any) -> float:

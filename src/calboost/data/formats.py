@@ -32,10 +32,11 @@ OTHERS = {
 }
 
 
-def read_table(path: Path, spec: Dataset, limits: Limits) -> Table:
+def read_table(path: Path, spec: Dataset, limits: Limits, as_typed: bool = False) -> Table:
+    """`as_typed` keeps all of a text file's cells as text, which takes more memory."""
     try:
         with path.open("rb") as file:
-            return without_other_lines(_any_format(file, spec, limits))
+            return without_other_lines(_any_format(file, spec, limits, as_typed))
     except FileNotFoundError:
         raise InputError(f"There is no such file (looked for {path.absolute()}).") from None
     except InputError:
@@ -44,7 +45,7 @@ def read_table(path: Path, spec: Dataset, limits: Limits) -> Table:
         raise InputError(f"The file is damaged or cannot be read: {error}") from None
 
 
-def _any_format(file: IO[bytes], spec: Dataset, limits: Limits) -> Table:
+def _any_format(file: IO[bytes], spec: Dataset, limits: Limits, as_typed: bool) -> Table:
     """Tell the format from the first bytes, since a download's name may say nothing."""
     magic = file.read(20)
     _check_size(file.seek(0, io.SEEK_END), limits)
@@ -55,10 +56,10 @@ def _any_format(file: IO[bytes], spec: Dataset, limits: Limits) -> Table:
     if magic.startswith(b"PAR1"):
         return find_table(_parquet(file, limits), spec)
     if magic.startswith(b"PK\x03\x04"):
-        return _zip(file, spec, limits)
+        return _zip(file, spec, limits, as_typed)
     if re.match(rb"MATLAB \d\.\d MAT-file", magic):
         return find_table(_matlab(file, limits), spec)
-    return _text(gzip.open(file) if magic.startswith(b"\x1f\x8b") else file, spec, limits)
+    return _text(gzip.open(file) if magic.startswith(b"\x1f\x8b") else file, spec, limits, as_typed)
 
 
 def _check_size(size: int, limits: Limits) -> None:
@@ -68,7 +69,7 @@ def _check_size(size: int, limits: Limits) -> None:
         )
 
 
-def _text(file: Any, spec: Dataset, limits: Limits) -> Table:
+def _text(file: Any, spec: Dataset, limits: Limits, as_typed: bool) -> Table:
     """Measure before keeping anything, so that a refusal takes no memory."""
     is_ascii, encoding = not spec.encoding, "ASCII"
     while block := file.read(1 << 20):
@@ -86,9 +87,8 @@ def _text(file: Any, spec: Dataset, limits: Limits) -> Table:
     top = text.split(file, dialect, spec.skiprows, TOP)
     table = find_table(top, spec)
     if len(top.cells) == TOP:
-        whole = bulk.read_whole(
-            file, dialect, table, max(table.cells.shape[1], top.cells.shape[1]), spec
-        )
+        width = max(table.cells.shape[1], top.cells.shape[1])
+        whole = bulk.read_whole(file, dialect, table, width, None if as_typed else spec)
         table = whole or find_table(text.split(file, dialect, spec.skiprows), spec)
     return replace(table, description=f"{encoding} text, {table.description}")
 
@@ -103,7 +103,7 @@ def _choose(names: list[str], chosen: str | None, key: str) -> str:
     return chosen or names[0]
 
 
-def _zip(file: IO[bytes], spec: Dataset, limits: Limits) -> Table:
+def _zip(file: IO[bytes], spec: Dataset, limits: Limits, as_typed: bool) -> Table:
     with zipfile.ZipFile(file) as archive:
         if "xl/workbook.xml" in archive.namelist():
             _check_size(sum(member.file_size for member in archive.infolist()), limits)
@@ -118,7 +118,7 @@ def _zip(file: IO[bytes], spec: Dataset, limits: Limits) -> Table:
         if member.flag_bits & 1:
             raise InputError("The zip file has a password. Unpack it first.")
         with archive.open(member) as packed:
-            return _text(packed, spec, limits)
+            return _text(packed, spec, limits, as_typed)
 
 
 def _workbook(file: IO[bytes], spec: Dataset) -> Grid:

@@ -45,13 +45,18 @@ def read_labels(
     column = column.without(gaps | np.isin(column.numbers(decimal), stand_ins))
     parsed = column.numbers(decimal)
     names = column.folded()
-    chosen = np.zeros(len(names), bool)
-    for value, name, number in zip(positive, wanted, numbers.parse(pd.Series(positive, dtype=str))):
-        same = np.isin(names, [name, *SYNONYMS.get(name, ())]) | (parsed == number)
-        if not same.any():
+    for value in positive:
+        if not among(column, [value], decimal).any():
             raise InputError(
                 f"`positive`: {value!r} never occurs in column {title}, whose values are "
                 f"{listing(column.values) or 'all missing'}."
             )
-        chosen |= same
-    return Labels(column, chosen, np.where(np.isnan(parsed), names, parsed.astype(str)))
+    classes = np.where(np.isnan(parsed), names, parsed.astype(str))
+    return Labels(column, among(column, positive, decimal), classes)
+
+
+def among(column: Column, values: Sequence[str], decimal: str) -> np.ndarray:
+    """Whether each of the column's values is one of these, however it is spelled."""
+    names = [name for value in map(class_of, values) for name in (value, *SYNONYMS.get(value, ()))]
+    same_number = np.isin(column.numbers(decimal), numbers.parse(pd.Series(values, dtype=str)))
+    return np.asarray(np.isin(column.folded(), names) | same_number)

@@ -99,7 +99,7 @@ def find_table(grid: Grid, spec: Dataset) -> Table:
 def without_other_lines(table: Table) -> Table:
     """Take out what is no row: blank lines, the header where it stands again, and totals."""
     cells = _without_blank_rows(table.cells)
-    if any(table.names):
+    if any(table.names) and len(cells):
         again = cells
         for j, name in enumerate(table.names):
             if name and len(again):
@@ -187,10 +187,13 @@ def _even(
 def _has_row_names(top: pd.DataFrame, spec: Dataset) -> bool:
     """R's write.table names each row, and leaves its header one name short."""
     names, rows = [fold(name) for name in top.iloc[0]], top[1:]
-    label = names.index(fold(str(spec.label))) if fold(str(spec.label)) in names[:-1] else None
-    if label is None or not rows[0].is_unique or not (rows.iloc[:, -1] != "").any():
+    if not (len(rows) > 1 and rows[0].is_unique and (rows.iloc[:, -1] != "").any()):
         return False
-    return bool({*map(class_of, rows[label + 1])} & {*map(class_of, spec.positive)})
+    if (label := fold(str(spec.label))) not in names[:-1]:
+        return False
+    classes = {*map(class_of, rows[names.index(label) + 1])} & {*map(class_of, spec.positive)}
+    numbered = list(rows[0]) == [str(k + 1) for k in range(len(rows))]
+    return bool(classes) or numbered
 
 
 def _numeric(rows: pd.DataFrame) -> list[int]:

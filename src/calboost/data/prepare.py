@@ -10,7 +10,8 @@ from calboost.boosting.encoding import most_indicators, width
 from calboost.config.datasets import Dataset, Limits
 from calboost.data import doubts, numbers
 from calboost.data.arrays import Arrays
-from calboost.data.columns import Column, is_numeric, is_text
+from calboost.data.columns import Column, is_numeric
+from calboost.data.costs import KEYS, Costs, find_cost, mean_ratio
 from calboost.data.dates import read_times
 from calboost.data.labels import read_labels
 from calboost.data.layout import Table
@@ -20,6 +21,7 @@ from calboost.data.schema import Role, Schema
 from calboost.data.split import Units
 from calboost.errors import InputError, listing
 
+MARK_SAMPLE = 10_000  # a column's different values that are searched for the decimal mark
 HEAVY_LOSS = 0.1  # the share of dropped rows that earns a warning
 
 
@@ -30,6 +32,8 @@ class Prepared:
     rows_read: int
     notes: list[str]
     warnings: list[str]
+    classes: list[list[str]]  # the label's negative values, and its positive ones
+    costs: Costs | None
     doubts: list[str] = field(default_factory=list)  # reasons not to believe the results
 
     def keep(self, kept: np.ndarray, why: str) -> None:
@@ -45,7 +49,11 @@ def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
     roles = _roles(table, spec, keep | categorical)
     _check_features(len(table.names) - len(roles), limits)
     label, missing = table.find(spec.label, "label"), tuple(spec.missing)
-    decimal = _decimal(table, spec, (roles.keys() | categorical) - {label})
+    costs = _costs(table, spec, label)
+    measured = {*range(len(table.names))} - roles.keys() - categorical | {label}
+    decimal = decimal_of(
+        table, spec, measured | {f.position for f in (costs.fields if costs else ())}
+    )
     labels = read_labels(table.cells[label], table.title(label), spec.positive, missing, decimal)
     notes = [table.description + ", decimal commas" * (decimal == ","), f"{len(table.cells)} rows"]
 
@@ -55,14 +63,16 @@ def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
         {table.title(j): codes < 0 for j, codes in needed.items()}, notes, table.warnings
     )
     rows_read, cells = len(usable), table.cells if usable.all() else table.cells[usable]
+    row = np.flatnonzero(usable) + 1
+    money = costs and costs.read(cells, missing, decimal, row)
     schema, warnings = learn(cells, table.names, missing, decimal, roles, keep, categorical)
     schema = replace(schema, as_codes=spec.categories == "codes")
     y = labels.positive[labels.column.codes[usable]]
     warnings = [*table.warnings, *filter(None, [labels.doubt(table.title(label))]), *warnings]
-    X, row = schema.apply(cells, decimal), np.flatnonzero(usable) + 1
-    data = Prepared(
-        Arrays(X, y, row, schema.levels, units.of(usable)), schema, rows_read, notes, warnings
-    )
+    X = schema.apply(cells, decimal)
+    arrays = Arrays(X, y, row, schema.levels, units.of(usable), money)
+    classes = [labels.column.values[side].tolist() for side in (~labels.positive, labels.positive)]
+    data = Prepared(arrays, schema, rows_read, notes, warnings, classes, costs)
 
     if spec.duplicates == "drop":
         data.keep(~doubts.repeated(X, y), "as copies of an earlier row")
@@ -73,7 +83,7 @@ def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
         cells = table.cells.iloc[data.arrays.row - 1]
         data.schema = schema = schema.narrowed(cells)
         data.arrays = data.arrays._replace(X=schema.apply(cells, decimal), levels=schema.levels)
-    y, values = data.arrays.y, labels.column.values
+    y = data.arrays.y
     if y.all() or not y.any():
         problem = (
             f"There is only one class: all {len(y)} rows that are left are "
@@ -81,9 +91,11 @@ def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
         )
         raise InputError(" ".join([problem, *data.doubts, *warnings]))
     notes.append(
-        f"label {table.title(label)}: {y.sum()} positive ({listing(values[labels.positive])}), "
-        f"{(~y).sum()} negative ({listing(values[~labels.positive])})"
+        f"label {table.title(label)}: {y.sum()} positive ({listing(classes[1])}), "
+        f"{(~y).sum()} negative ({listing(classes[0])})"
     )
+    if costs and data.arrays.costs is not None:
+        notes.append(f"{costs}; their mean ratio is {mean_ratio(data.arrays.costs):.4g}")
     notes += _about_features(data.arrays, schema, spec, limits)
     return data
 
@@ -114,13 +126,25 @@ def _roles(table: Table, spec: Dataset, wanted: set[int]) -> dict[int, Role]:
     return roles
 
 
-def _decimal(table: Table, spec: Dataset, ignored: set[int]) -> str:
+def _costs(table: Table, spec: Dataset, label: int) -> Costs | None:
+    if spec.miss_cost is None:
+        return None
+    costs = Costs(*(find_cost(table, getattr(spec, key), key) for key in KEYS))
+    if label in [field.position for field in costs.fields]:
+        raise InputError(f"Column {table.title(label)} cannot be both `label` and a cost.")
+    return costs
+
+
+def decimal_of(table: Table, spec: Dataset, measured: set[int]) -> str:
+    """The decimal mark, going by these columns."""
     if known := spec.decimal or table.decimal:
         return known
-    columns = [c for j, c in table.cells.items() if j not in ignored and not is_numeric(c)]
-    written = [
-        (c.dropna().unique() if is_text(c) else Column.of(c).written).tolist() for c in columns
-    ]
+    columns = [c for j, c in table.cells.items() if j in measured and not is_numeric(c)]
+    if table.sep != ";" and not any(
+        c.astype(str).str.contains(",", regex=False).any() for c in columns
+    ):
+        return "."
+    written = [Column.of(cells).written[:MARK_SAMPLE].tolist() for cells in columns]
     return numbers.decimal_mark(written, table.sep) or "."
 
 

@@ -16,7 +16,7 @@ from calboost.data import numbers
 from calboost.data.columns import Column, is_numeric, plain_as_floats
 from calboost.errors import InputError
 
-Role = Literal["feature", "label", "group", "time", "left out"]
+Role = Literal["feature", "label", "group", "time", "cost", "left out"]
 UNSEEN = -1  # the code of a category that the first table did not have
 
 
@@ -36,17 +36,19 @@ class Field:
     def with_categories_of(self, column: Column) -> "Field":
         return replace(self, categories=tuple(sorted(set(column.folded()))))
 
-    def read(self, cells: pd.Series, missing: tuple[str, ...], decimal: str) -> np.ndarray:
-        """Each cell's number or its category's code, and NaN for a gap."""
+    def read(
+        self, cells: pd.Series, missing: tuple[str, ...], decimal: str, lax: bool = False
+    ) -> np.ndarray:
+        """Each cell's number or its category's code, and NaN for a gap (or a word, if lax)."""
         if self.categories is not None:
             column = Column.of(cells, missing)
-            return column.by_row(pd.Index(self.categories, object).get_indexer(column.folded()))
+            return column.by_row(self._codes(column, decimal))
         if is_numeric(cells := plain_as_floats(cells, decimal)):
             found = cells.to_numpy(float, na_value=np.nan)
         else:
             column = Column.of(cells, missing).without_gap_words()
             parsed = column.numbers(decimal, self.unit)
-            if np.isnan(parsed).any():
+            if not lax and np.isnan(parsed).any():
                 raise InputError(
                     f"Column {self.title} is mostly numbers, but has "
                     f"{column.example(np.isnan(parsed))}. Correct that cell, or add the value to "
@@ -55,13 +57,27 @@ class Field:
             found = column.by_row(parsed)
         for stand_in in filter(numbers.is_number, missing):  # -999 is -999.0 too
             found = np.where(found == numbers.parse(pd.Series([stand_in]))[0], np.nan, found)
-        if np.isinf(found).any():
+        if not lax and np.isinf(found).any():
             raise InputError(
                 f"Column {self.title} has an infinity on line "
                 f"{cells.index[np.isinf(found).argmax()]}. Correct that cell, or add the value to "
                 "`missing`, or list the column under `drop`."
             )
         return np.asarray(found)
+
+    def _codes(self, column: Column, decimal: str) -> np.ndarray:
+        """A category that is a number may come back spelled otherwise: 1.0 or 1,0 for 1."""
+        known = pd.Series(self.categories, dtype=str)
+        codes = pd.Index(known, object).get_indexer(column.folded())
+        if (codes == UNSEEN).any():
+            values = (
+                pd.Series(numbers.parse(known.str.replace(",", ".")))
+                .dropna()
+                .drop_duplicates(keep=False)
+            )
+            same = pd.Index(values).get_indexer(column.numbers(decimal))
+            codes = np.where(codes == UNSEEN, np.append(values.index, UNSEEN)[same], codes)
+        return np.asarray(codes)
 
 
 @dataclass(frozen=True)

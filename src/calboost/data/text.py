@@ -57,7 +57,8 @@ def sniff(file: IO[bytes], spec: Dataset) -> Dialect:
     if not (sample := "".join(lines)[:30_000]):
         raise InputError("The file is empty.")
     found = clevercsv.Sniffer().sniff(sample, delimiters=[spec.sep] if spec.sep else [*SEPARATORS])
-    if not (sep := spec.sep or (found and found.delimiter)):
+    one_column = not re.search("[,;\t|]", sample)
+    if not (sep := spec.sep or (found and found.delimiter) or "," * one_column):
         raise InputError("It is not clear what separates the columns. Set `sep`.")
     # An apostrophe may open a cell by itself, so single quotes must also close where cells end.
     start, end = rf"(?m)(?:^|{re.escape(sep)}) *", rf" *(?=$|{re.escape(sep)})"

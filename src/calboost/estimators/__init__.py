@@ -2,6 +2,7 @@
 
 from calboost.estimators._blend import CalibratedBlendClassifier
 from calboost.estimators._classifiers import CalibratedBoostClassifier, CostBoostClassifier
+from calboost.estimators._saved import load_model
 from calboost.estimators._scorer import average_cost_scorer
 
 __all__ = [
@@ -9,4 +10,5 @@ __all__ = [
     "CalibratedBoostClassifier",
     "CostBoostClassifier",
     "average_cost_scorer",
+    "load_model",
 ]

@@ -71,9 +71,16 @@ class Base(ClassifierMixin, BaseEstimator):
         """Columns follow `classes_`. Without calibration these are scores, not probabilities."""
         return self._columns(self._predict(X)[0])
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """The positive class wherever its probability is above `threshold_`."""
-        return self._labels(*self._predict(X))
+    def predict(self, X: ArrayLike, cost_ratio: ArrayLike | None = None) -> np.ndarray:
+        """The positive class wherever its probability is above `threshold_`.
+
+        Given `cost_ratio`, a number or one per row from 0 to infinity, it cuts at 1/(1+c) instead.
+        """
+        if cost_ratio is None:
+            return self._labels(*self._predict(X))
+        p = self._probability(X)
+        p, threshold = self._with_prior(self._model, p), self._threshold_at(cost_ratio, len(p))
+        return self._labels(settle(p, threshold), threshold)
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """The probability's distance from the threshold, above 0 where `classes_[1]` wins."""
@@ -84,7 +91,7 @@ class Base(ClassifierMixin, BaseEstimator):
     def threshold_(self) -> float:
         """The cut on the probability of `pos_label_`, for the current `cost_ratio`."""
         check_is_fitted(self)
-        return self._decision(self._model, np.empty(0))[1]
+        return float(self._decision(self._model, np.empty(0))[1])
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
@@ -120,11 +127,30 @@ class Base(ClassifierMixin, BaseEstimator):
         checks = _CHECKS | ({"ensure_all_finite": True} if lacks_fills(self._model) else {})
         return np.asarray(validate_data(self, X, reset=False, **checks))
 
-    def _predict(self, X: ArrayLike) -> tuple[np.ndarray, float]:
+    def _probability(self, X: ArrayLike) -> np.ndarray:
         rows = self._rows(X)
-        return self._decision(self._model, self._model.probability(rows, _frame(X)))
+        return self._model.probability(rows, _frame(X))
 
-    def _decision(self, model: Model, p: np.ndarray) -> tuple[np.ndarray, float]:
+    def _predict(self, X: ArrayLike) -> tuple[np.ndarray, Any]:
+        p = self._probability(X)
+        return self._decision(self._model, p, X)
+
+    def _threshold_at(self, cost_ratio: ArrayLike, rows: int) -> Any:
+        if not self._model.moves_threshold:
+            raise ValueError(
+                f"{self.method} does not move its threshold, so it cannot decide at another "
+                "cost_ratio. Use a calibrated model."
+            )
+        c = np.asarray(cost_ratio, float)
+        if c.shape not in ((), (rows,)):
+            raise ValueError(f"cost_ratio must be a number, or one for each of the {rows} rows.")
+        if len(bad := np.flatnonzero(~(c >= 0))):
+            raise ValueError(
+                f"cost_ratio is {c.flat[bad[0]]} at position {bad[0]}; it must be 0 or more."
+            )
+        return threshold_for(None, c[()])
+
+    def _decision(self, model: Model, p: np.ndarray, X: Any = None) -> tuple[np.ndarray, Any]:
         """Apply `prior` and `cost_ratio` as they are now, which may differ from fit."""
         c = check_cost(self.cost_ratio)
         if self._fixed_cost not in (None, c):
@@ -132,19 +158,22 @@ class Base(ClassifierMixin, BaseEstimator):
                 f"This {self.method} model was fitted with cost_ratio={self._fixed_cost:g} and "
                 f"cannot move to {c:g}. Fit it again, or use adamec or calibrated AdaBoost."
             )
+        threshold = threshold_for(model.own_threshold, c)
+        return settle(self._with_prior(model, p), threshold), threshold
+
+    def _with_prior(self, model: Model, p: np.ndarray) -> np.ndarray:
         if self.prior is not None:
             if not (isinstance(self.prior, Real) and 0 < float(self.prior) < 1):
                 raise ValueError(f"prior must lie between 0 and 1; got {self.prior!r}.")
             if not model.moves_threshold:
                 raise ValueError(f"{self.method} cannot use a prior. Calibrate it, or use adamec.")
             p = shift_prior(p, model.base_rate, float(self.prior))
-        threshold = threshold_for(model.own_threshold, c)
-        return settle(p, threshold), threshold
+        return p
 
     def _columns(self, p: np.ndarray) -> np.ndarray:
         return np.column_stack([1 - p, p] if self._positive else [p, 1 - p])
 
-    def _labels(self, p: np.ndarray, threshold: float) -> np.ndarray:
+    def _labels(self, p: np.ndarray, threshold: Any) -> np.ndarray:
         return np.asarray(self.classes_[((p > threshold) == self._positive).astype(int)])
 
 

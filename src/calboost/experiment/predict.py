@@ -1,5 +1,6 @@
 """Fitting methods to a dataset's splits, and keeping what they say of the test rows."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from calboost.boosting.calibration import holds_out
 from calboost.boosting.fit import fit
+from calboost.boosting.model import Model
 from calboost.boosting.options import Booster, Recipe
 from calboost.boosting.sample import Part, Rows, Sample
 from calboost.data.arrays import Arrays
@@ -25,19 +27,17 @@ class Repeat:
     train_on_validation: bool
     _trained: dict[object, list[Any]] = field(default_factory=dict)  # which methods share
 
-    def predict(self, recipes: list[Recipe]) -> list[Prediction]:
-        seen, test = np.isin(self.roles, (TRAIN, VALIDATION)), self.data.X[self.roles == TEST]
-        y, units = self.data.y[seen], self.data.units.of(seen)
-
-        def folds_of(rows: Rows, count: int) -> list[Fold]:
-            return folds(y[rows], count, np.random.RandomState(self.seed), units.of(rows))
-
-        sample = Sample(self.data.X[seen], y, np.ones(len(y)), self.data.levels, self.seed)
-        sample.trained, sample.folds = self._trained, folds_of if units.by else None
-        predictions = []
+    def fit(self, recipes: list[Recipe]) -> Iterator[Model]:
+        seen = np.isin(self.roles, (TRAIN, VALIDATION))
+        sample, folds_of = _sample(self.data.of(seen), self.seed)
+        sample.trained = self._trained
         for recipe in recipes:
             cross = recipe.cv and folds_of(slice(None), recipe.cv)
-            model = fit(recipe, sample, cross or self._hold_out(recipe, self.roles[seen]))
+            yield fit(recipe, sample, cross or self._hold_out(recipe, self.roles[seen]))
+
+    def predict(self, recipes: list[Recipe]) -> list[Prediction]:
+        test, predictions = self.data.X[self.roles == TEST], []
+        for recipe, model in zip(recipes, self.fit(recipes)):
             votes, boosts = model.votes(test), all(isinstance(m, Booster) for m in recipe.members)
             predictions.append(
                 Prediction(
@@ -53,6 +53,24 @@ class Repeat:
         if holds_out(recipe.calibration) or not self.train_on_validation:
             return [(roles == TRAIN, roles == VALIDATION)]
         return [(slice(None), slice(0))]
+
+
+def _sample(data: Arrays, seed: int) -> tuple[Sample, Callable[[Rows, int], list[Fold]]]:
+    def folds_of(rows: Rows, count: int) -> list[Fold]:
+        return folds(data.y[rows], count, np.random.RandomState(seed), data.units.of(rows))
+
+    tied = folds_of if data.units.by else None
+    return Sample(data.X, data.y, np.ones(len(data.y)), data.levels, seed, folds=tied), folds_of
+
+
+def fit_to_all(recipe: Recipe, data: Arrays, seed: int, threads: int) -> Model:
+    """With no test rows. A hold-out is the last of three folds."""
+    sample, folds_of = _sample(data, seed)
+    sample.threads = threads
+    if not (recipe.cv or holds_out(recipe.calibration)):
+        return fit(recipe, sample, [(slice(None), slice(0))])
+    found = folds_of(slice(None), recipe.cv or 3)
+    return fit(recipe, sample, found if recipe.cv else found[-1:])
 
 
 def repeats_of(

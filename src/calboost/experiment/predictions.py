@@ -3,7 +3,7 @@
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,8 @@ class Prediction(NamedTuple):
     threshold: float | None  # None for 1/(1+c)
     n_learners: float
 
-    def decisions(self, c: float) -> np.ndarray:
-        return decide(self.score, threshold_for(self.threshold, c))
+    def decisions(self, miss: Any, alarm: Any = 1.0) -> np.ndarray:
+        return decide(self.score, threshold_for(self.threshold, miss, alarm))
 
 
 def save(path: Path, repeats: Sequence[Prediction]) -> None:

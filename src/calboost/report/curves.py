@@ -23,7 +23,7 @@ Looks = dict[str, style.Look]
 
 def _ticks(costs: np.ndarray, inches: float) -> list[float]:
     """As many of the costs as have room for their labels; powers of ten come first."""
-    at = dict(zip(costs, 0.85 * inches * np.log(costs) / np.ptp(np.log(costs))))
+    at = dict(zip(costs, 0.85 * inches * np.log(costs) / (np.ptp(np.log(costs)) or 1)))
     half = {c: 0.031 * len(f"{c:.3g}") + 0.005 for c in costs}
     ticks: list[float] = []
     for c in sorted(costs, key=lambda c: (np.log10(c).round(9) % 1 != 0, c % 1 != 0, c)):
@@ -36,7 +36,10 @@ def draw_curves(ax: Axes, rows: pd.DataFrame, looks: Looks, label: str) -> None:
     """One line per method with its intervals. Each is nudged sideways, so none hides another."""
     costs = np.sort(rows["c"].unique())
     x = np.log(costs)
-    spread = min(np.diff(x).min() * 0.85, np.ptp(x) * 0.12 / pages.inches_across(ax))
+    spread = min(np.diff(x).min(initial=np.inf) * 0.85, np.ptp(x) * 0.12 / pages.inches_across(ax))
+    if len(x) == 1:  # a table with costs of its own, among others
+        spread = 1.0
+        ax.set_xlim(x[0] - 1, x[0] + 1)
     nudge = spread / len(looks)
     methods = rows["method"].to_numpy()
     values = np.column_stack([rows[name] for name in ("c", "mean", "ci_low", "ci_high")])
@@ -99,15 +102,17 @@ def metric_figure(results: Results, metrics: list[str]) -> list[Figure]:
     cells = [(dataset, metric) for dataset in datasets for metric in metrics]
     rows = summary.set_index(["dataset", "metric"]).sort_index()
     figures = []
-    if summary["c"].nunique() == 1:
+    if summary.groupby("dataset")["c"].nunique().max() == 1:
         looks = style.looks(results.methods)
         for methods in evenly(list(looks), pages.MOST_ROWS):
             labels = [results.labels[method] for method in methods]
             sheets, axes = pages.labelled_rows(len(cells), labels, columns=2)
             figures += sheets
             for ax, (dataset, metric) in zip(axes, cells):
+                c = rows.loc[[(dataset, metric)], "c"].iloc[0]
+                at = "" if dataset in results.config.priced else f" at c = {c:g}"
                 draw_dots(ax, rows.loc[[(dataset, metric)]], {m: looks[m] for m in methods})
-                ax.set_xlabel(f"{METRICS[metric].label} at c = {summary['c'].iloc[0]:g}")
+                ax.set_xlabel(f"{METRICS[metric].label}{at}")
                 pages.title(ax, dataset)
         return figures
     for looks in families(results):

@@ -35,7 +35,10 @@ def reliability(results: Results) -> list[Figure]:
     bins = bins[(bins["method"] == method) & (bins["rows"] >= LEAST_ROWS)]
     before = {"color": style.GREY, "marker": "s", "mfc": "white", "ls": "--"}
     stages = {"before": before, "after": style.looks(methods)[method]}
-    legend = [("Share of positive votes", before), (results.labels[method], stages["after"])]
+    legend = [
+        ("Share of positive votes" if method == "calibrated" else "Before calibration", before),
+        (results.labels[method], stages["after"]),
+    ]
     figures, axes = pages.panels(len(datasets), legend)
     for ax, dataset in zip(axes, datasets):
         ax.plot([0, 1], [0, 1], color="#bbbbbb", linewidth=0.7)

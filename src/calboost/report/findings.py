@@ -8,6 +8,7 @@ from calboost.analysis.comparisons import beaten_by, has_winner, leads
 from calboost.analysis.evidence import OUTCOMES
 from calboost.analysis.published import rank_correlation, score
 from calboost.config.model import BASE
+from calboost.report.decisions import advice
 from calboost.report.words import count, number, p_is, series
 
 VERDICTS = {
@@ -20,6 +21,7 @@ VERDICTS = {
 
 def findings(results: Results) -> list[str]:
     writers = [
+        ("savings", advice),
         ("claims", verdict),
         ("brier_areas", _areas),
         ("readings", _seeds),
@@ -119,7 +121,10 @@ def _cheapest(results: Results) -> list[str]:
     ranks, labels = results["ranks"], results.labels
     best = results["ranking"].drop_duplicates(["dataset", "c"])
     if len(results.config.datasets) == 1:
-        shown = best.iloc[sorted({0, len(best) // 2, len(best) - 1})]
+        places = {0, len(best) // 2, len(best) - 1} - (
+            {len(best) // 2} if "savings" in results else set()
+        )
+        shown = best.iloc[sorted(places)]
         return [_cheapest_at(row, results) for _, row in shown.iterrows()]
     first = ranks.iloc[0]
     if not has_winner(results["ranking"]):

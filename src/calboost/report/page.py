@@ -14,7 +14,7 @@ from calboost.analysis.claims import CLAIMS, OURS
 from calboost.analysis.evidence import LABELS
 from calboost.analysis.metrics import METRICS
 from calboost.errors import KEY, flag_for
-from calboost.report import findings, latex, words
+from calboost.report import decisions, findings, latex, words
 from calboost.report.views import Best, View
 from calboost.tables import table_text
 
@@ -67,6 +67,7 @@ def render(
         "views": views,
         "claims": _claims(results) if "claims" in results else [],
         "provenance": provenance,
+        "readings": decisions.readings(results) if "capacity" in results else {},
         "metrics": METRICS,
         "words": words,
         "latex": latex,

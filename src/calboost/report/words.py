@@ -8,7 +8,7 @@ from typing import TypeVar
 from calboost.analysis import Results
 from calboost.boosting.calibration import holds_out
 from calboost.config.methods import Method
-from calboost.config.model import BASE, Config
+from calboost.config.model import BASE, Config, recipe_for
 from calboost.methods.table import METHODS
 
 Item = TypeVar("Item")
@@ -16,6 +16,12 @@ Item = TypeVar("Item")
 
 def number(value: float, digits: int = 3) -> str:
     return "\N{EN DASH}" if math.isnan(value) else f"{value:z.{digits}f}"
+
+
+def amount(value: float) -> str:
+    """Money, to three significant digits, or to the unit."""
+    digits = 2 - math.floor(math.log10(abs(value))) if value else 0
+    return f"{value:z,.{min(max(digits, 0), 6)}f}"
 
 
 def p_is(p: float) -> str:
@@ -45,6 +51,8 @@ def variations(config: Config) -> dict[str, str]:
 
 def over(config: Config) -> str:
     """The ratios that an average across them takes in."""
+    if not config.ratios:
+        return "at each table's own costs"
     costs = [c for c in config.costs if c != 1] or config.costs
     if len(costs) == 1:
         return f"at c = {costs[0]:.4g}"
@@ -71,6 +79,33 @@ def explain(method: Method) -> str:
         return f"The classifier {method.estimator}, with its threshold moved to 1/(1+c).{listed}"
     row = METHODS[method.variant]
     return f"A form of {row.label}. {row.sentence}{listed}"
+
+
+def priced(config: Config) -> str:
+    """How costs in money are handled."""
+    fixed = [m.name for m in config.methods if m.learns_costs]
+    costless = [
+        m.name
+        for m in config.methods
+        if not (m.learns_costs or recipe_for(m, config, 2).moves_threshold)
+    ]
+    own = (
+        f"On {name}, a miss cost {_cost(d.miss_cost)} and a false alarm {_cost(d.alarm_cost)}. "
+        for name, d in config.datasets.items()
+        if name in config.priced
+    )
+    return (
+        f"{''.join(own)}There c is the ratio of their means. Methods that move the threshold cut "
+        "each row at its own ratio."
+        + f" These trained on the mean ratio: {series(fixed)}." * bool(fixed)
+        + f" These ignored the costs: {series(costless)}." * bool(costless)
+        + " The method constant gave all rows one probability, so it shows what costs alone save."
+        * any(m.name == "constant" for m in config.methods)
+    )
+
+
+def _cost(given: object) -> str:
+    return f"{given:.10g}" if isinstance(given, float) else f"the row's {given}"
 
 
 def _gaps(config: Config) -> str:
@@ -106,7 +141,8 @@ def protocol(results: Results) -> str:
     balance, how = _protocols(config)[0][0]
     sentences = [
         f"We ran {series(results.labels.values())} on {count(len(config.datasets), 'dataset')}.",
-        f"A missed positive cost c and a false alarm 1, for c = {costs}.",
+        *[f"A missed positive cost c and a false alarm 1, for c = {costs}."] * bool(config.ratios),
+        *[priced(config)] * bool(config.priced),
         _gaps(config),
         f"Each of {count(config.repeats, 'repeat')} (seed {config.seed}) "
         f"{balance}, then split {how} into "

@@ -40,6 +40,7 @@ def succeed(plan: Plan) -> None:
     if all(plan.jobs[name].current() for name in ("score", "report")):
         lines = (
             layout.verdict.read_text("utf-8"),
+            *(f"Model:   {path}" for path in plan.jobs["model"].outputs if path == layout.model),
             f"Report:  {layout.report}",
             f"Figures: {layout.figures}/",
         )

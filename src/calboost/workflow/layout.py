@@ -15,6 +15,7 @@ class Layout:
         self.results, self.figures = root / "results" / below, root / "figures" / below
         self.store, self.logs = self.results / "_store", self.results / "_logs"
         self.report, self.verdict = self.results / "report.html", self.store / "verdict.txt"
+        self.model = root / "model.json" if not below else self.results / "model.json"
         self.orders = self.store / "orders"  # the jobs of the run that is under way
         self.format_1 = self.results / "_work"  # what release 2799b5a kept its work in
 

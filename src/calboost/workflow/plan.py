@@ -5,19 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from calboost import analysis, report
+from calboost.analysis.decisions import is_explained
 from calboost.boosting.options import Booster
 from calboost.config import papers
 from calboost.config.datasets import Limits
-from calboost.config.model import Config, Protocol, recipe_for, varied
-from calboost.digest import digest
+from calboost.config.model import Config, Protocol
 from calboost.files import PACKAGE, PROJECT
 from calboost.report.pages import later_pages
 from calboost.report.provenance import commit
 from calboost.report.views import FOR_PAPERS
 from calboost.workflow.code import Code, classifier_code, origin, own_code
+from calboost.workflow.fits import Fits
 from calboost.workflow.job import Job, checksum
 from calboost.workflow.layout import Layout, file_for
-from calboost.workflow.store import Fit, Stored, Trial
+from calboost.workflow.store import Stored, Trial
 
 # The papers' datasets are small and never edited, so they share their jobs. Any other has its own.
 PUBLISHED = "_published"
@@ -66,15 +67,13 @@ class Plan:
         splitting |= protocol.split.model_dump(exclude={"train"})
         splitting |= {"stratify": protocol.stratify}
         splitting |= {"one_undersample": protocol.internal.one_undersample}
-        fits = {}
-        for method in self.methods:
-            code = self.classifiers[method.name].key if method.name in self.classifiers else None
-            recipes = {c: recipe_for(method, protocol, c) for c in self.config.costs}
-            fits[varied(method.name, variation)] = {
-                c: Fit(digest(repr(recipe), code), recipe) for c, recipe in recipes.items()
-            }
-        code = own_code("calboost.experiment.predict").key
-        return Trial(variation, splitting, protocol.internal.train_on_validation, code, fits)
+        codes = {name: code.key for name, code in self.classifiers.items()}
+        fits, code = (
+            Fits(self.methods, protocol, variation, codes),
+            own_code("calboost.experiment.predict").key,
+        )
+        how = variation, splitting, protocol.internal.train_on_validation, code
+        return Trial(*how, fits(self.config.costs), fits if self.config.priced else None)
 
     def _prepare(self, batch: str, stored: list[Stored]) -> Job:
         config = self.config
@@ -127,7 +126,19 @@ class Plan:
         files = {results / f"{name}.csv": table.when(config) for name, table in tables.items()}
         _gives(score, files | {results / "protocol.json": True})
 
-        self._report(score, published)
+        model = self._add(
+            "model",
+            said | {"config": config, "folder": results},
+            [score],
+            code=self.classifiers.values(),
+        )
+        saves = config.save is not None and any(method.can_be_saved for method in config.methods)
+        _gives(
+            model,
+            {results / "drivers.csv": is_explained(config)}
+            | ({self.layout.model: True} if saves else {}),
+        )
+        self._report([score, model] if model.outputs else [score], published)
         _gives(self._add("predictions", said, [score]), {results / "predictions.parquet": True})
 
         # A reference in the working folder comes before the one that ships with calboost.
@@ -135,7 +146,7 @@ class Plan:
         for name in ("check", "update_reference"):
             self._add(name, {"results": results, "references": references}, [score])
 
-    def _report(self, score: Job, published: list[Path]) -> None:
+    def _report(self, after: list[Job], published: list[Path]) -> None:
         layout, drawings = self.layout, report.figures()
         shipped = {path.stem: path for path in published}
         if papers.is_2015(self.config):  # the page sets the two readings side by side
@@ -153,10 +164,12 @@ class Plan:
         page = self._add(
             "report",
             arguments,
-            [score],
+            after,
             code=[own_code(*(figure.draw.__module__ for figure in drawings.values()))],
             files=[*sorted(PACKAGE.glob("report/templates/*")), *shipped.values()],
-            settings={"sources": shipped | {path.stem: path for path in score.outputs}},
+            settings={
+                "sources": shipped | {path.stem: path for job in after for path in job.outputs}
+            },
         )
         tex = [f"latex/{name}.tex" for name in ("protocol", *(v.__name__ for v in FOR_PAPERS))]
         files = [layout.report, *(layout.results / name for name in ("config.yaml", *tex))]

@@ -34,6 +34,7 @@ class Trial(NamedTuple):
     train_on_validation: bool
     code: str
     fits: dict[str, dict[float, Fit]]
+    at: Any = None  # gives the same for other costs, if a dataset has its own
 
 
 class Said(NamedTuple):
@@ -46,6 +47,11 @@ class Said(NamedTuple):
     row: np.ndarray  # counted from 1 among the file's data rows
     y: np.ndarray
     prediction: predictions.Prediction
+    costs: tuple[Any, Any]  # of a miss and a false alarm: numbers, or one for each row
+
+    @property
+    def decisions(self) -> np.ndarray:
+        return self.prediction.decisions(*self.costs)
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,10 @@ class Stored:
         """The protocol's, with the dataset's own `balance` if it has one."""
         return trial.splitting | {"balance": self.info()["balance"] or trial.splitting["balance"]}
 
+    def fits(self, trial: Trial) -> dict[str, dict[float, Fit]]:
+        ratio = self.info()["ratio"]
+        return dict(trial.at([ratio])) if ratio else trial.fits
+
     def key(self, *parts: object) -> str:
         """A key for something that is computed from these rows."""
         return digest(self.name, self.info()["fingerprint"], repr(parts))
@@ -85,13 +95,20 @@ class Stored:
         with np.load(self.basis(trial) / "rows.npz") as rows:
             return np.asarray(rows["test"])
 
-    def said(self, trial: Trial) -> Iterator[Said]:
+    def said(self, trial: Trial, only: str | None = None) -> Iterator[Said]:
         basis, data = self.basis(trial), Arrays.load(self.arrays, features=False)
-        tested = [(data.row[test], data.y[test]) for test in self.tests(trial)]
-        for method, fits in trial.fits.items():
+        tested = [
+            (
+                data.row[test],
+                data.y[test],
+                None if data.costs is None else tuple(data.costs[test].T),
+            )
+            for test in self.tests(trial)
+        ]
+        for method, fits in self.fits(trial).items():
             key = None
-            for c, fit in fits.items():
+            for c, fit in fits.items() if only in (None, method) else ():
                 if fit.key != key:
                     key, repeats = fit.key, predictions.load(basis / f"{fit.key}.npz")
-                for repeat, prediction in enumerate(repeats):
-                    yield Said(method, c, repeat, fit.recipe, *tested[repeat], prediction)
+                for k, (prediction, (row, y, costs)) in enumerate(zip(repeats, tested)):
+                    yield Said(method, c, k, fit.recipe, row, y, prediction, costs or (c, 1.0))

@@ -58,7 +58,7 @@ def _complete(job: Job, trials: list[Trial], threads: int, dataset: Stored) -> l
             with atomic(basis / "rows.npz") as scratch:
                 np.savez_compressed(scratch, test=[repeat.roles == TEST for repeat in repeats])
             written.append(basis / "rows.npz")
-            for fits in trial.fits.values():
+            for fits in dataset.fits(trial).values():
                 files = {basis / f"{fit.key}.npz": fit.recipe for fit in fits.values()}
                 missing = {
                     path: recipe for path, recipe in files.items() if not predictions.sound(path)

@@ -41,7 +41,7 @@ def run(job: Job, datasets: list[Stored], trials: list[Trial]) -> list[Path]:
                         s.row,
                         s.y,
                         s.prediction.score,
-                        s.prediction.decisions(c),
+                        s.decisions,
                     )
                     for s in repeats
                 ]

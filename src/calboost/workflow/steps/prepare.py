@@ -9,6 +9,7 @@ from pathlib import Path
 from calboost.boosting.encoding import width
 from calboost.config.datasets import Dataset, Limits, Remote
 from calboost.config.model import Split
+from calboost.data.costs import mean_ratio
 from calboost.data.download import keep
 from calboost.data.prepare import prepare, reading_text
 from calboost.data.split import check_enough
@@ -63,6 +64,9 @@ def _prepare(
         "notes": read.notes,
         "doubts": read.doubts,
         "warnings": read.doubts + read.warnings,
+        "classes": read.classes,
+        "costs": read.costs and read.costs.plain(),
+        "ratio": None if data.costs is None else mean_ratio(data.costs),
         "schema": asdict(read.schema),
     }
     log.info(reading_text(info))

@@ -12,6 +12,7 @@ from calboost.config.papers import published_datasets
 from calboost.errors import without_passwords
 from calboost.files import write_text
 from calboost.report import latex
+from calboost.report.decisions import advice
 from calboost.report.findings import all_positive, findings
 from calboost.report.page import render
 from calboost.report.provenance import versions
@@ -43,7 +44,7 @@ def run(
         "versions": versions(),
         "origins": origins,
         "commit": commit,
-        "files": [name for name in sources if name in results],
+        "files": [name for name in sources if name in results or name == "drivers"],
     }
     page, effective, paragraph, *floats = (p for p in job.outputs if p.parent != figures)
     write_text(page, render(results, answer, warnings, tables, drawn, provenance))
@@ -54,8 +55,12 @@ def run(
     write_text(paragraph, "\n".join(lines) + "\n")
     for path in floats:
         write_text(path, latex.table(path.stem, tables[path.stem]))
-    doubts = [f"Warning about {i['dataset']}: {doubt}" for i in infos for doubt in i["doubts"]]
-    write_text(verdict, "\n".join([*[*answer, *warnings][:2], *doubts]))
+    if "savings" in results:
+        lines = [*advice(results), *(f"Warning: {warning}" for warning in infos[0]["warnings"])]
+    else:
+        doubts = [f"Warning about {i['dataset']}: {doubt}" for i in infos for doubt in i["doubts"]]
+        lines = [*[*answer, *warnings][:2], *doubts]
+    write_text(verdict, "\n".join(lines))
     return [verdict, *(path for paths in drawn.values() for path in paths)]
 
 

@@ -1,6 +1,7 @@
 """Apply the table of metrics to the saved predictions, and write every table."""
 
 import json
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import pandas as pd
 
 from calboost import analysis
 from calboost.analysis.dependence import dependence_of
-from calboost.analysis.metrics import METRICS, Outcome, bin_of
+from calboost.analysis.metrics import CONSTANTS, METRICS, Outcome, bin_of
 from calboost.analysis.reference import FORMAT
 from calboost.config.model import Config
 from calboost.data.arrays import Arrays
@@ -18,7 +19,7 @@ from calboost.progress import Progress
 from calboost.tables import read_table, write_table
 from calboost.workflow.effort import in_processes
 from calboost.workflow.job import Job, read_record
-from calboost.workflow.store import Stored, Trial
+from calboost.workflow.store import Said, Stored, Trial
 
 BINS = 20  # of a reliability diagram
 BIN_COLUMNS = ["dataset", "method", "repeat", "stage", "bin", "rows", "total", "positives"]
@@ -44,7 +45,11 @@ def run(job: Job, datasets: list[Stored], trials: list[Trial], config: Config) -
         "dependence": pd.DataFrame([row for part in splits for row in part]),
         "infos": pd.DataFrame([dataset.info() for dataset in datasets]),
     }
-    results = analysis.Results(config, get)
+
+    def outcomes(method: str, c: float) -> Iterator[Outcome]:
+        return (_outcome(said) for said in datasets[0].said(trials[0], method) if said.c == c)
+
+    results = analysis.Results(config, get, outcomes)
     *tables, protocol = job.outputs
     for path in tables:
         write_table(path, results[path.stem])
@@ -61,11 +66,13 @@ def score(
     runs, bins, binned = [], [], set()
     for said in (said for trial in trials for said in dataset.said(trial)):
         p, key = said.prediction, (dataset.name, said.method)
-        o = Outcome(said.y, p.score, p.decisions(said.c), said.c)
+        o = _outcome(said)
         values = (
             m.compute(o) if m.applies(said.recipe.gives) else np.nan for m in METRICS.values()
         )
-        runs.append((*key, said.c, said.repeat, o.tp, o.fp, o.tn, o.fn, p.n_learners, *values))
+        runs.append(
+            (*key, said.c, said.repeat, o.tp, o.fp, o.tn, o.fn, p.n_learners, *values, *o.constants)
+        )
         if len(p.uncalibrated) and (said.method, said.repeat) not in binned:  # one fit serves all c
             binned.add((said.method, said.repeat))
             for stage, scores in (("before", p.uncalibrated), ("after", p.score)):
@@ -75,8 +82,24 @@ def score(
                     for k, row in enumerate(zip(*sums))
                     if row[0]
                 ]
-    columns = ["dataset", "method", "c", "repeat", "tp", "fp", "tn", "fn", "n_learners", *METRICS]
+    columns = [
+        "dataset",
+        "method",
+        "c",
+        "repeat",
+        "tp",
+        "fp",
+        "tn",
+        "fn",
+        "n_learners",
+        *METRICS,
+        *CONSTANTS,
+    ]
     return pd.DataFrame(runs, columns=columns), bins, [_split(t, dataset) for t in trials]
+
+
+def _outcome(said: Said) -> Outcome:
+    return Outcome(said.y, said.prediction.score, said.decisions, *said.costs)
 
 
 def _split(trial: Trial, dataset: Stored) -> dict[str, object]:
