@@ -4,7 +4,7 @@ import sys
 
 import pandas as pd
 
-from benchmarks import fits, honesty, peers, pipeline, reading, scaling, trees
+from benchmarks import fits, honesty, peers, pipeline, predicting, reading, scaling, trees
 from benchmarks.common import ROOT, synthetic
 from benchmarks.plot import plot
 from calboost import CostBoostClassifier
@@ -14,7 +14,7 @@ BENCHMARKS = [
     *[fits.small, fits.exact, fits.binned],
     *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.release, pipeline.large_table],
     *[reading.reading, reading.many_categories, honesty.coverage, honesty.noise],
-    *[trees.trees, peers.held_back],
+    *[trees.trees, peers.held_back, peers.savings, predicting.predicting],
 ]
 
 for bins in (None, 255):  # compile first; pipeline.workflow times that

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+import sympy
 from catboost import CatBoostClassifier
 from empulse import datasets
+from empulse.models import CSBoostClassifier
 from lightgbm import LGBMClassifier
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import StratifiedShuffleSplit
@@ -64,3 +66,64 @@ def held_back() -> Iterator[Row]:
             yield Row(
                 f"average cost, beside {name}", f"{load.__name__}, c = {c}", *both, unit="cost"
             )
+
+
+PRICED = [
+    "churn_tv_subscriptions",
+    "credit_scoring_pakdd",
+    "upsell_bank_telemarketing",
+    "vub_credit_scoring",
+]
+
+
+def priced(name: str) -> tuple[pd.DataFrame, np.ndarray, dict[str, np.ndarray]]:
+    """One of empulse's tables, and the cost of each outcome in each row."""
+    found = getattr(datasets, f"load_{name}")(backend=pd)
+    y, given = np.asarray(found.target) > 0, found.cost_matrix._defaults | found.instance_costs
+    costs = {}
+    for outcome in ("tp_cost", "fp_cost", "tn_cost", "fn_cost"):
+        formula = sympy.sympify(getattr(found.cost_matrix, outcome))
+        symbols = list(formula.free_symbols)
+        values = np.vectorize(sympy.lambdify(symbols, formula, "math"), [float])
+        costs[outcome] = np.zeros(len(y)) + (
+            values(*(given[s.name] for s in symbols)) if symbols else float(formula)
+        )
+    return found.data, y, costs
+
+
+def savings() -> Iterator[Row]:
+    """1 less the total cost over that of the cheaper constant answer. Only VUB was held back."""
+    means = []
+    for name in PRICED:
+        (X, y, costs), found = priced(name), []
+        miss, alarm = costs["fn_cost"] - costs["tp_cost"], costs["fp_cost"] - costs["tn_cost"]
+        acting, waiting = (
+            np.where(y, costs[a], costs[b])
+            for a, b in (("tp_cost", "fp_cost"), ("fn_cost", "tn_cost"))
+        )
+        numbers = pd.get_dummies(X).to_numpy(float)
+        for train, test in StratifiedShuffleSplit(SPLITS, test_size=0.25, random_state=0).split(
+            X, y
+        ):
+            acts = []
+            for model, rows in ((CalibratedBlendClassifier(), X), calibrated_lightgbm(X)):
+                p = model.fit(rows.iloc[train], y[train]).predict_proba(rows.iloc[test])[:, 1]
+                acts.append(p * miss[test] > (1 - p) * alarm[test])
+            trained = CSBoostClassifier().fit(
+                numbers[train], y[train] * 1, **{k: v[train] for k, v in costs.items()}
+            )
+            p = trained.predict_proba(numbers[test])[:, 1]
+            acts += [p > 0.5, p * miss[test] > (1 - p) * alarm[test]]
+            constant = min(acting[test].sum(), waiting[test].sum())
+            found.append(
+                [1 - np.where(act, acting[test], waiting[test]).sum() / constant for act in acts]
+            )
+        means.append(np.mean(found, axis=0))
+        yield from _beside(name, means[-1])
+    yield from _beside("mean of the four", np.mean(means, axis=0))
+
+
+def _beside(case: str, found: np.ndarray) -> Iterator[Row]:
+    peers = "calibrated LightGBM", "CSBoost's own decisions", "CSBoost under the same rule"
+    for name, theirs in zip(peers, found[1:]):
+        yield Row(f"savings, beside {name}", case, found[0], theirs, "share")

@@ -1,5 +1,6 @@
 # Does the paper's advice hold with today's learners? Each learner is calibrated, trained on the
 # costs, and left as it is with only its threshold moved. docs/choosing.md has the answer.
+# scikit-learn's boosting is not trained on the costs: with class weights it would treble the time.
 class_balancing: false
 balance: none
 repeats: 15
@@ -27,5 +28,4 @@ methods:
   - {name: logistic_cross_fitted, estimator: *logistic,
      params: {max_iter: 1000}, standardise: true, calibration: platt, cv: 5}
   - {name: hgb_plain, estimator: &hgb sklearn.ensemble.HistGradientBoostingClassifier}
-  - {name: hgb_weighted, estimator: *hgb, cost_parameter: class_weight}
   - {name: hgb_cross_fitted, estimator: *hgb, calibration: platt, cv: 5}
