@@ -136,8 +136,10 @@ def newton(
     for _ in range(200):
         p = logistic(b @ z)
         chain = w * (p * (1 - p) if least_squares else 1.0)
-        scaled = z * np.sqrt(chain * p * (1 - p))
-        curvature = scaled @ scaled.T + penalty + 1e-14 * np.eye(len(b))
+        root, curvature = np.sqrt(chain * p * (1 - p)), penalty + 1e-14 * np.eye(len(b))
+        for i in range(0, len(p), 4096):  # so that no copy of z is made
+            scaled = z[:, i : i + 4096] * root[i : i + 4096]
+            curvature += scaled @ scaled.T
         step = np.linalg.solve(curvature, z @ (chain * (p - target)) + penalty @ b)
         while (trial := loss(b - step)) > current + 1e-14:
             step = step / 2

@@ -100,8 +100,10 @@ def train_smooth(
             project = np.linalg.inv(np.linalg.cholesky(gram))
         else:
             project = np.linalg.qr(some.T)[0].T
-    Z = model.features(X)
-    Z = np.vstack([Z if project is None else project @ Z, np.ones(len(X))])
+    Z = np.ones((1 + len(model.knots if project is None else project), len(X)))
+    for i in range(0, len(X), BLOCK):
+        block = model.features(X[i : i + BLOCK])
+        Z[:-1, i : i + BLOCK] = block if project is None else project @ block
     ridge, b, fits = np.diag([1.0] * (len(Z) - 1) + [0.0]) / weight.sum(), np.zeros(len(Z)), []
     for penalty in PENALTIES[basis]:
         b = newton(Z, y, weight / weight.sum(), penalty * ridge, b)

@@ -1,6 +1,8 @@
 """calboost predict: a saved model's decisions on a new table. It starts no workflow."""
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -33,6 +35,7 @@ def run(args: argparse.Namespace) -> int:
     from calboost.saved.apply import apply, reading_keys
     from calboost.saved.file import load
 
+    atexit.register(gc.freeze)  # or a fifth of a short run would go on a last collection
     logging.basicConfig(format="%(message)s")
     logging.getLogger("calboost").setLevel(logging.INFO)
     model = args.model / "model.json" if args.model.is_dir() else args.model

@@ -10,7 +10,6 @@ import pandas as pd
 import pyarrow as pa
 
 from calboost.boosting.decision import decide, expected_saving, threshold_for
-from calboost.boosting.model import Model
 from calboost.boosting.smooth import BLOCK
 from calboost.config.datasets import Dataset, Limits
 from calboost.data import formats
@@ -19,10 +18,10 @@ from calboost.data.costs import KEYS, Costs, find_cost
 from calboost.data.labels import among
 from calboost.data.layout import Table
 from calboost.data.prepare import decimal_of
-from calboost.data.schema import Field
+from calboost.data.schema import Field, Schema
 from calboost.errors import InputError, about
 from calboost.progress import Progress
-from calboost.saved.drift import differences
+from calboost.saved.drift import differences, tally
 from calboost.saved.record import Saved
 
 ADDED = ["probability", "decision", "expected_saving"]
@@ -57,14 +56,16 @@ def apply(
         )
     with about(name):
         table = formats.read_table(path, spec, limits, as_typed=True)
+        if table.cells.empty:
+            raise InputError("It has a header, but no rows.")
         schema = replace(saved.schema_for(table.names), missing=tuple(spec.missing))
         costs = _costs(saved, table, given)
         measured = [f for f in (*schema.features, *costs.fields) if f.categories is None]
         decimal = decimal_of(table, spec, {field.position for field in measured})
-        X = schema.apply(table.cells, decimal)
-        miss, alarm = costs.read(table.cells, schema.missing, decimal, np.arange(len(X)) + 1).T
-    warnings = [*saved.cautions, *table.warnings, *differences(X, schema, saved.spreads)]
-    p = probabilities(saved.model, X)
+        row = np.arange(len(table.cells)) + 1
+        miss, alarm = costs.read(table.cells, schema.missing, decimal, row).T
+        p, drift = _predict(saved, schema, table.cells, decimal)
+    warnings = [*saved.cautions, *table.warnings, *drift]
     act = decide(p, threshold_for(saved.model.own_threshold, miss, alarm))
     saving = expected_saving(p, miss, alarm)
     if top is not None:
@@ -90,22 +91,25 @@ def apply(
     return Decided(names + ADDED, table.cells.assign(**added), notes, warnings)
 
 
-def probabilities(model: Model, X: np.ndarray) -> np.ndarray:
-    """A block at a time, on all the cores."""
-    starts, progress, found = (
-        range(0, len(X), 4 * BLOCK),
-        Progress("Predicting", len(X), "rows"),
-        [],
-    )
+def _predict(
+    saved: Saved, schema: Schema, cells: pd.DataFrame, decimal: str
+) -> tuple[np.ndarray, list[str]]:
+    """The probabilities, a block at a time on all the cores, and how the rows differ."""
+
+    def work(start: int) -> tuple[np.ndarray, list[np.ndarray]]:
+        X = schema.apply(cells[start : start + 4 * BLOCK], decimal)
+        return saved.model.probability(np.ascontiguousarray(X)), tally(X, schema, saved.spreads)
+
+    progress, found = Progress("Predicting", len(cells), "rows"), []
     pool = ThreadPoolExecutor(pa.cpu_count())
     try:
-        blocks = (np.ascontiguousarray(X[i : i + 4 * BLOCK]) for i in starts)
-        for p in pool.map(model.probability, blocks):
-            found.append(p)
-            progress.advance(len(p))
+        for block in pool.map(work, range(0, len(cells), 4 * BLOCK)):
+            found.append(block)
+            progress.advance(len(block[0]))
     finally:
         pool.shutdown(cancel_futures=True)
-    return np.concatenate([np.empty(0), *found])
+    p, tallies = zip(*found)
+    return np.concatenate(p), differences(tallies, schema, saved.spreads)
 
 
 def _costs(saved: Saved, table: Table, given: tuple[Any, Any]) -> Costs:

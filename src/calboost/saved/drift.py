@@ -1,5 +1,6 @@
 """How new rows differ from those that a model learned from."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,43 +8,56 @@ import numpy as np
 from calboost.data.schema import UNSEEN, Schema
 
 MOVED = 0.25  # the share of the rows that lie in other tenths, beyond what chance would move
+COUNTED = (
+    "There are gaps in {}. Those rows get a prediction from their other cells.",
+    "There are categories that the model has not seen in {}. They count as unknown.",
+    "Some values lie far outside the training table's range in {}.",
+)
+SHIFTED = "Values have moved far from the training table's in {}. Check their unit."
 
 
 class Spread(NamedTuple):
     """A feature's values in training."""
 
     cuts: np.ndarray  # its least value, its deciles and its greatest, with no repeats
-    shares: np.ndarray  # of the filled cells, in each of their `_parts`
+    shares: np.ndarray  # of the filled cells, as `_counts` divides them
 
     @classmethod
     def of(cls, x: np.ndarray) -> "Spread":
         x = x[~np.isnan(x)] if not np.isnan(x).all() else np.zeros(1)
         cuts = np.unique(np.quantile(x, np.linspace(0, 1, 11), method="inverted_cdf"))
-        return cls(cuts, _shares(x, cuts))
+        return cls(cuts, _counts(x, cuts) / len(x))
 
 
-def _shares(x: np.ndarray, cuts: np.ndarray) -> np.ndarray:
+def _counts(x: np.ndarray, cuts: np.ndarray) -> np.ndarray:
     """Up to each cut, and beyond the last."""
-    return np.bincount(cuts.searchsorted(x), minlength=len(cuts) + 1) / len(x)
+    return np.bincount(cuts.searchsorted(x), minlength=len(cuts) + 1)
 
 
-def differences(X: np.ndarray, schema: Schema, spreads: tuple[Spread, ...]) -> list[str]:
-    """A warning for each kind of difference."""
-    found: dict[str, list[str]] = {"gaps": [], "unseen": [], "moved": [], "far": []}
-    for field, x, (cuts, shares) in zip(schema.features, X.T, spreads):
+def tally(X: np.ndarray, schema: Schema, spreads: tuple[Spread, ...]) -> list[np.ndarray]:
+    """By feature, counts that add up over blocks of rows: gaps, unseen, far, then `_counts`."""
+    found = []
+    for field, x, (cuts, _) in zip(schema.features, X.T, spreads):
         gaps, is_number = np.isnan(x), field.categories is None
         unseen = (x == UNSEEN) & (not is_number)
         known, span = x[~(gaps | unseen)], cuts[-1] - cuts[0]
-        far = (known < cuts[0] - span) | (known > cuts[-1] + span)
-        for kind, rows in (("gaps", gaps), ("unseen", unseen), ("far", far & is_number)):
-            found[kind] += [f"{field.title} ({rows.sum()} rows)"] * bool(rows.any())
-        by_chance = np.sqrt(len(cuts) / max(len(known), 1))
-        if len(known) and np.abs(_shares(known, cuts) - shares).sum() / 2 > MOVED + by_chance:
-            found["moved"].append(field.title)
-    sentences = {
-        "gaps": "There are gaps in {}. Those rows get a prediction from their other cells.",
-        "unseen": "There are categories that the model has not seen in {}. They count as unknown.",
-        "moved": "Values have moved far from the training table's in {}. Check their unit.",
-        "far": "Some values lie far outside the training table's range in {}.",
-    }
-    return [sentences[kind].format(", ".join(titles)) for kind, titles in found.items() if titles]
+        far = ((known < cuts[0] - span) | (known > cuts[-1] + span)) & is_number
+        found.append(np.r_[gaps.sum(), unseen.sum(), far.sum(), _counts(known, cuts)])
+    return found
+
+
+def differences(
+    tallies: Sequence[list[np.ndarray]], schema: Schema, spreads: tuple[Spread, ...]
+) -> list[str]:
+    """A warning for each kind of difference."""
+    found: dict[str, list[str]] = {sentence: [] for sentence in (*COUNTED, SHIFTED)}
+    for field, blocks, spread in zip(schema.features, zip(*tallies), spreads):
+        odd, counts = np.split(np.sum(blocks, axis=0), [len(COUNTED)])
+        for sentence, rows in zip(COUNTED, odd):
+            found[sentence] += [f"{field.title} ({rows} row{'s' * int(rows > 1)})"] * bool(rows)
+        if known := counts.sum():
+            moved = np.abs(counts / known - spread.shares).sum() / 2
+            found[SHIFTED] += [field.title] * bool(
+                moved > MOVED + np.sqrt(len(spread.cuts) / known)
+            )
+    return [sentence.format(", ".join(titles)) for sentence, titles in found.items() if titles]

@@ -33,7 +33,11 @@ class Bins:
             _search(np.array(X[rows], float, order="C"), self.edges, self.is_set, codes[rows])
 
         with ThreadPoolExecutor(threads) as pool:
-            list((pool.map if threads > 1 else map)(work, range(0, len(X), BLOCK_ROWS // 8)))
+            list(
+                (pool.map if threads > 1 and len(X) > BLOCK_ROWS // 8 else map)(
+                    work, range(0, len(X), BLOCK_ROWS // 8)
+                )
+            )
         return codes
 
 

@@ -28,7 +28,7 @@ class Grower(NamedTuple):
     grown: Tree  # by round since the last call of the loop, and by node
     sizes: np.ndarray  # of those
     stack: np.ndarray  # the node in each slot of the tallies, and its place in a full tree, from 1
-    usable: np.ndarray  # the features, of which the tree in hand may use the first
+    bins: np.ndarray  # how many each feature has
     ranked: np.ndarray
 
 
@@ -51,10 +51,10 @@ def grow(grower: Grower, t: int, one_row: float, leaves: np.ndarray) -> int:
     """
     growth, rows, tree, stack = grower.growth, grower.rows, grower.tree, grower.stack
     sums, unit = rows.tallies, one_row / UNIT
-    _draw_features(grower, t)
+    j = _draw_features(grower, t)
     tally(rows, tree, 0, 0)
-    last = rows.counts[0] - 1
-    _make_leaf(tree, 0, sums[0, 0, 0, last], sums[0, 1, 0, last], leaves)
+    last = rows.counts[j] - 1
+    _make_leaf(tree, 0, sums[0, 0, j, last], sums[0, 1, j, last], leaves)
     stack[0, 0], stack[0, 1], slot, nodes = 0, 1, 0, 1
     while slot >= 0:
         k, name = stack[slot, 0], stack[slot, 1]
@@ -68,7 +68,8 @@ def grow(grower: Grower, t: int, one_row: float, leaves: np.ndarray) -> int:
         _make_leaf(tree, nodes, a, b, leaves)
         _make_leaf(tree, nodes + 1, negative - a, positive - b, leaves)
         run(rows, tree, PART, k, 0)
-        if 2 * name < 1 << growth.depth:
+        mixed = min(a, b) > 0 or min(negative - a, positive - b) > 0
+        if mixed and 2 * name < 1 << growth.depth:
             # The child with fewer rows is tallied. The other is what is left of the parent.
             fewer = int(size(rows, nodes + 1) < size(rows, nodes))
             tally(rows, tree, nodes + fewer, slot + 1)
@@ -101,13 +102,14 @@ def keep(grower: Grower, place: int, leaves: np.ndarray) -> tuple[float, float]:
 
 
 @bare
-def _draw_features(grower: Grower, t: int) -> None:
-    """Selection sampling, which keeps them in order."""
-    growth, d, taken = grower.growth, len(grower.usable), 0
+def _draw_features(grower: Grower, t: int) -> int:
+    """By selection sampling. Return one of them."""
+    growth, d, taken, last = grower.growth, len(grower.bins), 0, 0
     for j in range(d):
+        grower.rows.counts[j] = 0
         if uniform(growth.seed, t, -1, j) * (d - j) < growth.features - taken:
-            grower.usable[taken] = j
-            taken += 1
+            grower.rows.counts[j], taken, last = grower.bins[j], taken + 1, j
+    return last
 
 
 @bare
@@ -133,9 +135,15 @@ def _split(grower: Grower, t: int, k: int, name: int, slot: int, node: Node) -> 
     growth, sums, counts = grower.growth, grower.rows.tallies[slot], grower.rows.counts
     if min(node.negative, node.positive) == 0:
         return 0, 0
+    perfect = splits.score(node.negative, 0, node.penalty)
+    perfect += splits.score(0, node.positive, node.penalty)
     unsplit = splits.score(node.negative, node.positive, node.penalty)
     best, most, chosen, ranked = 0, unsplit * (1 + 1e-6) + 1e-9 * node.penalty, -1, grower.ranked
-    for j in grower.usable[: growth.features]:
+    for j in range(len(counts)):
+        if most >= perfect:
+            break
+        if counts[j] == 0:
+            continue
         negative, positive, count = sums[0, j], sums[1, j], counts[j]
         if grower.is_set[j]:
             count = splits.in_order(negative, positive, count, node, ranked)

@@ -56,13 +56,13 @@ class TreeRounds:
             np.empty((slabs, words.shape[1] + 1, CHUNK + 8), np.uint64),
             np.zeros(6, np.int64),
         )
-        rows = Rows(words, data.columns, yD, order, spare, spans, tallies, counts, *scratch)
+        rows = Rows(words, data.columns, yD, order, spare, spans, tallies, counts.copy(), *scratch)
         features = max(1, round(booster.feature_share * d))
         seed = derive_seed(seed, booster.depth, booster.randomised)
         growth = Growth(booster.depth, booster.randomised, features, seed)
         trees = _tree(nodes), _tree(self.stride, nodes), np.zeros(self.stride, np.int64)
         stack, ranked = np.empty((booster.depth, 2), np.int64), np.empty((4, MOST + 2), np.int64)
-        self.grower = Grower(growth, rows, data.bins.is_set, *trees, stack, np.arange(d), ranked)
+        self.grower = Grower(growth, rows, data.bins.is_set, *trees, stack, counts, ranked)
 
     def run(self, boost: Callable[..., int], pool: ThreadPoolExecutor, mass: np.ndarray) -> None:
         rows = self.grower.rows

@@ -44,7 +44,7 @@ class Rows(NamedTuple):
     spare: np.ndarray
     spans: np.ndarray  # by node and slab: where its rows start and stop in `order`
     tallies: np.ndarray  # by slot, class, feature and bin. The last slots are the helpers'
-    counts: np.ndarray  # each feature's bins
+    counts: np.ndarray  # each feature's bins, or 0 if the tree in hand may not use it
     factors: np.ndarray  # by node: what a negative's and a positive's weight are multiplied by
     chunks: np.ndarray  # scratch, by slab
     board: np.ndarray
@@ -112,8 +112,10 @@ def _work(rows: Rows, tree: Tree, slab: int, shared: bool) -> None:
         sums = rows.tallies[-slab if shared and slab else slot]
         if shared or not slab:
             for j in range(len(rows.counts)):
-                for k in range(rows.counts[j]):
-                    sums[0, j, u64(k)] = sums[1, j, u64(k)] = 0
+                for side in range(2):
+                    table = sums[side, j]
+                    for k in range(rows.counts[j]):
+                        table[u64(k)] = 0
         if node == 0:
             for i in range(start, stop):
                 rows.order[u64(i)] = i
