@@ -8,7 +8,7 @@ split: {train: 0.5, validation: 0.25, test: 0.25}
 balance: undersample  # or none, to keep each dataset's own class balance
 gaps: drop  # or keep, to use the rows that have a missing value
 rounds: 100
-learner: logistic  # or stump
+learner: logistic  # or stump, or tree
 class_balancing: true  # the second experiment: how AdaBoost balances skewed classes
 mirrors: [data/mirror, ../shared/datasets]  # folders searched before the network
 

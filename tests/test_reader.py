@@ -199,6 +199,11 @@ def test_a_label_that_may_be_neither_class_is_named(read):
     assert "'9' (1 rows)" in read(with_column(churn=[9, *Y[1:] * 1]), positive=1).warnings[0]
 
 
+@pytest.mark.parametrize("plan", ["Average", "Total care"])
+def test_a_last_row_is_no_total_for_a_word_alone(read, plan):
+    assert len(read(with_column(plan=[*PLAN[:-1], plan])).y) == N
+
+
 def test_as_categories_versions_differ(read):
     data = read(with_column(plan=["1.1", "1.2", "1.10"] * 10), categorical="plan")
     assert data.schema.fields[2].categories == ("1.1", "1.10", "1.2")

@@ -106,7 +106,8 @@ def test_an_ordinary_column_raises_no_doubt(read, values):
 @pytest.mark.parametrize("again", [FRAME, FRAME[y][:40]], ids=["all", "some positives"])
 def test_copies_are_pointed_out_and_can_be_dropped_or_grouped(read, again):
     text = pd.concat([FRAME, again]).rename_axis("id").to_csv()
-    [doubt] = read(text).doubts
+    doubt, repeating_id = read(text).doubts
+    assert "looks like an id" in repeating_id
     assert re.match(f"{len(again)} of the .* copies.*`duplicates`.*`group`", doubt)
     assert read(text, group="id").doubts == []
     dropped = read(text, duplicates="drop")

@@ -15,7 +15,8 @@ import pandas as pd
 
 from calboost.config.datasets import Dataset, Limits
 from calboost.data import arff, bulk, text
-from calboost.data.layout import TOP, Grid, Table, find_table, without_other_lines
+from calboost.data.layout import TOP, Grid, Table, find_table
+from calboost.data.tidy import tidy
 from calboost.errors import InputError, listing, suggest
 from calboost.files import DAMAGED
 
@@ -36,7 +37,7 @@ def read_table(path: Path, spec: Dataset, limits: Limits, as_typed: bool = False
     """`as_typed` keeps all of a text file's cells as text, which takes more memory."""
     try:
         with path.open("rb") as file:
-            return without_other_lines(_any_format(file, spec, limits, as_typed))
+            return tidy(_any_format(file, spec, limits, as_typed))
     except FileNotFoundError:
         raise InputError(f"There is no such file (looked for {path.absolute()}).") from None
     except InputError:

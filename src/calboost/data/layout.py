@@ -13,7 +13,6 @@ from calboost.errors import InputError, suggest
 
 TOP = 1000  # rows that show how a table is laid out
 TITLES = 50  # rows searched for the header
-TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale?|totaal|average|mean)\b.*")
 
 
 @dataclass
@@ -72,7 +71,7 @@ class Table:
 
 
 def find_table(grid: Grid, spec: Dataset) -> Table:
-    cells = _without_blank_rows(grid.cells)
+    cells = without_blank_rows(grid.cells)
     if cells.empty:
         raise InputError("Too few rows: the file has none.")
     names, description = grid.names, grid.description
@@ -96,44 +95,13 @@ def find_table(grid: Grid, spec: Dataset) -> Table:
     return Table(cells, given, names is not None, description, grid.sep, grid.nominal, warnings)
 
 
-def without_other_lines(table: Table) -> Table:
-    """Take out what is no row: blank lines, the header where it stands again, and totals."""
-    cells = _without_blank_rows(table.cells)
-    if any(table.names) and len(cells):
-        again = cells
-        for j, name in enumerate(table.names):
-            if name and len(again):
-                if again[j].dtype.kind != "O":
-                    again = again[:0]
-                    break
-                written = again[j].astype(str).str.strip("\ufeff\"' ").str.lower()
-                again = again[written == name.lower()]
-        if len(again):
-            cells = cells.drop(again.index)
-            table.description += f", and {len(again)} time(s) more"
-    while len(cells) > 2 and (word := _total_in_last_row(cells)):
-        table.warnings.append(f"Line {cells.index[-1]} is left out: it says {word!r}.")
-        cells = cells[:-1]
-    table.cells = cells.infer_objects() if (cells.dtypes == "object").any() else cells
-    return table
-
-
-def _total_in_last_row(cells: pd.DataFrame) -> str | None:
-    for j, cell in cells.iloc[-1].items():
-        if isinstance(cell, str) and TOTAL.fullmatch(cell.strip()) and len(cell.split()) < 4:
-            above = cells[j][:-3].astype(str)
-            if not above.str.fullmatch(TOTAL.pattern).any():  # or it is a name like any other
-                return cell
-    return None
-
-
 def _filled(column: pd.Series) -> np.ndarray:
     if is_text(column):
         return np.asarray(column.str.strip().str.len() > 0)
     return np.asarray(column.notna() if column.dtype != object else column.map(spell) != "")
 
 
-def _without_blank_rows(cells: pd.DataFrame) -> pd.DataFrame:
+def without_blank_rows(cells: pd.DataFrame) -> pd.DataFrame:
     blank = np.ones(len(cells), bool)
     for j in cells:
         blank[blank] = ~_filled(cells[j][blank] if not blank.all() else cells[j])
