@@ -204,6 +204,13 @@ def test_a_last_row_is_no_total_for_a_word_alone(read, plan):
     assert len(read(with_column(plan=[*PLAN[:-1], plan])).y) == N
 
 
+@pytest.mark.parametrize("band", ["3+", ">2", "<= 0", "3-5", "5more", "3 or more"])
+def test_a_few_numbers_and_a_band_are_categories(read, band):
+    assert read(with_column(age=[1, 2, band] * 10)).schema.fields[0].categories == tuple(
+        sorted(["1", "2", band])
+    )
+
+
 def test_as_categories_versions_differ(read):
     data = read(with_column(plan=["1.1", "1.2", "1.10"] * 10), categorical="plan")
     assert data.schema.fields[2].categories == ("1.1", "1.10", "1.2")

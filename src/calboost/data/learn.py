@@ -19,6 +19,9 @@ ID_NAME = re.compile(
     rf"|(?i:^(?:{_WHO})[\W_]?(?:id|no|nr|num|number|code|name)?\.?$)"
 )
 FEW = 20  # so few different values are categories, even under the name of an id
+BAND = (
+    r"(?i)(?:[<>≤≥]=?|over|under) ?[\d.,]+|[\d.,]+ ?(?:\+|(?:or )?(?:more|less)|(?:-|to) ?[\d.,]+)"
+)
 TIED = "Rows that share one are not independent: name it as `group`, or results may be too good"
 REPEATS = "it looks like an id, and {} values stand in {} rows. " + TIED
 DATES = (
@@ -74,10 +77,12 @@ def _judge(
 
 
 def _is_text(column: Column, parsed: np.ndarray) -> bool:
-    """Whether words are the rule in it, and not stray cells among numbers."""
+    """Whether words are the rule in it, and not stray cells among numbers. A band is no stray."""
     words = np.isnan(parsed)
     if not words.any():
         return False
+    if len(parsed) <= FEW and column.values[words].str.fullmatch(BAND).all():
+        return True
     whole = (parsed[~words] == parsed[~words].round()).all()
     if whole and column.values[words].str.contains("[0-9].*[A-Za-z]|[A-Za-z].*[0-9]").sum() >= 5:
         return True  # codes, some of which are all digits

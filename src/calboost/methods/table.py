@@ -178,8 +178,8 @@ ROWS = [
     Row(
         "gentle",
         "Gentle AdaBoost",
-        "AdaBoost in small steps, whose vote is read as half the log odds, with the threshold "
-        "moved to suit the costs.",
+        "AdaBoost in small steps, whose vote is half the log odds. Unless it starts from the "
+        "costs, its threshold is moved to suit them.",
         Variant(alpha=BY_LEAF, shrinkage=0.1, stream=12),
         (1, 5),
     ),
