@@ -17,7 +17,7 @@ SIX = [1, 1.5, 2, 2.5, 5, 10]
 
 def config_of(datasets, methods):
     methods = [SimpleNamespace(name=name, built_in=name in BUILT_IN) for name in methods]
-    return SimpleNamespace(datasets=datasets, methods=methods)
+    return SimpleNamespace(datasets=datasets, methods=methods, priced=[])
 
 
 def drawn(name, results):
@@ -39,7 +39,7 @@ def drawn(name, results):
     [
         (1, PAPER, SIX, 1),
         (23, PAPER, SIX, 23),
-        (2, [*BUILT_IN, "mine"], SIX, 10),
+        (2, [*BUILT_IN, "mine"], SIX, 12),
         (1, [*BUILT_IN], [5], 1),
         (3, [f"{'W' * 50}{i}" for i in range(50)], [5], 6),
         (3, [r"$\bad{$", "_mine", "顧客"], [0.01, 100], 3),

@@ -111,7 +111,7 @@ def test_copies_are_pointed_out_and_can_be_dropped_or_grouped(read, again):
     assert re.match(f"{len(again)} of the .* copies.*`duplicates`.*`group`", doubt)
     assert read(text, group="id").doubts == []
     dropped = read(text, duplicates="drop")
-    assert (len(dropped.y), dropped.doubts) == (300, [])
+    assert (len(dropped.y), dropped.doubts) == (300, [repeating_id])
 
 
 def test_rows_that_are_equal_by_chance_are_no_copies(read):

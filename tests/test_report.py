@@ -36,7 +36,7 @@ def test_small_p_values_are_not_rounded_to_zero(p, text):
     ],
 )
 def test_an_average_says_which_ratios_it_is_over(costs, text):
-    assert words.over(SimpleNamespace(costs=costs)) == text
+    assert words.over(SimpleNamespace(ratios=costs)) == text
 
 
 def test_the_verdict_names_each_datasets_outcome():
@@ -66,7 +66,7 @@ def test_pairs_are_named_only_once_friedmans_test_rejects(friedman, behind):
 def test_the_table_of_costs_marks_a_winner_and_gives_the_half_width(p):
     overall = pd.DataFrame({"dataset": "d", "method": ["csb2", "adac2"], "mean": [0.3, 0.2]})
     results = results_of(
-        config_of("csb2", "adac2", datasets=["d"], costs=[1, 2, 5]),
+        config_of("csb2", "adac2", datasets=["d"], ratios=[1, 2, 5]),
         overall=overall.assign(ci_high=[0.35, 0.6]),
         ranks=overall[::-1],
         ranking=overall.assign(p_constant=[1, p]),

@@ -231,7 +231,10 @@ def test_only_an_explicit_command_writes_the_reference(project):
     ("edit", "methods"),
     [
         (None, set()),
-        (("boosting/decision.py", "1 / (1 + c) if", "1 / (1.05 + c) if"), {"adamec", "calibrated"}),
+        (
+            ("boosting/decision.py", "(alarm + miss + free)", "(1.05 * alarm + miss + free)"),
+            {"adamec", "calibrated"},
+        ),
         (("methods/table.py", "c if u < 0", "c if u > 0"), {"csb2"}),
     ],
     ids=["as it is", "wrong threshold", "wrong update"],

@@ -53,10 +53,10 @@ def over(config: Config) -> str:
     """The ratios that an average across them takes in."""
     if not config.ratios:
         return "at each table's own costs"
-    costs = [c for c in config.costs if c != 1] or config.costs
+    costs = [c for c in config.ratios if c != 1] or config.ratios
     if len(costs) == 1:
         return f"at c = {costs[0]:.4g}"
-    if 1 not in config.costs:
+    if 1 not in config.ratios:
         return f"over the {len(costs)} ratios"
     return "over c > 1" if min(costs) > 1 else "over the ratios other than 1"
 
