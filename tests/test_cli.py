@@ -100,8 +100,8 @@ def test_compare_keeps_gaps_and_sets_its_doubts_beside_the_answer(tmp_path):
     words = ["--label", "y", "--positive", "yes", "--methods", "adamec", "--repeats", "2"]
     done = calboost_in(tmp_path, "compare", "a.csv", *words, "--cost", "2")
     assert "60 positive ('yes'), 60 negative" in done.stdout
-    assert re.search(r"(?s)Average cost.*'<why>' is filled only.* --drop", done.stdout)
-    opening = (tmp_path / "calboost-a/results/report.html").read_text().split("The answer.")[0]
+    assert re.search(r"(?s)'<why>' is filled only.* --drop.*Average cost", done.stdout)
+    opening = (tmp_path / "calboost-a/results/report.html").read_text().split("The question.")[0]
     assert re.search("&lt;why&gt;.* is filled only.*--drop", opening)
 
 
