@@ -49,6 +49,7 @@ def test_resuming_after_an_interruption_in_every_stage(tmp_path, server):
     assert project.tables() == clean.tables()
 
 
+@pytest.mark.slow
 def test_a_damaged_download_is_fetched_again(tmp_path, server):
     project = served(tmp_path / "p", server)
     project.run(SUMMARY)

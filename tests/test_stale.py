@@ -47,6 +47,7 @@ def files(folder):
     }
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_module_that_a_nested_classifier_imports(tmp_path):
     (tmp_path / "inner.py").write_text(MODEL.format("from settings import P", ""))
     (tmp_path / "settings.py").write_text("P = 0.9")
@@ -59,6 +60,7 @@ def test_an_edit_to_a_module_that_a_nested_classifier_imports(tmp_path):
     assert recall(project) == 0
 
 
+@pytest.mark.slow
 def test_an_upgrade_of_the_package_behind_a_classifier(tmp_path):
     def install(version, p):
         shutil.rmtree(site, ignore_errors=True)
@@ -75,6 +77,7 @@ def test_an_upgrade_of_the_package_behind_a_classifier(tmp_path):
     assert recall(project) == 0
 
 
+@pytest.mark.slow
 def test_a_data_file_edited_during_the_run(tmp_path):
     edit = 'os.path.exists("next.csv") and os.replace("next.csv", "a.csv")'
     project = with_model(tmp_path, "import os; P = 0.9", edit)

@@ -153,6 +153,7 @@ def test_a_new_method_cost_or_metric_fits_only_what_is_new(project):
     assert b"a,adamec,2,misses," in project.tables()["summary.csv"]
 
 
+@pytest.mark.slow
 def test_a_new_figure_is_one_file_and_leaves_no_page_behind(project):
     project.edit_code("report/extra.py", "", EXTRA)
     project.run()
@@ -218,6 +219,7 @@ def test_a_change_of_code_reruns_what_depends_on_it(project, file, stages):
     assert {job.split("/")[0] for job in project.planned()} == stages
 
 
+@pytest.mark.slow
 def test_only_an_explicit_command_writes_the_reference(project):
     assert "Nothing was compared" in project.run("check")
     assert not (project.folder / "data/reference").exists()

@@ -56,7 +56,8 @@ class Training:
         # The authors' empty ensembles evidently said "negative", whatever that cost.
         self.base_rate = 0.0 if booster.authors else totals[1] / sum(totals)
         self.booster, self.yD, self.threads, M = booster, yD, threads, booster.rounds
-        self.mass = np.array([-yD[~y].sum(), yD[y].sum(), 1 / weight.sum()])
+        # Summed in row order, as the kernels sum: where weights have collapsed, the last bit tells.
+        self.mass = np.append(np.bincount(y, np.abs(yD), 2), 1 / weight.sum())
         kind = TreeRounds if booster.learner == "tree" else StumpRounds
         self.rounds: TreeRounds | StumpRounds = kind(booster, data, yD, seed, threads)
         self.leaves = np.empty((2 ** (booster.depth + 1), 4))
