@@ -1,0 +1,91 @@
+"""What users stored with 34b1a4d, and programs written against it. See format2/write.py."""
+
+import gzip
+import json
+import pickle
+import re
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import ROOT, Project
+from sklearn.base import clone
+
+from calboost import load_model
+from calboost.cli import main
+from calboost.tables import read_table
+
+STORED = ROOT / "tests/format2"
+ANSWERS = json.loads((STORED / "answers.json").read_text())
+MODELS = [name for name in ANSWERS if name.endswith(".json")]
+FRAME = pd.read_csv(STORED / "project/table.csv")
+y = FRAME.pop("left")
+ROWS = {"frame": FRAME, "numbers": FRAME.drop(columns="plan").to_numpy()}
+
+
+@pytest.fixture
+def pickled():
+    return pickle.loads(gzip.decompress((STORED / "estimators.pickle.gz").read_bytes()))
+
+
+def assert_old_answers(model, name, tolerance=1e-12):
+    expected = ANSWERS[name]
+    rows = ROWS[expected["takes"]][:20]
+    assert model.predict(rows).tolist() == expected["predict"]
+    found = model.predict_proba(rows)[:, 1]
+    np.testing.assert_allclose(found, expected["probability"], rtol=0, atol=tolerance)
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_a_pickle_gives_its_old_answers_and_pickles_again(pickled, name):
+    assert_old_answers(pickled[name], name)
+    assert_old_answers(pickle.loads(pickle.dumps(pickled[name])), name)
+
+
+@pytest.mark.parametrize("name", sorted(ANSWERS.keys() - MODELS))
+def test_fitting_a_pickle_again_gives_its_old_answers(pickled, name):
+    rows = ROWS[ANSWERS[name]["takes"]]
+    assert_old_answers(clone(pickled[name]).fit(rows, y), name, tolerance=1e-6)
+
+
+def test_pickles_can_still_be_tuned_fitted_and_scored(pickled):
+    model = pickled["blend"]
+    assert model.set_params(cost_ratio=9).threshold_ == 0.1
+    flagged, left = model.predict(FRAME) == "Yes", y == "Yes"
+    cost = (3 * (left & ~flagged) + (~left & flagged)).mean()
+    assert pickled["scorer"](model, FRAME, y) == -cost
+    assert_old_answers(pickled["unfitted"].fit(FRAME, y), "blend", tolerance=1e-6)
+    assert pickled["gentle_trees"].feature_importances_.sum() == pytest.approx(1)
+    *_, last = pickled["gentle_trees"].staged_predict(FRAME[:20])
+    assert last.tolist() == ANSWERS["gentle_trees"]["predict"]
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_saved_model_gives_its_old_answers_in_python_and_by_the_command(tmp_path, name):
+    path = STORED / "models" / name
+    assert_old_answers(load_model(path), name)
+    FRAME[:20].to_csv(tmp_path / "new.csv", index=False)
+    assert main(["predict", str(path), str(tmp_path / "new.csv"), "--out", f"{tmp_path}/o"]) == 0
+    decisions = pd.read_csv(tmp_path / "o")["decision"]
+    assert decisions.map({0: "No", 1: "Yes"}).tolist() == ANSWERS[name]["predict"]
+
+
+@pytest.mark.slow
+def test_the_examples_of_its_api_page_run():
+    blocks = re.findall(r"```python\n(.*?)```", (STORED / "api.md").read_text(), re.S)
+    assert len(blocks) == 6
+    exec("\n".join(blocks), {})
+
+
+def test_its_config_gives_its_results_and_its_reference_passes(tmp_path):
+    shutil.copytree(STORED / "project", tmp_path / "p")
+    config = json.loads((STORED / "project/config.yaml").read_text())
+    project = Project(tmp_path / "p", **config, costs=[1, 1.5, 2, 2.5, 5, 10])
+    assert "rows match the reference" in project.run("all", "check")
+    for path in STORED.glob("project/results/*.csv"):
+        old = read_table(path)
+        new = read_table(project.folder / "results" / path.name)
+        pd.testing.assert_frame_equal(new[old.columns], old, atol=1e-6)
+    old, new = (load_model(top / "model.json") for top in (STORED / "project", project.folder))
+    np.testing.assert_allclose(new.predict_proba(FRAME), old.predict_proba(FRAME), atol=1e-6)
