@@ -38,17 +38,18 @@ def fit(X, y, method="adaboost", c=1.0, start=None, **options):
 @pytest.mark.parametrize("method", VARIANTS)
 def test_each_variant_follows_its_formula(method, learner, c):
     X, y = blobs(60, 5, seed=1)
-    features, F = transcription.boost(X, y, method, c, 6, learner)
+    features, F, s = transcription.boost(X, y, method, c, 6, learner)
     ensemble = fit(X, y, method, c, learner=learner, rounds=6, shrinkage=1)
     assert list(ensemble.feature) == features
     np.testing.assert_allclose(ensemble.vote(X), F, atol=1e-7)
+    np.testing.assert_allclose(ensemble.score(F), s, atol=1e-7)
 
 
 @pytest.mark.parametrize("method", ["adamec", "csb2", "adac2"])
 @pytest.mark.parametrize("seed", range(2))
 def test_the_papers_methods_follow_their_formulas_for_100_rounds(method, seed):
     X, y = blobs(90, 5, seed)
-    _, F = transcription.boost(X, y, method, 2.5, 100, "logistic")
+    _, F, _ = transcription.boost(X, y, method, 2.5, 100, "logistic")
     np.testing.assert_allclose(fit(X, y, method, 2.5).vote(X), F, atol=1e-6)
 
 
@@ -56,7 +57,7 @@ def test_the_papers_methods_follow_their_formulas_for_100_rounds(method, seed):
 @pytest.mark.parametrize("method", ["adaboost", "csb1", "adac2", "rareboost"])
 def test_starting_weights_and_shrinkage(method, start):
     X, y = blobs(60, 4, rate=0.3)
-    _, F = transcription.boost(X, y, method, 3, 6, "stump", start, v=0.3)
+    _, F, _ = transcription.boost(X, y, method, 3, 6, "stump", start, v=0.3)
     ensemble = fit(X, y, method, 3, start, learner="stump", rounds=6, shrinkage=0.3)
     np.testing.assert_allclose(ensemble.vote(X), F, atol=1e-9)
 

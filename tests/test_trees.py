@@ -40,9 +40,37 @@ def trees(**options):
 @pytest.mark.parametrize("method", VARIANTS)
 def test_each_variant_follows_its_formula_on_trees(method, gaps):
     rows = np.where(np.random.RandomState(1).rand(*X.shape) < gaps, np.nan, X)[:90]
-    _, F = transcription.boost(rows, y[:90], method, 3, 4, "tree", v=0.5)
+    _, F, _ = transcription.boost(rows, y[:90], method, 3, 4, "tree", v=0.5)
     recipe = booster_recipe(VARIANTS[method], 3, learner="tree", depth=3, rounds=4, shrinkage=0.5)
     np.testing.assert_allclose(train(recipe.members[0], rows, y[:90]).vote(rows), F, atol=1e-7)
+
+
+@pytest.mark.parametrize("c", [1, 3])
+@pytest.mark.parametrize("method", VARIANTS)
+def test_each_variant_scores_and_decides_by_its_formula_where_leaves_vote_alike(method, c):
+    """The classes are skewed and overlap, so the first trees call every row negative."""
+    rng = np.random.RandomState(4)
+    rows = rng.randint(4, size=(200, 3)).astype(float)
+    labels = rng.rand(200) < 0.03 + 0.07 * rows[:, 0]
+    _, F, s = transcription.boost(rows, labels, method, c, 5, "tree", v=0.5, depth=2)
+    options = {"learner": "tree", "max_depth": 2, "n_estimators": 5, "shrinkage": 0.5}
+    ratio = 1 if method in ("adaboost", "rareboost") else c
+    model = Cost(method, cost_ratio=ratio, **options).fit(rows, labels)
+    np.testing.assert_allclose(model.predict_proba(rows)[:, 1], s, atol=1e-7)
+    moves_threshold = method in ("adamec", "gentle") or not F.any()
+    expected = s > 1 / (1 + c) if moves_threshold else F > 0
+    np.testing.assert_array_equal(model.predict(rows), expected)
+
+
+def test_adamec_on_trees_is_adaboost_at_equal_costs():
+    rng = np.random.RandomState(0)
+    rows = rng.randn(3000, 5)
+    labels = rng.rand(3000) < expit(rows[:, 0] - 3)
+    adamec, adaboost = (
+        Cost(method, learner="tree", max_depth=2).fit(rows, labels).predict(rows)
+        for method in ("adamec", "adaboost")
+    )
+    np.testing.assert_array_equal(adamec, adaboost)
 
 
 def test_categories_are_split_as_sets_and_the_unknown_go_with_the_most():

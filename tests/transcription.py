@@ -60,8 +60,8 @@ def cs_alpha(D, c, u):
     return brentq(lambda a: D @ (c * u * np.exp(-a * c * u)), -50, 50, xtol=1e-14)
 
 
-def boost(X, positive, method, ratio, rounds, learner, start=None, v=1.0):
-    """Each round's feature, and F on the training rows."""
+def boost(X, positive, method, ratio, rounds, learner, start=None, v=1.0, depth=3):
+    """Each round's feature, and F and s on the training rows."""
     y = np.where(positive, 1, -1)
     c = np.where(positive, ratio, 1.0)
     c = c / (c.min() if method.startswith("csb") else c.max())
@@ -72,10 +72,11 @@ def boost(X, positive, method, ratio, rounds, learner, start=None, v=1.0):
         "balanced": np.where(positive, 1 / positive.sum(), 1 / (~positive).sum()),
     }[start or ("uniform" if method in UNIFORM else "cost")]
     features, F, one_row, D = [], np.zeros(len(y)), 1 / len(y), D / D.sum()
+    lowest = highest = 0.0  # that F could be, if each learner were free to vote either way
     for _ in range(rounds):
         one_row, D = one_row / (D.sum() if method == "gentle" else 1), D / D.sum()
         if learner == "tree":
-            leaves = tree_leaves(X, y, D, one_row, np.ones(len(y), bool), 3)
+            leaves = tree_leaves(X, y, D, one_row, np.ones(len(y), bool), depth)
             votes = [sum(leaf * (1 if D @ (y * leaf) > 1e-12 else -1) for leaf in leaves)]
         else:
             vote = logistic_votes if learner == "logistic" else stump_votes
@@ -108,12 +109,17 @@ def boost(X, positive, method, ratio, rounds, learner, start=None, v=1.0):
                 alpha = cs_alpha(D, c, u)
             case "rareboost":
                 odds = {s: [D[(h == s) & (u == t)].sum() + 1e-6 for t in (1, -1)] for s in (1, -1)}
-                alpha = np.array([0.5 * np.log(odds[s][0] / odds[s][1]) for s in h])
+                by_vote = {s: 0.5 * np.log(right / wrong) for s, (right, wrong) in odds.items()}
+                alpha = np.array([by_vote[s] for s in h])
             case "gentle":
                 parts = leaves if learner == "tree" else [h > 0, h < 0]
                 alpha = h * sum(part * (D @ (y * part)) / (D @ part + one_row) for part in parts)
             case _:
                 alpha = 0.5 * np.log((1 - eps) / eps)
+        if method != "gentle":
+            ends = (by_vote[1], -by_vote[-1]) if method == "rareboost" else (alpha, -alpha)
+            lowest += v * min(ends)
+            highest += v * max(ends)
         alpha = v * alpha
         F += alpha * h
         D = D * {
@@ -128,4 +134,8 @@ def boost(X, positive, method, ratio, rounds, learner, start=None, v=1.0):
             "asymada": k * np.exp(-alpha * u),
             "csada": np.exp(-alpha * c * u),
         }.get(method, np.exp(-alpha * u))
-    return features, F
+    if method == "gentle":
+        return features, F, expit(2 * F)
+    if not features:
+        return features, F, np.full(len(y), positive.mean())
+    return features, F, (F - lowest) / (highest - lowest)

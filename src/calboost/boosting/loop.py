@@ -100,7 +100,10 @@ def boost(
             stumps.reweight(codes, cut, found.sign[j], yD, factors)
         if grower is not None:
             out.feature[t], out.threshold[t] = grower.tree.feature[0], np.nan
-            out.leaves[t, 0], out.leaves[t, 1] = keep(grower, t - start, leaves[:count])
+            low, high = keep(grower, t - start, leaves[:count])
+            if update.alpha != BY_LEAF:  # both votes bound F, even if no leaf casts one of them
+                low, high = _settled(-shrinkage * down, True), _settled(shrinkage * up, True)
+            out.leaves[t, 0], out.leaves[t, 1] = low, high
             out.constant[t] = count == 1
     return stop - start
 

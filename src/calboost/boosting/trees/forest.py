@@ -16,7 +16,7 @@ u64 = np.uint64
 
 @dataclass(frozen=True, kw_only=True)
 class Forest(Ensemble):
-    """Tree t is the nodes from `starts[t]`. `leaves[t]` has its least and its greatest leaf."""
+    """Tree t is the nodes from `starts[t]`. `leaves[t]` has the two ends of what it can add."""
 
     bins: Bins
     nodes: Tree
