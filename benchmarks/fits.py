@@ -13,7 +13,7 @@ from benchmarks.common import ROOT, ROUNDS, Row, best_times, synthetic
 from calboost import CostBoostClassifier
 from calboost.config.load import load
 from calboost.data.arrays import Arrays
-from calboost.data.split import TRAIN, VALIDATION, draw_splits
+from calboost.data.roles import TRAIN, VALIDATION
 from calboost.workflow.layout import Layout
 
 Ours = partial(CostBoostClassifier, n_estimators=ROUNDS)
@@ -24,8 +24,8 @@ def seven_sets() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """The 75% of each dataset that the first repeat trains on, as `make run` left it."""
     config = load(ROOT / "config.yaml", [], {})
     for name in config.datasets:
-        X, y, *_ = Arrays.load(Layout(root=ROOT).dataset(name).arrays)
-        [roles] = draw_splits(y, name, seed=config.seed, repeats=1, validation=0.25, test=0.25)
+        X, y, *_ = Arrays.load(Layout(root=ROOT).store / f"prepared/{name}/rows.npz")
+        roles = config.splitting.draw(name, y)[0]
         rows = np.isin(roles, (TRAIN, VALIDATION))
         yield name, X[rows], y[rows]
 

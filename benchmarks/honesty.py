@@ -6,49 +6,43 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import Row
-from calboost.analysis.comparisons import cheapest_first, has_winner
-from calboost.analysis.dependence import Dependence, dependence_of
-from calboost.analysis.metrics import CONSTANTS, Outcome
 from calboost.cli.compare import METHODS
-from calboost.config.methods import Method
-from calboost.config.model import Protocol, recipe_for
+from calboost.core.costs import Costs
 from calboost.data.arrays import Arrays
-from calboost.data.split import TEST, Units
-from calboost.experiment.predict import repeats_of
+from calboost.data.roles import TEST
+from calboost.data.splitting import Splitting
+from calboost.data.units import Units
+from calboost.evaluation.comparisons import cheapest_first, has_winner
+from calboost.evaluation.dependence import Dependence, dependence_of
+from calboost.evaluation.experiment import Protocol
+from calboost.evaluation.fitting import Repeat, repeats_of, tested_rows
+from calboost.evaluation.predictions import TestPredictions
+from calboost.evaluation.scoring import score
+from calboost.methods.method import Boosting, Method
 
 SHORT = {"name": "calibrated", "learner": "stump", "rounds": 10, "max_bins": 32}
-SPLITTING = {"seed": 0, "repeats": 30, "validation": 0.25, "test": 0.25, "balance": "none"}
-TABLES, ROWS = 400, 6000
+SPLITTING = Splitting(seed=0, repeats=30, validation=0.25, test=0.25, balance="none")
+TABLES = 400
+ROWS = 6000
+
+
+def predictions(repeats: list[Repeat], methods: list, costs: list[float]) -> Iterator:
+    cases = {(m.name, c): m.recipe(c) for m in map(Method.of, methods) for c in costs}
+    distinct = list({repr(recipe): recipe for recipe in cases.values()}.values())
+    for k, repeat in enumerate(repeats):
+        made = repeat.predict(distinct)
+        test = repeat.data.of(repeat.roles == TEST)
+        for (name, c), recipe in cases.items():
+            one = made[distinct.index(recipe)]
+            yield TestPredictions(name, c, k, recipe.gives, test.row, test.y, Costs(c), one)
 
 
 def ranking(data: Arrays, methods: list, costs: list[float]) -> tuple[pd.DataFrame, ...]:
     """As the pipeline ranks them, and as it would if it took the splits for random ones."""
-    cases = [(name, c) for name in methods for c in costs]
-    recipes = [recipe_for(Method.model_validate(name), Protocol(), c) for name, c in cases]
-    distinct, runs = list({repr(recipe): recipe for recipe in recipes}.values()), []
-    repeats = repeats_of(data, "d", SPLITTING, True)
-    for k, repeat in enumerate(repeats):
-        said = repeat.predict(distinct)
-        for (name, c), recipe in zip(cases, recipes):
-            p = said[distinct.index(recipe)]
-            o = Outcome(data.y[repeat.roles == TEST], p.score, p.decisions(c), c)
-            runs.append(("d", str(name), c, k, o.tp, o.fp, o.tn, o.fn, o.cost, *o.constants))
-    columns = [
-        "dataset",
-        "method",
-        "c",
-        "repeat",
-        "tp",
-        "fp",
-        "tn",
-        "fn",
-        "average_cost",
-        *CONSTANTS,
-    ]
-    tests = np.array([repeat.roles == TEST for repeat in repeats])
-    matched = dependence_of(tests, data.y, data.units, SPLITTING["test"])
-    table = pd.DataFrame(runs, columns=columns)
-    return tuple(cheapest_first(table, {"d": shared}) for shared in (matched, Dependence(1 / 3)))
+    repeats = repeats_of(data, "d", Protocol(SPLITTING, Boosting()))
+    runs = score("d", predictions(repeats, methods, costs)).runs
+    matched = dependence_of(tested_rows(repeats), data.y, data.units, SPLITTING.test)
+    return tuple(cheapest_first(runs, {"d": shared}) for shared in (matched, Dependence(1 / 3)))
 
 
 def table(rng: np.random.RandomState, unit: np.ndarray, effect: np.ndarray, by: str) -> Arrays:

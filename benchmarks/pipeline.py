@@ -16,7 +16,7 @@ import pandas as pd
 
 from benchmarks.common import ROOT, Row, best_times, synthetic
 
-RELEASE = "2799b5a"
+RELEASE = "34b1a4d"
 MIRRORS = ("--config", f"mirrors=['{ROOT}/data/mirror', '{ROOT}/../shared/datasets']")
 # A fresh interpreter, since a child's peak memory starts at its parent's.
 MEASURE = """

@@ -3,11 +3,11 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from calboost.report import pages, style
+from calboost.report import panels, style
 
 
 def plot(table: pd.DataFrame) -> Figure:
-    figure = Figure((pages.WIDTH, 7.5), layout="constrained")
+    figure = Figure((panels.WIDTH, 7.5), layout="constrained")
     above, below = figure.subplots(2, 1, height_ratios=[2, 1])
     rows = table.dropna(subset="peer").query("unit == 's'")[::-1]
     labels = rows["group"] + ": " + rows["case"]

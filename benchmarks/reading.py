@@ -22,7 +22,7 @@ before, start, path = peak(), time.perf_counter(), pathlib.Path("t.csv")
 if sys.argv[1] == "pandas":
     pandas.read_csv(path)
 else:
-    prepare(Dataset(path="t.csv", label="y", positive="yes", gaps="keep"), [path], Limits())
+    prepare(Dataset(path="t.csv", label="y", positive="yes", gaps="keep").spec(Limits()), [path])
 print(time.perf_counter() - start, peak() - before)
 """
 

@@ -14,10 +14,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from calboost import analysis
-from calboost.boosting.encoding import learn_encoding
 from calboost.config.datasets import Dataset, Limits
+from calboost.config.model import Config
+from calboost.config.validate import validate
+from calboost.core.notice import BY_NAME
+from calboost.core.rows import ALL, NONE, Part, Rows
+from calboost.core.sample import Sample
 from calboost.data.prepare import prepare
+from calboost.data.splitting import Splitting
+from calboost.evaluation.experiment import BASE, Design, Experiment, Protocol
+from calboost.evaluation.results import Results
+from calboost.members.encoding import learn_encoding
+from calboost.methods.method import Boosting, Method
+from calboost.workflow.tables import all_tables
 
 ROOT = Path(__file__).parents[1]
 
@@ -38,19 +47,43 @@ def write_blobs(path, **options):
     return {"path": path.name, "label": "y", "positive": "yes"}
 
 
-def results_of(config=None, **given):
+def train(member, X, y, weight=None, seed=0):
+    """One member, fitted to all the rows."""
+    rows = Rows(X, y, np.ones(len(y)) if weight is None else weight)
+    return Sample(rows, seed).train(member, [Part(ALL, NONE)]).candidates[0].fitted
+
+
+def booster(variant, c=1.0, **options):
+    [member] = Method("m", variant, **options).recipe(c).members
+    return member
+
+
+def protocol(**changes):
+    splitting = {"seed": 0, "repeats": 8, "validation": 0.25, "test": 0.25, "balance": "none"}
+    return Protocol(Splitting(**splitting | changes), Boosting())
+
+
+def experiment(methods=(), datasets=(), costs=(1, 5)):
+    designs = dict.fromkeys(datasets, Design())
+    return Experiment(designs, list(map(Method.of, methods)), list(costs), {BASE: protocol()})
+
+
+def config_of(**keys):
+    return validate(keys, Config)
+
+
+def results_of(about=None, **given):
     """Results in which these tables are given, and the others are made from them."""
 
     def get(name):
-        return given[name] if name in given else analysis.tables()[name].make(results)
+        return given[name] if name in given else all_tables()[name].make(results)
 
     runs = given.get("runs", {"method": [], "dataset": []})
-    names = [SimpleNamespace(name=name) for name in dict.fromkeys(runs["method"])]
     splits = {"variation": "base", "split": "random", "overlap": 1 / 3, "freedom": np.inf}
     given.setdefault(
         "splits", pd.DataFrame({"dataset": sorted({*runs["dataset"]})}).assign(**splits)
     )
-    results = analysis.Results(config or SimpleNamespace(methods=names, protocols=["base"]), get)
+    results = Results(about or experiment(dict.fromkeys(runs["method"])), list(given), get)
     return results
 
 
@@ -87,6 +120,11 @@ class Project:
         lines = self.run("--dry-run", *words).splitlines()
         return {line.split("_logs/")[1][:-4] for line in lines if line.startswith("    log:")}
 
+    def fits(self):
+        """Each cached fit, and when it was written."""
+        cached = self.folder.glob("results/_store/cache/fit/*/*/*")
+        return {path: path.stat().st_mtime_ns for path in cached}
+
     def tables(self):
         return {path.name: path.read_bytes() for path in self.folder.glob("results/*.csv")}
 
@@ -99,8 +137,7 @@ class Project:
         code = self.folder.parent / "code"
         for part in ("src", "workflow", "data/reference", "data/published"):
             shutil.copytree(ROOT / part, code / part)
-        for name in ("Snakefile", "environment.yml"):
-            shutil.copy(ROOT / name, code)
+        shutil.copy(ROOT / "Snakefile", code)
         path = code / "src/calboost" / file
         text = path.read_text() if path.exists() else ""
         assert old in text
@@ -108,10 +145,14 @@ class Project:
         self.env["PYTHONPATH"] = str(code / "src")
 
 
-def as_a_learner_sees_it(read):
-    X, y, _, levels, *_ = read.arrays
-    X = learn_encoding(X, y, np.ones(len(y)), levels)(X)
-    return SimpleNamespace(**read.arrays._asdict() | vars(read) | {"X": X})
+def as_a_learner_sees_it(prepared):
+    """With its notices as sentences."""
+    seen = {
+        "X": learn_encoding(prepared.arrays.unweighted())(prepared.arrays.X),
+        "doubts": list(map(BY_NAME, prepared.doubts)),
+        "warnings": list(map(BY_NAME, prepared.remarks)),
+    }
+    return SimpleNamespace(**prepared.arrays._asdict() | vars(prepared) | seen)
 
 
 @pytest.fixture
@@ -120,8 +161,8 @@ def read(tmp_path):
         paths = [tmp_path / f"{i}.csv" for i in range(len(contents))]
         for path, content in zip(paths, contents):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        spec = Dataset(**{"path": "x", "label": "churn", "positive": "yes"} | keys)
-        return as_a_learner_sees_it(prepare(spec, paths, Limits(**limits or {})))
+        dataset = Dataset(**{"path": "x", "label": "churn", "positive": "yes"} | keys)
+        return as_a_learner_sees_it(prepare(dataset.spec(Limits(**limits or {})), paths))
 
     return read
 

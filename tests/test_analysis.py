@@ -1,6 +1,5 @@
 import json
 from itertools import permutations, product
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -9,12 +8,15 @@ from conftest import ROOT, results_of
 from scipy import stats
 from sklearn import metrics
 
-from calboost.analysis import claims, comparisons, evidence, published, ranks
-from calboost.analysis.dependence import Dependence
-from calboost.analysis.metrics import CONSTANTS, METRICS, Outcome
-from calboost.analysis.reference import check, upgrade
-from calboost.errors import InputError
-from calboost.tables import read_table, write_table
+from calboost.config.model import Protocol
+from calboost.core.costs import Costs
+from calboost.core.errors import InputError
+from calboost.evaluation import brier, comparisons, ranks
+from calboost.evaluation.dependence import Dependence
+from calboost.evaluation.metrics import CONSTANTS, METRICS, Outcome
+from calboost.evaluation.reference import Summary, check, upgrade
+from calboost.evaluation.table_files import read_table, write_table
+from calboost.replication import claims, measures, published
 
 OF_DECISIONS = ["average_cost", "precision", "recall", "f_measure"]
 
@@ -23,8 +25,10 @@ def runs_of(counts, c=5.0, **key):
     records = []
     for tp, fp, tn, fn in counts:
         y, said = (np.repeat(cells, (tp, fp, tn, fn)) > 0 for cells in ([1, 0, 0, 1], [1, 1, 0, 0]))
-        values = {name: METRICS[name].compute(Outcome(y, said, said, c)) for name in OF_DECISIONS}
-        values |= dict(zip(CONSTANTS, Outcome(y, said, said, c).constants))
+        values = {
+            name: METRICS[name].compute(Outcome(y, said, said, Costs(c))) for name in OF_DECISIONS
+        }
+        values |= dict(zip(CONSTANTS, Outcome(y, said, said, Costs(c)).constants))
         records.append({"tp": tp, "fp": fp, "tn": tn, "fn": fn} | values)
     table = pd.DataFrame(records).reindex(columns=["tp", "fp", "tn", "fn", *METRICS, *CONSTANTS])
     return table.assign(**{"dataset": "d", "method": "m", "c": c} | key, repeat=table.index)
@@ -35,7 +39,7 @@ def test_the_metrics_of_scores_are_scikit_learns(seed):
     rng = np.random.RandomState(seed)
     p = rng.uniform(0.01, 0.99, 200).round(seed + 2)  # with ties
     y = rng.rand(200) < p**2
-    found = {name: m.compute(Outcome(y, p, p > 0.3, 2)) for name, m in METRICS.items()}
+    found = {name: m.compute(Outcome(y, p, p > 0.3, Costs(2))) for name, m in METRICS.items()}
     assert found["roc_auc"] == pytest.approx(metrics.roc_auc_score(y, p))
     assert found["brier"] == pytest.approx(metrics.brier_score_loss(y, p))
     assert found["log_loss"] == pytest.approx(metrics.log_loss(y, p))
@@ -43,7 +47,7 @@ def test_the_metrics_of_scores_are_scikit_learns(seed):
 
 def test_the_calibration_error_weighs_each_bins_gap_by_its_rows():
     p, y = np.array([0.1, 0.15, 0.14, 1.0]), np.array([True, False, False, False])
-    error = METRICS["calibration_error"].compute(Outcome(y, p, y, 1))
+    error = METRICS["calibration_error"].compute(Outcome(y, p, y, Costs(1)))
     assert error == pytest.approx(3 / 4 * (1 / 3 - 0.13) + 1 / 4)
 
 
@@ -114,7 +118,7 @@ def test_the_cheaper_constant_answer_has_the_published_area():
     ratios = {r for c in (100, 50, 25, 20, 15, 10, 5, 2.5, 2, 1.5, 1) for r in (c, 1 / c)}
     runs = pd.concat(runs_of([(9, 7, 0, 0) if c > 1 else (0, 0, 7, 9)], c=c) for c in ratios)
     curves = results_of(runs=runs)["brier_curves"]
-    assert published.areas(curves).item() == pytest.approx(0.2499, abs=5e-5)
+    assert brier.areas(curves).item() == pytest.approx(0.2499, abs=5e-5)
 
 
 @pytest.mark.parametrize(
@@ -130,8 +134,8 @@ def test_a_verdict_follows_the_evidence(wins_on, verdict):
             counts(method == "calibrated" and name in wins_on), dataset=name, method=method, c=c
         )
         for name in claims.ALL
-        for method in evidence.METHODS
-        for c in evidence.COSTS
+        for method in measures.METHODS
+        for c in measures.COSTS
     ).assign(n_learners=100)
     bins = pd.DataFrame(
         {
@@ -148,9 +152,7 @@ def test_a_verdict_follows_the_evidence(wins_on, verdict):
         for stage, p in (("before", 0.6), ("after", 0.88))
         for repeat in range(10)
     )
-    methods = [SimpleNamespace(name=name) for name in evidence.METHODS]
-    config = SimpleNamespace(methods=methods)
-    verdicts = results_of(config, runs=runs, bins=bins)["claims"].set_index("name")["verdict"]
+    verdicts = results_of(runs=runs, bins=bins)["claims"].set_index("name")["verdict"]
     assert verdicts["main"] == verdicts["lowest"] == verdicts["f_best"] == verdict
     assert verdicts["distortion"] == verdicts["calibration"] == verdicts["aggressive"] == "holds"
     assert verdicts["adamec_worst"] == verdicts["adamec_learners"] == "does not hold"
@@ -161,7 +163,9 @@ class TestCheck:
     protocol = upgrade(json.loads((ROOT / "data/reference/paper/protocol.json").read_text()))
 
     def check(self, summary, reference=reference, **changes):
-        passed, lines = check(summary, self.protocol | changes, reference, self.protocol)
+        now = Summary(summary, self.protocol | changes)
+        then = Summary(reference, self.protocol)
+        passed, lines = check(now, then, lambda keys: Protocol(**keys).model_dump())
         return passed, "\n".join(lines)
 
     def test_a_configured_subset_passes(self):

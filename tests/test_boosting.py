@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import transcription
-from conftest import blobs
+from conftest import blobs, booster, train
 from numba import njit
 from scipy.optimize import least_squares
 from scipy.special import expit
@@ -17,12 +17,11 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.model_selection import FixedThresholdClassifier
 
 from calboost import CostBoostClassifier
-from calboost.boosting import calibration, logistic
-from calboost.boosting.features import encode
-from calboost.boosting.imitation import draw
-from calboost.boosting.options import Booster
-from calboost.boosting.training import train
-from calboost.methods.recipes import booster_recipe
+from calboost.core import calibration
+from calboost.members.boosting.booster import Booster
+from calboost.members.boosting.stumps import logistic
+from calboost.members.boosting.stumps.authors_learner import draw
+from calboost.members.boosting.stumps.features import exact_features, rounded_features
 from calboost.methods.table import VARIANTS
 
 LEARNERS = ["logistic", "stump"]
@@ -30,7 +29,7 @@ NOT_ADABOOST_AT_ONE = {"csb0", "csb1", "adacost", "adacost_beta2", "rareboost", 
 
 
 def fit(X, y, method="adaboost", c=1.0, start=None, **options):
-    return train(booster_recipe(VARIANTS[method], c, start=start, **options).members[0], X, y)
+    return train(booster(method, c, start=start, **options), X, y)
 
 
 @pytest.mark.parametrize("c", [0.4, 1, 3])
@@ -41,7 +40,7 @@ def test_each_variant_follows_its_formula(method, learner, c):
     features, F, s = transcription.boost(X, y, method, c, 6, learner)
     ensemble = fit(X, y, method, c, learner=learner, rounds=6, shrinkage=1)
     assert list(ensemble.feature) == features
-    np.testing.assert_allclose(ensemble.vote(X), F, atol=1e-7)
+    np.testing.assert_allclose(ensemble.raw_score(X), F, atol=1e-7)
     np.testing.assert_allclose(ensemble.score(F), s, atol=1e-7)
 
 
@@ -50,7 +49,7 @@ def test_each_variant_follows_its_formula(method, learner, c):
 def test_the_papers_methods_follow_their_formulas_for_100_rounds(method, seed):
     X, y = blobs(90, 5, seed)
     _, F, _ = transcription.boost(X, y, method, 2.5, 100, "logistic")
-    np.testing.assert_allclose(fit(X, y, method, 2.5).vote(X), F, atol=1e-6)
+    np.testing.assert_allclose(fit(X, y, method, 2.5).raw_score(X), F, atol=1e-6)
 
 
 @pytest.mark.parametrize("start", ["uniform", "cost", "balanced"])
@@ -59,16 +58,16 @@ def test_starting_weights_and_shrinkage(method, start):
     X, y = blobs(60, 4, rate=0.3)
     _, F, _ = transcription.boost(X, y, method, 3, 6, "stump", start, v=0.3)
     ensemble = fit(X, y, method, 3, start, learner="stump", rounds=6, shrinkage=0.3)
-    np.testing.assert_allclose(ensemble.vote(X), F, atol=1e-9)
+    np.testing.assert_allclose(ensemble.raw_score(X), F, atol=1e-9)
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
 @pytest.mark.parametrize("seed", range(5))
 def test_variants_equal_adaboost_at_equal_costs(seed, learner):
     X, y = blobs(100, 6, seed)
-    plain = fit(X, y, learner=learner, rounds=40).vote(X)
+    plain = fit(X, y, learner=learner, rounds=40).raw_score(X)
     for method in VARIANTS:
-        F = fit(X, y, method, learner=learner, rounds=40).vote(X)
+        F = fit(X, y, method, learner=learner, rounds=40).raw_score(X)
         assert np.allclose(F, plain, atol=1e-8) == (method not in NOT_ADABOOST_AT_ONE), method
 
 
@@ -81,13 +80,13 @@ class OurLearner(ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, X):
-        return self.one_.vote(X) > 0
+        return self.one_.raw_score(X) > 0
 
 
 def test_adaboost_cgada_adamec_and_platt_match_scikit_learn():
     (X, y), (new, labels) = blobs(150, 6, seed=3), blobs(200, 6, seed=4)
     ours, theirs = fit(X, y, rounds=30), AdaBoostClassifier(OurLearner(), n_estimators=30).fit(X, y)
-    s = ours.score(ours.vote(new))
+    s = ours.score(ours.raw_score(new))
     np.testing.assert_allclose(theirs.estimator_weights_, 2 * ours.weights, atol=1e-10)
     np.testing.assert_allclose(theirs.decision_function(new), 4 * s - 2, atol=1e-10)
 
@@ -139,9 +138,9 @@ def test_constant_learners_balance_the_classes_as_the_closed_form_says(skew, v, 
     X = np.zeros((len(y), 1))
     X[[0, 1], 0] = X[4 : 4 + 2 * skew, 0] = 1  # half of each class: no information
     ensemble = fit(X, y, learner=learner, rounds=12, shrinkage=v)
-    t = np.arange(len(ensemble))
+    t = np.arange(ensemble.n_learners)
     assert ensemble.constant.all()
-    assert len(ensemble) == (1 if v == 1 else 12)  # once balanced, nothing beats chance
+    assert ensemble.n_learners == (1 if v == 1 else 12)  # once balanced, nothing beats chance
     assert ensemble.weights[0] == pytest.approx(v * np.log(skew) / 2, rel=1e-13)
     np.testing.assert_allclose(ensemble.positive_share, 1 / (1 + skew ** (1 - v) ** t), rtol=1e-13)
 
@@ -163,14 +162,14 @@ def test_ties_go_to_the_first_feature_whatever_the_rounding(learner):
 def test_a_negative_alpha_votes_as_the_flipped_learner():
     X, y = np.zeros((8, 1)), np.arange(8) < 2  # the best learner says "negative"
     ensemble = fit(X, y, "adac2", 10, rounds=1)
-    F = ensemble.vote(X)
+    F = ensemble.raw_score(X)
     np.testing.assert_allclose(F, -np.log(6 / 20) / 2)
     np.testing.assert_allclose(ensemble.score(F), F > 0)
 
 
 def test_a_stump_separates_neighbouring_floats():
     X, y = np.array([[1 + 2**-52], [1 + 2**-51]] * 3), np.array([False, True] * 3)
-    assert ((fit(X, y, learner="stump").vote(X) > 0) == y).all()
+    assert ((fit(X, y, learner="stump").raw_score(X) > 0) == y).all()
 
 
 @pytest.mark.parametrize(("learner", "bins"), [("logistic", None), ("stump", None), ("stump", 16)])
@@ -191,17 +190,17 @@ def test_threads_change_nothing(learner, bins):
 
 def test_bins_are_exact_for_few_values_and_nearest_for_many():
     X, y = blobs(3000, 4)
-    few, booster = X.round(1), Booster(learner="stump")
-    exact, binned = (train(replace(booster, max_bins=bins), few, y) for bins in (None, 255))
+    few, stumps = X.round(1), Booster(learner="stump")
+    exact, binned = (train(replace(stumps, max_bins=bins), few, y) for bins in (None, 255))
     np.testing.assert_array_equal(exact.threshold, binned.threshold)
-    codes, values, counts = encode(X, 256)
+    codes, values, counts = rounded_features(X, np.ones(len(X)), 256)
     assert list(counts) == [2, 3, 256, 256]
     np.testing.assert_array_equal(codes[3], np.abs(X[:, 3:] - values[3]).argmin(axis=1))
 
 
 def test_the_authors_learner_follows_its_description():
-    (X, y), booster = blobs(80, 6), Booster(stream=(), authors=True, rounds=30)
-    draws = draw(booster, encode(X), seed=5)
+    (X, y), authors = blobs(80, 6), Booster(stream=(), authors=True, rounds=30)
+    draws = draw(authors, exact_features(X), seed=5)
     Z, D, F = (X - X.mean(0)) / X.std(0), np.full(80, 1 / 80), np.zeros(80)
     for features, starts in zip(draws.feature, draws.start):
         votes = []
@@ -217,7 +216,7 @@ def test_the_authors_learner_follows_its_description():
         F += np.where(h, alpha, -alpha)
         D = np.where(h == y, D / (2 - 2 * eps), D / (2 * eps))
     assert F.any()
-    np.testing.assert_allclose(train(booster, X, y, seed=5).vote(X), F, atol=1e-9)
+    np.testing.assert_allclose(train(authors, X, y, seed=5).raw_score(X), F, atol=1e-9)
 
 
 @pytest.mark.parametrize("c", [0.2, 1, 5])
@@ -231,5 +230,5 @@ def test_adacost_stops_before_it_turns_upside_down(c):
 
 def test_asymada_applies_all_of_its_cost_though_no_learner_beats_chance():
     X, y = np.zeros((8, 1)), np.arange(8) < 4
-    assert len(fit(X, y, "asymada", 1)) == 100
-    np.testing.assert_allclose(fit(X, y, "asymada", 9).vote(X), np.log(9) / 2, rtol=0.02)
+    assert fit(X, y, "asymada", 1).n_learners == 100
+    np.testing.assert_allclose(fit(X, y, "asymada", 9).raw_score(X), np.log(9) / 2, rtol=0.02)

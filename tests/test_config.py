@@ -1,13 +1,17 @@
 import pytest
 import yaml
-from conftest import ROOT
+from conftest import ROOT, config_of
 
-from calboost.boosting.variants import AT_CHANCE, NO_GAIN
 from calboost.config import papers
-from calboost.config.load import load, validate
-from calboost.config.methods import BUILT_IN, Method
-from calboost.config.model import Protocol, recipe_for
-from calboost.errors import InputError
+from calboost.config.experiment import experiment_of
+from calboost.config.load import load
+from calboost.config.model import Protocol
+from calboost.core.errors import InputError
+from calboost.evaluation.experiment import Experiment
+from calboost.members.boosting.variants import AT_CHANCE, NO_GAIN
+from calboost.methods.method import Method
+from calboost.methods.table import BUILT_IN
+from calboost.workflow.settings import as_yaml
 
 STUDIES = ROOT / "workflow/studies"
 ONE = "datasets: {a: {path: a.csv, label: y, positive: 1}}\n"
@@ -113,14 +117,16 @@ def test_a_study_replaces_keys_and_the_command_line_comes_last():
 @pytest.mark.parametrize("study", ["paper", *sorted(p.stem for p in STUDIES.glob("*.yaml"))])
 def test_the_effective_config_loads_back(study):
     config = shipped(study=study)
-    again = validate(yaml.safe_load(yaml.safe_dump(config.effective())))
+    again = config_of(**yaml.safe_load(yaml.safe_dump(config.effective())))
     assert (again, again.protocols) == (config, config.protocols)
+    experiment = experiment_of(config)
+    assert Experiment.from_plain(yaml.safe_load(as_yaml(experiment.plain()))) == experiment
 
 
 def test_a_built_in_name_takes_options():
-    method = Method(name="calibrated_cv", cv=None, learner="stump")
+    method = Method.of({"name": "calibrated_cv", "cv": None, "learner": "stump"})
     assert (method.calibration, method.cv, method.built_in) == ("platt", None, False)
-    assert Method(**method.given()) == method
+    assert Method.of(method.options()) == method
     assert {method.name for method in shipped(study="family").methods} == set(BUILT_IN)
 
 
@@ -143,7 +149,17 @@ def test_only_the_papers_protocols_are_compared_with_them(parse):
 @pytest.mark.parametrize("preset", [None, "reconstructed"])
 def test_the_choices_of_2016_belong_to_the_preset_alone(preset):
     names = ["adac1", "adac2", "adac3", "cgada", "asymada"]
-    recipes = {name: recipe_for(Method(name=name), Protocol(preset=preset), 5) for name in names}
+    boosting = Protocol(preset=preset).boosting
+    recipes = {name: Method.of(name).recipe(5, boosting) for name in names}
     stops = [recipes[name].members[0].update.stops for name in names[:3]]
     assert stops == [NO_GAIN if preset else AT_CHANCE, AT_CHANCE, AT_CHANCE]
     assert [name for name in names if recipes[name].moves_threshold] == names[3:] * bool(preset)
+
+
+def test_numbers_from_the_command_line_reach_a_classifier_as_numbers():
+    weights = {"0": "1", "1": "2.5"}
+    params = {"C": "1e-2", "max_iter": "7", "solver": "saga", "class_weight": weights}
+    method = {"name": "m", "estimator": "sklearn.linear_model.LogisticRegression", "params": params}
+    [loaded] = shipped(methods=[method]).methods
+    expected = {"C": 0.01, "max_iter": 7, "solver": "saga", "class_weight": {0: 1, 1: 2.5}}
+    assert loaded.params == expected

@@ -11,19 +11,19 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, Project, blobs
+from conftest import ROOT, Project, blobs, config_of
 from test_cli import calboost_in
 
 from calboost import CalibratedBoostClassifier, CostBoostClassifier, load_model
 from calboost.cli import main
-from calboost.config.load import validate
-from calboost.config.methods import BUILT_IN, Method
-from calboost.config.model import Protocol, recipe_for
-from calboost.data.costs import Costs, mean_ratio
-from calboost.errors import InputError
-from calboost.experiment.predict import fit_to_all
-from calboost.saved import file
-from calboost.tables import read_table
+from calboost.core.costs import Costs
+from calboost.core.errors import InputError
+from calboost.data.prices import Prices
+from calboost.deciding import model_file
+from calboost.deciding.final_model import fit_to_all
+from calboost.evaluation.table_files import read_table
+from calboost.methods.method import Boosting, Method
+from calboost.methods.table import BUILT_IN
 
 STORED = ROOT / "tests/models/format1"
 MODEL = STORED / "model.json"
@@ -112,15 +112,12 @@ def test_a_cost_is_a_number_or_a_column_that_may_be_a_feature(read):
     keys = {"label": 6, "positive": "Yes", "miss_cost": "column 5", "alarm_cost": "5"}
     text = TABLE.assign(value=TABLE["value"].map("${}".format)).to_csv(index=False, header=False)
     used, dropped = (read(text, gaps="keep", drop=drop, **keys) for drop in ([], [5]))
-    np.testing.assert_array_equal(used.arrays.costs, np.c_[TABLE["value"], np.full(400, 5)])
-    np.testing.assert_array_equal(used.arrays.costs, dropped.arrays.costs)
+    for data in (used, dropped):
+        np.testing.assert_array_equal(data.costs.miss, TABLE["value"])
+        assert data.costs.alarm == 5
     assert used.X.shape[1] == dropped.X.shape[1] + 1
-    assert [mean_ratio(np.array([costs])) for costs in ([6, 2], [1, 0], [0, 1], [0, 0])] == [
-        3,
-        1e6,
-        1e-6,
-        1,
-    ]
+    ratios = [Costs(miss, alarm).mean_ratio for miss, alarm in [(6, 2), (1, 0), (0, 1), (0, 0)]]
+    assert ratios == [3, 1e6, 1e-6, 1]
 
 
 @pytest.mark.parametrize(
@@ -165,12 +162,14 @@ def test_a_ratio_for_each_row_in_python():
         CostBoostClassifier("csb2").fit(X, y).predict(X, cost_ratio=c)
 
 
-@pytest.mark.parametrize("name", [n for n in BUILT_IN if Method.model_validate(n).can_be_saved])
+@pytest.mark.parametrize("name", [n for n in BUILT_IN if Method.of(n).can_be_saved])
 def test_a_saved_model_gives_exactly_the_fitted_ones_probabilities(read, tmp_path, name):
     data = read(TABLE.to_csv(index=False), label="left", positive="Yes", gaps="keep")
-    recipe = recipe_for(Method.model_validate(name), Protocol(rounds=10), 2)
+    recipe = Method.of(name).recipe(2, Boosting(rounds=10))
     model, X = fit_to_all(recipe, data.arrays, 0, 1), np.ascontiguousarray(data.arrays.X)
-    file.save(replace(file.load(MODEL), model=model, schema=data.schema), tmp_path / "m.json")
+    model_file.save(
+        replace(model_file.load(MODEL), model=model, schema=data.schema), tmp_path / "m.json"
+    )
     found = load_model(tmp_path / "m.json").predict_proba(TABLE)[:, 1]
     np.testing.assert_array_equal(found, model.probability(X))
 
@@ -192,13 +191,13 @@ def test_a_model_may_be_laid_out_anew_and_its_costs_edited(tmp_path):
     (tmp_path / "m.json").write_text(
         re.sub(r"\.0\b", "", json.dumps(plain, indent=1, sort_keys=True))
     )
-    assert file.load(tmp_path / "m.json").costs == Costs(3, 1)
+    assert model_file.load(tmp_path / "m.json").prices == Prices(3, 1)
 
 
 def out_of_range(text):
     plain = json.loads(text)
     plain["model"]["members"][0]["nodes"]["child"][0] = 10**6
-    return json.dumps(plain | {"checksum": file._checksum(plain)})
+    return json.dumps(plain | {"checksum": model_file.checksum(plain)})
 
 
 @pytest.mark.parametrize(
@@ -317,9 +316,9 @@ def test_a_failure_names_its_cause_and_leaves_the_output_alone(
 
 def test_a_model_with_no_probabilities_only_decides(predict, read, tmp_path):
     data = read(TABLE.to_csv(index=False), label="left", positive="Yes", gaps="keep")
-    model = fit_to_all(recipe_for(Method.model_validate("cgada"), Protocol(), 2), data.arrays, 0, 1)
-    file.save(
-        replace(file.load(MODEL), model=model, gives_probabilities=False),
+    model = fit_to_all(Method.of("cgada").recipe(2), data.arrays, 0, 1)
+    model_file.save(
+        replace(model_file.load(MODEL), model=model, gives_probabilities=False),
         path := tmp_path / "m.json",
     )
     rows = predict(NEW, model=path)[0]
@@ -339,4 +338,4 @@ def test_predict_starts_neither_snakemake_nor_scikit_learn(tmp_path):
 def test_a_model_is_saved_for_one_dataset_only():
     dataset = {"path": "a.csv", "label": 1, "positive": 1}
     with pytest.raises(InputError, match="for one dataset"):
-        validate({"datasets": {"a": dataset, "b": dataset}, "save": "best"})
+        config_of(datasets={"a": dataset, "b": dataset}, save="best")

@@ -9,9 +9,10 @@ import zipfile
 import pytest
 import requests
 
-from calboost.config.datasets import Limits, Remote
-from calboost.data import download
-from calboost.errors import InputError
+from calboost.config.datasets import Limits
+from calboost.core.errors import InputError
+from calboost.data.download import download
+from calboost.data.remote import Remote
 
 DATA = b"a,b\n" + b"1,2\n" * 5000
 PACKED = gzip.compress(DATA)
@@ -32,7 +33,7 @@ def get(server, tmp_path, monkeypatch):
         urls = [path if "://" in path else server.url + path for path in paths]
         remote, limits = Remote(urls=urls, sha256=sha256), Limits(**{"timeout_s": 0.3} | limits)
         shutil.rmtree(tmp_path / "raw", ignore_errors=True)
-        download.keep(remote, tmp_path / "raw/d", [str(tmp_path / "mirror")], limits)
+        download(remote, tmp_path / "raw/d", [tmp_path / "mirror"], limits.of_downloads)
         return (tmp_path / "raw/d").read_bytes()
 
     get.waits = []
@@ -107,7 +108,7 @@ def test_a_longer_timeout_lengthens_the_handshake(server, tmp_path, monkeypatch)
     )
     server.routes["/d"] = [DATA]
     for k, limits in enumerate([Limits(), Limits(timeout_s=90)]):
-        download.keep(Remote(urls=[f"{server.url}/d"]), tmp_path / str(k), [], limits)
+        download(Remote([f"{server.url}/d"]), tmp_path / str(k), [], limits.of_downloads)
     assert allowed == [(4, 30), (90, 90)]
 
 
@@ -153,4 +154,3 @@ def test_with_no_network_it_says_what_to_put_where(get, tmp_path):
         with pytest.raises(InputError, match="could not connect") as caught:
             get(f"http://127.0.0.1:{unheard.getsockname()[1]}/heart.dat")
     assert str(tmp_path / "mirror/heart.dat") in str(caught.value)
-    assert "study=offline" in str(caught.value)

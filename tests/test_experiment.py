@@ -2,37 +2,38 @@
 
 import numpy as np
 import pytest
-from conftest import blobs
+from conftest import blobs, protocol
 
 from calboost import CalibratedBlendClassifier, CalibratedBoostClassifier, CostBoostClassifier
-from calboost.analysis.metrics import Outcome
-from calboost.boosting import sample
-from calboost.boosting.options import Booster
-from calboost.config.methods import BUILT_IN, Method
-from calboost.config.model import Protocol, recipe_for
+from calboost.core.costs import Costs
+from calboost.core.errors import InputError
 from calboost.data.arrays import Arrays
-from calboost.data.split import TEST, TRAIN, UNUSED, VALIDATION, draw_splits
-from calboost.errors import InputError
-from calboost.experiment import balancing
-from calboost.experiment.predict import Repeat
+from calboost.data.roles import TEST, TRAIN, UNUSED, VALIDATION
+from calboost.evaluation.experiment import Thinning
+from calboost.evaluation.fitting import Repeat
+from calboost.evaluation.metrics import Outcome
+from calboost.members.boosting.booster import Booster
+from calboost.methods.method import Boosting, Method
+from calboost.methods.table import BUILT_IN
+from calboost.replication import thinning
 
-PROTOCOL = Protocol(rounds=10)
 X, y = blobs(200, rate=0.3)
 
 
 def splits(labels=y, name="a", **options):
-    return draw_splits(
-        labels, name, **{"seed": 1, "repeats": 4, "validation": 0.25, "test": 0.25} | options
-    )
+    keys = {"seed": 1, "repeats": 4, "balance": "undersample"} | options
+    return protocol(**keys).splitting.draw(name, labels)
 
 
 def records(methods, costs=(1, 3), rows=X, labels=y, roles=None):
     roles = splits()[0] if roles is None else roles
-    cases = [(Method.model_validate(method), c) for method in methods for c in costs]
-    recipes = [recipe_for(method, PROTOCOL, c) for method, c in cases]
+    cases = [(Method.of(method), c) for method in methods for c in costs]
+    recipes = [method.recipe(c, Boosting(rounds=10)) for method, c in cases]
     said = Repeat(Arrays(rows, labels, labels), roles, 0, True).predict(recipes)
     truth = labels[roles == TEST]
-    return [Outcome(truth, p.score, p.decisions(c), c) for p, (_, c) in zip(said, cases)]
+    return [
+        Outcome(truth, p.score, p.decisions(Costs(c)), Costs(c)) for p, (_, c) in zip(said, cases)
+    ]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -78,10 +79,14 @@ def test_no_test_row_reaches_training_or_calibration(seed):
 
 
 def test_what_does_not_depend_on_c_trains_once_and_on_the_right_rows(monkeypatch):
-    sizes, start = [], sample.Training
-    monkeypatch.setattr(
-        sample, "Training", lambda b, f, y, *a: sizes.append(len(y)) or start(b, f, y, *a)
-    )
+    sizes = []
+    fit = Booster.fit
+
+    def counting(booster, task):
+        sizes.append(len(task.training_rows().y))
+        return fit(booster, task)
+
+    monkeypatch.setattr(Booster, "fit", counting)
     records(["adaboost", "adamec", "calibrated", "calibrated_isotonic", "csb2"], costs=(1, 2, 5))
     assert sizes == [90, 60, 90, 90]
 
@@ -130,13 +135,12 @@ def test_any_classifier_is_cut_at_the_cost_or_handed_it():
 def test_the_balancing_experiment_thins_to_the_skew_and_corrects_the_prior():
     rows, labels = blobs(1200)
     rng = np.random.RandomState(0)
+    options = Thinning(skews=[8, 500], repeats=1, shrinkage=0.1, max_negatives=300)
     found = list(
-        balancing.run_repeat(
-            Arrays(rows, labels, labels), Booster(rounds=20), rng, [8, 500], 0.1, 300
-        )
+        thinning.run_repeat(Arrays(rows, labels, labels), Booster(rounds=20), options, rng)
     )
-    assert {record["skew"] for record in found} == {8}
-    value = {(r["setting"], r["metric"]): r["value"] for r in found if not r["round"]}
+    assert {record.skew for record in found} == {8}
+    value = {(r.setting, r.metric): r.value for r in found if not r.round}
     assert value["uniform", "positive_share"] == pytest.approx(1 / 9)
     assert value["balanced", "positive_share"] == pytest.approx(1 / 2)
     assert value["corrected", "brier"] < 0.7 * value["uncorrected", "brier"]

@@ -10,7 +10,7 @@ import pytest
 from conftest import Project, write_blobs
 
 SUMMARY = "results/summary.csv"
-STAGES = ["prepare", "fit", "score", "report"]
+STAGES = ["prepare", "fit", "score", "figures", "report"]
 
 
 def served(folder, server):
@@ -53,7 +53,7 @@ def test_resuming_after_an_interruption_in_every_stage(tmp_path, server):
 def test_a_damaged_download_is_fetched_again(tmp_path, server):
     project = served(tmp_path / "p", server)
     project.run(SUMMARY)
-    before, [raw] = project.tables(), project.folder.glob("data/raw/*/a.csv")
+    before, [raw] = project.tables(), project.folder.glob("data/raw/a/*/a.csv")
     project.config["mirrors"] = ["elsewhere"]
     assert project.planned(SUMMARY) == set()
     raw.write_bytes(raw.read_bytes()[:2000])
@@ -74,6 +74,14 @@ def test_a_bad_dataset_fails_early_and_costs_the_others_nothing(tmp_path, flags)
     assert len(output.splitlines()) < 18
     write_blobs(tmp_path / "absent.csv")
     assert ("fit/a" in project.planned(SUMMARY)) != bool(flags)
+
+
+def test_a_failed_download_names_the_study_that_needs_none(tmp_path, server):
+    project = served(tmp_path / "p", server)
+    server.routes.clear()
+    output = project.run(ok=False)
+    assert "HTTP 404" in output
+    assert "study=offline" in output
 
 
 def test_old_results_never_pass_for_current_after_a_failed_rerun(tmp_path):

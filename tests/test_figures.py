@@ -1,29 +1,24 @@
 from itertools import combinations, product
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import results_of
+from conftest import experiment, results_of
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
-from calboost.config.methods import BUILT_IN
-from calboost.report import figures, style
+from calboost.methods.table import BUILT_IN
+from calboost.report import style
+from calboost.report.drawing import drawings
 
 PAPER = ["adamec", "csb2", "adac2", "calibrated"]
 SIX = [1, 1.5, 2, 2.5, 5, 10]
 
 
-def config_of(datasets, methods):
-    methods = [SimpleNamespace(name=name, built_in=name in BUILT_IN) for name in methods]
-    return SimpleNamespace(datasets=datasets, methods=methods, priced=[])
-
-
 def drawn(name, results):
     """The panels of a figure, once its pages are known to be fit to print."""
     with style.journal_style():
-        sheets = figures()[name].draw(results)
+        sheets = drawings()[name].draw(results)
         for figure in sheets:
             FigureCanvasAgg(figure).draw()
             assert (figure.get_size_inches() <= (6.5, 9)).all()
@@ -50,7 +45,7 @@ def test_curves_fit_their_pages(count, methods, costs, panels):
     rows = pd.DataFrame(product(datasets, methods, costs), columns=["dataset", "method", "c"])
     mean = np.random.RandomState(0).uniform(0.2, 0.5, len(rows))
     summary = rows.assign(metric="average_cost", mean=mean, ci_low=mean - 0.1, ci_high=mean + 0.1)
-    axes = drawn("fig2_average_cost", results_of(config_of(datasets, methods), summary=summary))
+    axes = drawn("fig2_average_cost", results_of(experiment(methods, datasets), summary=summary))
     assert len(axes) == panels
     assert len({ax.get_title() for ax in axes}) == count
 
@@ -58,7 +53,7 @@ def test_curves_fit_their_pages(count, methods, costs, panels):
 def test_a_wide_interval_does_not_stretch_the_axis_of_a_share():
     rows = pd.DataFrame({"dataset": "d", "method": "csb2", "c": SIX, "metric": "f_measure"})
     summary = rows.assign(mean=0.5, ci_low=-6.0, ci_high=7.0)
-    [ax] = drawn("fig3_f_measure", results_of(config_of(["d"], ["csb2"]), summary=summary))
+    [ax] = drawn("fig3_f_measure", results_of(experiment(["csb2"], ["d"]), summary=summary))
     assert ax.get_ylim() == (-0.05, 1.05)
 
 
@@ -66,7 +61,7 @@ def test_a_bar_spans_the_methods_within_the_critical_difference():
     ranks = pd.DataFrame(
         {"method": PAPER, "mean_rank": [1, 2.5, 3, 3.5], "critical_difference": 1.5}
     )
-    [ax] = drawn("critical_difference", results_of(config_of([], PAPER), ranks=ranks))
+    [ax] = drawn("critical_difference", results_of(experiment(PAPER), ranks=ranks))
     spans = [bar.get_segments()[0][:, 1].round().tolist() for bar in ax.collections]
     assert spans == [[0, 1], [1, 3]]
 

@@ -13,7 +13,7 @@ from sklearn.base import clone
 
 from calboost.config import papers
 from calboost.config.load import load
-from calboost.tables import read_table
+from calboost.evaluation.table_files import read_table
 
 STORED = ROOT / "tests/format1"
 ANSWERS = json.loads((STORED / "answers.json").read_text())

@@ -15,7 +15,10 @@ from sklearn.pipeline import make_pipeline
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost import average_cost_scorer, progress
-from calboost.boosting import encoding, fit, stumps
+from calboost.core.fit import fit
+from calboost.core.rows import Rows
+from calboost.members import encoding
+from calboost.members.boosting.stumps import rounds
 
 X, y = blobs(300, 4, rate=0.3)
 PLAN = np.array(["basic", "max", "plus"])[X[:, 1].astype(int)]
@@ -67,7 +70,7 @@ def test_an_id_and_dates_are_left_out_with_advice_for_a_frame():
     frame = FRAME.assign(customer=GROUPS, opened=pd.date_range("2024", periods=300))
     with pytest.warns(UserWarning, match="left out") as caught:
         model = Cost().fit(frame, y)
-    assert "pass it as `groups`" in str(caught[0].message)
+    assert "Pass it as `groups`" in str(caught[0].message)
     assert "`time`" not in str(caught[1].message)
     assert list(model.feature_importances_[3:]) == [0, 0]
 
@@ -75,7 +78,7 @@ def test_an_id_and_dates_are_left_out_with_advice_for_a_frame():
 def test_of_too_many_categories_the_telling_ones_get_indicators(monkeypatch):
     monkeypatch.setattr(encoding, "INDICATOR_CELLS", 1)
     codes = np.arange(2000.0)[:, None] % 200
-    found = encoding.learn_encoding(codes, codes[:, 0] > 189, np.ones(2000), (200,))
+    found = encoding.learn_encoding(Rows(codes, codes[:, 0] > 189, np.ones(2000), (200,)))
     assert found(codes).shape == (2000, 32)
     assert {*range(190, 200)} < {*found.kind}
 
@@ -85,7 +88,7 @@ def test_no_group_both_trains_and_calibrates(monkeypatch, cv):
     seen = []
     monkeypatch.setattr(
         "calboost.estimators._base.fit",
-        lambda r, s, parts: seen.extend(parts) or fit.fit(r, s, parts),
+        lambda r, s, parts: seen.extend(parts) or fit(r, s, parts),
     )
     Calibrated(cv=cv, random_state=0).fit(X, y, groups=GROUPS)
     assert len(seen) == (3 if cv else 1)
@@ -164,7 +167,7 @@ def test_with_bins_and_gaps_a_weight_counts_as_copies(most):
 
 def test_a_long_fit_comes_up_for_air_and_says_how_far_it_is(monkeypatch, caplog):
     whole = Cost(n_estimators=10).fit(X, y).predict_proba(X)
-    monkeypatch.setattr(stumps, "CELLS_AT_A_TIME", 4 * X.size)
+    monkeypatch.setattr(rounds, "CELLS_AT_A_TIME", 4 * X.size)
     monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
     with caplog.at_level(logging.INFO, "calboost"):
         np.testing.assert_array_equal(Cost(n_estimators=10).fit(X, y).predict_proba(X), whole)

@@ -35,19 +35,20 @@ X[X > 68] = np.nan
 for method, splitter in [("gentle", "best"), ("gentle", "random"), ("csada", "best")]:
     options = {"learner": "tree", "splitter": splitter, "cost_ratio": 3, "random_state": 0}
     [forest] = CostBoostClassifier(method, **options).fit(X, y)._model.members
-    total.update(forest.vote(X).tobytes())
+    total.update(forest.raw_score(X).tobytes())
 print(total.hexdigest())
 """
 PAPER_ONLY = """
 import numpy as np
 from calboost import CalibratedBoostClassifier
-from calboost.boosting.trees import bins, grow, rows
+from calboost.members.boosting import bins
+from calboost.members.boosting.trees import grow, rows
 
 CalibratedBoostClassifier().fit(np.eye(12), np.arange(12) % 2)
 print(sum(len(f.signatures) for f in (bins._search, grow.grow, rows.tally)))
 """
 KERNEL = """
-from calboost.boosting.jit import kernel
+from calboost.members.boosting.jit import kernel
 
 @kernel
 def double(x):

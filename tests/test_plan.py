@@ -1,44 +1,73 @@
-"""What the rules are told, and the shape of the package."""
+"""What the rules are told, and what Snakemake shows of them."""
 
-import ast
-import graphlib
-from collections import defaultdict
+import re
+import subprocess
+import sys
+from types import SimpleNamespace
 
-from conftest import ROOT, write_blobs
+import grimp
+import pytest
+from conftest import ROOT, experiment
 
-from calboost.config.load import load, validate
-from calboost.workflow import resources
-from calboost.workflow.plan import Plan
+from calboost.cli import main
+from calboost.workflow import code
+from calboost.workflow.layout import PACKAGE
+from calboost.workflow.resources import FitNeeds
 
-
-def test_no_part_of_the_package_imports_one_that_imports_it():
-    source, needs = ROOT / "src/calboost", defaultdict(set)
-    for path in source.rglob("*.py"):
-        part = path.relative_to(source).parts[0].removesuffix(".py")
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.module.startswith("calboost"):
-                needs[part] |= {f"{node.module}.{name.name}".split(".")[1] for name in node.names}
-        needs[part].discard(part)
-    graphlib.TopologicalSorter(needs).prepare()  # raises on a cycle
-    assert needs["boosting"] == {"digest", "errors", "progress"}
-    assert "boosting" in needs["experiment"]
+# They carry settings and files about, and decide no result.
+PLUMBING = re.compile(r"calboost\.(workflow|config\.wording)")
 
 
-def test_a_fits_threads_follow_its_work_and_not_the_cores_of_the_machine(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    plan = Plan(validate({"datasets": {"a": write_blobs(tmp_path / "a.csv")}, "repeats": 300}))
-    assert resources.fit_threads(plan.jobs["fit/a"], alone=True) == 300
-    assert resources.fit_threads(plan.jobs["fit/a"], alone=False) == 1
-
-
-def test_numbers_from_the_command_line_reach_a_classifier_as_numbers():
-    params = {
-        "C": "1e-2",
-        "max_iter": "7",
-        "solver": "saga",
-        "class_weight": {"0": "1", "1": "2.5"},
+@pytest.mark.parametrize("step", code.STEPS)
+def test_a_step_is_rerun_by_an_edit_to_anything_that_it_imports(step):
+    graph = grimp.build_graph("calboost", cache_dir=None)
+    imported = graph.find_upstream_modules(f"calboost.workflow.steps.{step}")
+    watched = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
+        for path in code.files_of(step)
     }
-    method = {"name": "m", "estimator": "sklearn.linear_model.LogisticRegression", "params": params}
-    [loaded] = load(ROOT / "config.yaml", [], {"methods": [method]}, ["methods"]).methods
-    expected = {"C": 0.01, "max_iter": 7, "solver": "saga", "class_weight": {0: 1, 1: 2.5}}
-    assert loaded.params == expected
+    assert {module for module in imported - watched if not PLUMBING.match(module)} == set()
+
+
+@pytest.mark.parametrize(("datasets", "threads"), [("a", 8), ("ab", 1)])
+def test_a_fits_threads_follow_its_work_and_not_the_cores_of_the_machine(datasets, threads):
+    needs = FitNeeds(experiment(["csb2"], datasets))
+    assert needs.threads(None, SimpleNamespace(rows=__file__)) == threads
+
+
+@pytest.fixture
+def snakemake(tmp_path):
+    """Plain Snakemake, in a folder from `calboost init`."""
+
+    def run(*words):
+        command = [sys.executable, "-m", "snakemake", *words]
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
+
+    assert main(["init", str(tmp_path)]) == 0
+    return run
+
+
+def test_the_summary_names_each_datasets_files(snakemake):
+    rules = dict(line.split("\t")[0:3:2] for line in snakemake("--summary").splitlines())
+    assert {"results/_store/predictions/heart.zip", "figures/fig2_average_cost.pdf"} < set(rules)
+    assert any(re.fullmatch(r"data/raw/heart/\w+/heart.dat", path) for path in rules)
+
+
+def test_snakemakes_linter_finds_only_that_jobs_use_the_python_that_runs_it(tmp_path):
+    main(["init", str(tmp_path)])
+    command = [sys.executable, "-m", "snakemake", "--lint"]
+    lints = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    found = set(re.findall(r"^    \* (.*):$", lints, re.M))
+    assert found == {
+        "Specify a conda environment or container for each rule.",
+        "Shell command directly uses variable sys from outside of the rule",
+    }
+
+
+def test_the_rule_graph_in_the_docs_is_snakemakes(snakemake):
+    targets = "all", "predictions", "check", "update_reference"
+    dot = snakemake(*targets, "--rulegraph", "--config", "datasets=[heart]", "save=best")
+    names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
+    edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}
+    drawn = re.findall(r"(\w+) -\.?-> (\w+)", (ROOT / "docs/architecture.md").read_text())
+    assert set(drawn) == {edge for edge in edges if edge[1] != "all"}

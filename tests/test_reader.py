@@ -13,9 +13,10 @@ from scipy.io import savemat
 
 from calboost.config.datasets import Dataset, Limits
 from calboost.config.load import catalogue
-from calboost.data import bulk, formats
+from calboost.core.errors import InputError
 from calboost.data.prepare import prepare
-from calboost.errors import InputError
+from calboost.reading.formats import bulk
+from calboost.reading.formats import text as text_format
 
 N = 30
 AGE = [20 + 7 * i % 41 for i in range(N)]
@@ -228,7 +229,7 @@ LONG = [name for name, form in SAME.items() if isinstance(form, str) and "arff" 
 
 @pytest.mark.parametrize("form", LONG)
 def test_the_quick_way_through_a_long_file_changes_nothing(read, monkeypatch, form):
-    monkeypatch.setattr(formats, "TOP", 12)
+    monkeypatch.setattr(text_format, "TOP", 12)
     monkeypatch.setattr(bulk, "BLOCK", 100)
     test_ordinary_files_equal_the_clean_one(read, form)
 
@@ -317,7 +318,7 @@ def test_keep_brings_an_id_back(read):
         (FRAME.to_json(orient="records"), {}, "This is JSON"),
         (FRAME.to_html(), {}, "a web page"),
         (BODY, {}, "If it has no header"),
-        (CLEAN, {"group": "churn"}, "both `group` and `label`"),
+        (CLEAN, {"group": "churn"}, "both the group and the label"),
         ("1,2,x,maybe\n" + BODY, {"label": 4}, "`header`"),
         ("0,1,2,3\n" + BODY, {"label": 3, "header": True}, "number or its name"),
         ("churn,spend,plan,Churn\n" + BODY, {}, "Several columns"),
@@ -380,11 +381,11 @@ SIZES = {  # rows, positives, features
 @pytest.mark.parametrize("name", SIZES)
 def test_the_papers_datasets(mirror, name):
     spec = Dataset(**catalogue()[name])
-    read = prepare(spec, [mirror / source.filename for source in spec.sources], Limits())
+    read = prepare(spec.spec(Limits()), [mirror / source.filename for source in spec.sources])
     data = read.arrays
     assert (len(data.y), data.y.sum(), data.X.shape[1]) == SIZES[name]
-    assert read.warnings == []
+    assert read.remarks == []
     assert len(read.doubts) == (name == "mushroom")  # whose odour alone gets 99% right
     if name == "wdbc":
         bundled = Dataset(bundled="breast_cancer", label="target", positive="malignant")
-        np.testing.assert_array_equal(data.X, prepare(bundled, [], Limits()).arrays.X)
+        np.testing.assert_array_equal(data.X, prepare(bundled.spec(Limits()), []).arrays.X)

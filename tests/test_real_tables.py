@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT, blobs
 
 from calboost.cli import compare, flags
-from calboost.errors import InputError
+from calboost.core.errors import InputError
 
 SHARED = ROOT.parent / "shared"
 CASES = SHARED / "cases/cases.csv"

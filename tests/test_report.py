@@ -6,16 +6,15 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from conftest import results_of
+from conftest import experiment, results_of
 
-from calboost.config.methods import Method
-from calboost.report import findings, latex, views, words
+from calboost.report import latex, words
+from calboost.report.comparison import findings, views
+from calboost.report.comparison.protocol import explain
+from calboost.report.replication.findings import main_claim
+from calboost.report.view import Best, View
 
 NAMES = [r"50% & $5 #1_a{b}~^\input x", "[1] <a|b>", "*x--y", "two\nlines", "AdaCost (β2)"]
-
-
-def config_of(*methods, **keys):
-    return SimpleNamespace(methods=[Method.model_validate(m) for m in methods], **keys)
 
 
 @pytest.mark.parametrize(
@@ -43,9 +42,7 @@ def test_the_verdict_names_each_datasets_outcome():
     outcomes = {"a": "passes", "b": "fails", "c": "passes", "d": "within the noise"}
     numbers = pd.DataFrame(outcomes.items(), columns=["dataset", "outcome"]).assign(name="main")
     claims = pd.DataFrame({"name": ["main"], "verdict": "partly"})
-    [text] = findings.verdict(
-        results_of(config_of(preset=None), claim_numbers=numbers, claims=claims)
-    )
+    [text] = main_claim(results_of(claim_numbers=numbers, claims=claims))
     assert text.startswith("The paper's main claim holds in part.")
     assert text.endswith(
         "clearly costs less than all three variants on a and c, but leads only within the noise "
@@ -56,9 +53,7 @@ def test_the_verdict_names_each_datasets_outcome():
 @pytest.mark.parametrize(("friedman", "behind"), [(0.01, ["z"]), (0.2, [])])
 def test_pairs_are_named_only_once_friedmans_test_rejects(friedman, behind):
     pairs = pd.DataFrame({"method": [*"aab"], "other": [*"bzz"], "p": [0.3, 0.01, 0.04]})
-    results = results_of(
-        config_of(), rank_pairs=pairs, ranks=pd.DataFrame({"friedman_p": [friedman]})
-    )
+    results = results_of(rank_pairs=pairs, ranks=pd.DataFrame({"friedman_p": [friedman]}))
     assert findings.clearly_behind(results, "a") == behind
 
 
@@ -66,7 +61,7 @@ def test_pairs_are_named_only_once_friedmans_test_rejects(friedman, behind):
 def test_the_table_of_costs_marks_a_winner_and_gives_the_half_width(p):
     overall = pd.DataFrame({"dataset": "d", "method": ["csb2", "adac2"], "mean": [0.3, 0.2]})
     results = results_of(
-        config_of("csb2", "adac2", datasets=["d"], ratios=[1, 2, 5]),
+        experiment(["csb2", "adac2"], ["d"], [1, 2, 5]),
         overall=overall.assign(ci_high=[0.35, 0.6]),
         ranks=overall[::-1],
         ranking=overall.assign(p_constant=[1, p]),
@@ -77,21 +72,21 @@ def test_the_table_of_costs_marks_a_winner_and_gives_the_half_width(p):
         ["AdaC2", "0.200 ± 0.400"],
         ["CSB2", "0.300 ± 0.050"],
     ]
-    assert [isinstance(cell, views.Best) for _, cell in view.rows] == [p < 0.05, False]
+    assert [isinstance(cell, Best) for _, cell in view.rows] == [p < 0.05, False]
 
 
 def test_a_method_with_options_does_not_pass_for_the_built_in_one():
     changed = {"name": "csb2", "learner": "stump"}
     results = results_of(
-        config_of(changed, "adac2", {"name": "AdaC2", "variant": "adac1"}, "adamec")
+        experiment([changed, "adac2", {"name": "AdaC2", "variant": "adac1"}, "adamec"])
     )
     assert list(results.labels.values()) == ["csb2", "adac2", "AdaC2", "AdaMEC"]
-    assert words.explain(results.config.methods[0]).endswith("Its options are learner: stump.")
+    assert explain(results.experiment.methods[0]).endswith("Its options are learner: stump.")
 
 
 def test_a_large_table_is_cut_into_parts_that_lose_no_cell():
     rows = [[f"r{i}", *(f"{i},{j}" for j in range(9))] for i in range(50)]
-    parts = views.View("", ["", *map(str, range(9))], rows, pd.DataFrame(), columns=4).parts()
+    parts = View("", ["", *map(str, range(9))], rows, pd.DataFrame(), columns=4).parts()
     assert {(len(part), len(part[0])) for part in parts} == {(26, 4)}
     found = [
         (r[0], j, cell) for head, *body in parts for r in body for j, cell in zip(head[1:], r[1:])
@@ -113,8 +108,8 @@ def test_latex_gets_no_command_from_a_name():
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex and booktabs")
 def test_a_table_of_odd_names_compiles(tmp_path):
-    rows = [[name, *(views.Best("1 ± 2") for _ in NAMES)] for name in NAMES * 150]
-    body = latex.table("t", views.View(NAMES[0], ["", *NAMES], rows, pd.DataFrame()))
+    rows = [[name, *(Best("1 ± 2") for _ in NAMES)] for name in NAMES * 150]
+    body = latex.table("t", View(NAMES[0], ["", *NAMES], rows, pd.DataFrame()))
     start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "t.tex").write_text(f"{start}\n{body}\\end{{document}}")
     done = subprocess.run(

@@ -3,22 +3,25 @@
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import Project, blobs, write_blobs
+from conftest import Project, blobs, protocol, write_blobs
 from sklearn.calibration import CalibratedClassifierCV
 
-from calboost.analysis.comparisons import cheapest_first, has_winner
-from calboost.analysis.dependence import Dependence, dependence_of
-from calboost.config.methods import Method
-from calboost.config.model import Protocol, recipe_for
+from calboost.core.errors import InputError
 from calboost.data.arrays import Arrays
 from calboost.data.dates import read_times
-from calboost.data.split import TEST, TRAIN, VALIDATION, Units, draw_splits, folds
-from calboost.errors import InputError
-from calboost.experiment.predict import repeats_of
-from calboost.report.terminal import results_text
-from calboost.tables import read_table
+from calboost.data.roles import TEST, TRAIN, VALIDATION
+from calboost.data.splitter import Splitter
+from calboost.data.units import Units
+from calboost.evaluation.comparisons import cheapest_first, has_winner
+from calboost.evaluation.dependence import Dependence, dependence_of
+from calboost.evaluation.fitting import repeats_of
+from calboost.evaluation.table_files import read_table
+from calboost.methods.method import Method
+from calboost.report.comparison.terminal import results_text
 
-SPLITTING = {"seed": 0, "repeats": 8, "validation": 0.25, "test": 0.25, "balance": "none"}
+
+def draw_splits(y, units, **changes):
+    return protocol(**changes).splitting.draw("d", y, units)
 
 
 def assert_apart(units, *parts):
@@ -37,17 +40,17 @@ def test_no_split_or_fold_parts_a_group_or_looks_ahead(seed, by):
     sizes = {"group": rng.randint(20, 200), "time": rng.choice([3, 4, 12, 500])}
     y, units = rng.rand(1500) < 0.3, Units(**{k: rng.randint(sizes[k], size=1500) for k in by})
     balance = ["none", "undersample"][seed % 2]
-    for roles in draw_splits(y, "d", units, **SPLITTING | {"balance": balance}):
+    for roles in draw_splits(y, units, balance=balance):
         assert_apart(units, *(roles == role for role in (TRAIN, VALIDATION, TEST)))
         seen = np.isin(roles, (TRAIN, VALIDATION))
-        found = folds(y[seen], 5, rng, units.of(seen))
+        found = Splitter(y[seen], units.of(seen), rng).folds(5)
         assert len(found) == 5 if by == ["group"] else len(found) > 0
         for train, held in found:
             assert_apart(units.of(seen), train, held)
 
 
 def test_windows_roll_from_the_first_row_to_the_last():
-    splits = draw_splits(np.arange(800) % 2 == 0, "d", Units(time=np.arange(800)), **SPLITTING)
+    splits = draw_splits(np.arange(800) % 2 == 0, Units(time=np.arange(800)))
     assert (splits[0, 0], splits[-1, -1]) == (TRAIN, TEST)
     assert {tuple(np.bincount(roles)) for roles in splits} == {(400, 200, 100, 100)}
     shared = dependence_of(splits == TEST, splits[0] > 0, Units(time=np.arange(800)), 0.25)
@@ -57,19 +60,19 @@ def test_windows_roll_from_the_first_row_to_the_last():
 @pytest.mark.parametrize(
     ("units", "message"),
     [
-        (Units(np.arange(100) // 20), "`group`, a part lacks a class"),
-        (Units(time=np.arange(100)), "`time`, a part lacks a class"),
+        (Units(np.arange(100) // 20), "by group, a part lacks a class"),
+        (Units(time=np.arange(100)), "by time, a part lacks a class"),
         (Units(time=np.arange(100) % 2), "fewer than three"),
     ],
 )
 def test_a_split_that_cannot_be_made_says_why(units, message):
     with pytest.raises(InputError, match=message):
-        draw_splits(np.arange(100) < 20, "d", units, **SPLITTING)
+        draw_splits(np.arange(100) < 20, units)
 
 
 def test_windows_that_are_all_the_same_give_no_interval():
     y, units = np.arange(90) % 2 == 0, Units(time=np.arange(90) // 30)
-    shared = dependence_of(draw_splits(y, "d", units, **SPLITTING) == TEST, y, units, 0.25)
+    shared = dependence_of(draw_splits(y, units) == TEST, y, units, 0.25)
     assert np.isnan(shared.half_width(0.0, 8))
     assert shared.test(np.ones((8, 1))) == [1]
 
@@ -82,7 +85,7 @@ def test_a_classifiers_own_folds_respect_the_groups(monkeypatch):
     )
     method = Method(name="m", estimator="sklearn.calibration.CalibratedClassifierCV")
     data = Arrays(X, y, y, (), Units(X[:, 3].astype(int)))
-    repeats_of(data, "d", SPLITTING, True)[0].predict([recipe_for(method, Protocol(), 2)])
+    repeats_of(data, "d", protocol())[0].predict([method.recipe(2)])
     [(cv, rows)] = given
     assert len(cv) == 5
     for train, held in cv:
@@ -94,7 +97,7 @@ def test_intervals_cover_the_truth(by, count):
     """A row's loss is its unit's effect and noise, so the true mean is 0."""
     rng, unit = np.random.RandomState(0), np.arange(400) * count // 400
     y, units = np.arange(400) % 2 == 0, Units(**{by: unit})
-    tests = draw_splits(y, "d", units, **SPLITTING | {"repeats": 30}) == TEST
+    tests = draw_splits(y, units, repeats=30) == TEST
     losses = rng.randn(count, 2000)[unit] + rng.randn(400, 2000)
     means = tests @ losses / tests.sum(axis=1, keepdims=True)
 

@@ -1,12 +1,13 @@
 """Ways in which an old number could pass for a current one."""
 
 import json
+import os
 import shutil
 
 import pytest
 from conftest import Project, write_blobs
 
-from calboost.tables import read_table
+from calboost.evaluation.table_files import read_table
 
 SUMMARY = "results/summary.csv"
 # Every probability is the constant P, so the results show which code ran.
@@ -42,22 +43,51 @@ def recall(project):
 
 
 def files(folder):
-    return {
-        p: p.read_bytes() for p in folder.rglob("*") if p.is_file() and ".snakemake" not in p.parts
-    }
+    """Those that a user sees."""
+    found = (p for p in folder.rglob("*") if not {".snakemake", "_store"} & set(p.parts))
+    return {path: path.read_bytes() for path in found if path.is_file()}
 
 
 @pytest.mark.slow
 def test_an_edit_to_a_module_that_a_nested_classifier_imports(tmp_path):
-    (tmp_path / "inner.py").write_text(MODEL.format("from settings import P", ""))
-    (tmp_path / "settings.py").write_text("P = 0.9")
-    project = with_model(tmp_path, "", params={"inner": {"estimator": "inner.Model"}})
+    (folder := tmp_path / "first").mkdir()
+    (folder / "inner.py").write_text(MODEL.format("from settings import P", ""))
+    (folder / "settings.py").write_text("P = 0.9")
+    project = with_model(folder, "", params={"inner": {"estimator": "inner.Model"}})
     assert recall(project) == 1
-    (tmp_path / "settings.py").write_text("P = 0.1")  # of the same size, maybe in the same second
-    before = files(tmp_path)
-    assert "fit/a" in project.planned()
-    assert files(tmp_path) == before  # a dry run changes nothing
-    assert recall(project) == 0
+    assert project.planned(SUMMARY) == set()
+
+    copy = project.copy(tmp_path / "copy")
+    shutil.rmtree(copy.folder / ".snakemake")
+    (copy.folder / "settings.py").write_text("P = 0.1")
+    os.utime(copy.folder / "settings.py", (0, 0))
+    before = files(copy.folder)
+    assert "fit/a" in copy.planned()
+    assert files(copy.folder) == before  # a dry run changes no result
+    assert recall(copy) == 0
+    assert copy.planned(SUMMARY) == project.planned(SUMMARY) == set()
+
+
+@pytest.mark.slow
+def test_a_finished_method_is_fitted_again_only_if_it_is_forced_or_edited(tmp_path):
+    def fits_made(*words):
+        (tmp_path / "fits").write_text("")
+        project.run(SUMMARY, *words)
+        return len((tmp_path / "fits").read_text())
+
+    project = with_model(tmp_path, "P = 0.9", 'with open("fits", "a") as log: log.write("x")')
+    assert fits_made() == 3  # one in each repeat, with the drivers
+    assert set(read_table(tmp_path / "results/drivers.csv")["method"]) == {"mine"}
+    project.config["methods"].append("logistic_regression")
+    project.config["costs"] = [1, 3]
+    assert fits_made() == 0
+    assert fits_made("--forcerun", "fit") == 3
+    assert fits_made("--forceall") == 3
+
+    before = project.fits()
+    (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text() + "# edited")
+    assert fits_made() == 3
+    assert len(before.items() & project.fits().items()) == 1  # the other method's
 
 
 @pytest.mark.slow
@@ -115,13 +145,48 @@ def test_a_copy_without_snakemakes_record_reruns_for_other_options_alone(project
     assert not (project.folder / "results/report.html").exists()  # it showed the old numbers
 
 
-def test_a_table_edited_by_hand_is_written_again_before_it_is_trusted(finished, project):
-    path = project.folder / SUMMARY
-    path.write_text(path.read_text().replace(",0.", ",0.0"))
-    output = project.run("check")
-    assert "summary.csv was changed by hand" in output
-    assert "rows match the reference" in output
+def test_a_config_that_comes_back_gets_its_own_results_back(finished, project):
+    project.run(SUMMARY, "--config", "costs=[3]")
+    shutil.rmtree(project.folder / ".snakemake")
+    project.run(SUMMARY)
     assert project.tables() == finished.tables()
+
+
+def test_a_table_edited_by_hand_is_never_trusted(finished, project):
+    for path in (SUMMARY, "data/reference/paper/summary.csv"):  # so that the two still agree
+        text = (project.folder / path).read_text()
+        (project.folder / path).write_text(text.replace(",0.", ",0.0"))
+    output = project.run("all", "check", "update_reference", "--keep-going", ok=False)
+    assert "summary.csv was changed by hand" in output
+    failed = {path.name for path in project.folder.glob("results/_logs/*.failed")}
+    assert failed == {f"{rule}.log.failed" for rule in ("check", "figures", "update_reference")}
+    assert "rows differ" in project.run("check", "--forcerun", "score", ok=False)
+    assert project.tables() == finished.tables()
+
+
+@pytest.mark.parametrize(
+    ("path", "job"),
+    [
+        ("results/_store/prepared/a/rows.npz", "prepare/a"),
+        ("results/_store/predictions/b.zip", "fit/b"),
+        ("results/ranks.csv", "score"),
+        ("figures/sensitivity.pdf", "figures"),
+        ("results/latex/ranks.tex", "report"),
+    ],
+)
+def test_a_deleted_output_is_made_again(project, path, job):
+    (project.folder / path).unlink()
+    assert job in project.planned()
+
+
+def test_a_damaged_fit_in_the_cache_is_made_again(finished, project):
+    for path in project.fits():
+        content = path.read_bytes()
+        path.write_bytes(content[:200] + bytes(20) + content[220:])
+    project.config["methods"] = [*project.config["methods"], "adamec"]
+    project.run(SUMMARY)
+    before, after = (p.tables()["runs.csv"].splitlines() for p in (finished, project))
+    assert [row for row in after if b"adamec" not in row] == before
 
 
 def test_what_an_earlier_config_made_is_removed_and_the_users_own_files_are_not(project):

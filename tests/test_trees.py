@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import transcription
-from conftest import blobs
+from conftest import blobs, booster, config_of, train
 from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.compose import make_column_transformer
@@ -19,14 +19,10 @@ from sklearn.svm import LinearSVC
 from calboost import CalibratedBlendClassifier as Blend
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
-from calboost.boosting import smooth
-from calboost.boosting.calibration import platt
-from calboost.boosting.training import train
-from calboost.config.load import validate
-from calboost.config.methods import Method
-from calboost.config.model import Protocol, recipe_for
-from calboost.errors import InputError
-from calboost.methods.recipes import booster_recipe
+from calboost.config.methods import to_method
+from calboost.core.calibration import platt
+from calboost.core.errors import InputError
+from calboost.members import regressions
 from calboost.methods.table import VARIANTS
 
 X, y = blobs(200, 5, rate=0.4)
@@ -41,8 +37,8 @@ def trees(**options):
 def test_each_variant_follows_its_formula_on_trees(method, gaps):
     rows = np.where(np.random.RandomState(1).rand(*X.shape) < gaps, np.nan, X)[:90]
     _, F, _ = transcription.boost(rows, y[:90], method, 3, 4, "tree", v=0.5)
-    recipe = booster_recipe(VARIANTS[method], 3, learner="tree", depth=3, rounds=4, shrinkage=0.5)
-    np.testing.assert_allclose(train(recipe.members[0], rows, y[:90]).vote(rows), F, atol=1e-7)
+    member = booster(method, 3, learner="tree", depth=3, rounds=4, shrinkage=0.5)
+    np.testing.assert_allclose(train(member, rows, y[:90]).raw_score(rows), F, atol=1e-7)
 
 
 @pytest.mark.parametrize("c", [1, 3])
@@ -167,14 +163,14 @@ def test_a_member_gets_numbers_unless_it_picks_its_own_columns():
 
 def test_rounds_are_few_on_noise_and_many_on_signal():
     def rounds(labels):
-        return len(Blend(["calibrated_trees"]).fit(X, labels)._model.members[0])
+        return Blend(["calibrated_trees"]).fit(X, labels)._model.n_learners
 
     assert 2 * rounds(np.random.RandomState(0).permutation(y)) < rounds(X[:, 2] > X[:, 3])
 
 
-@pytest.mark.parametrize("limit", ["ROWS", "DIRECTIONS"])
+@pytest.mark.parametrize("limit", ["MOST_ROWS", "DIRECTIONS"])
 def test_the_blend_beats_its_ancestor_on_a_curved_boundary_whatever_its_size(monkeypatch, limit):
-    monkeypatch.setattr(smooth, limit, {"ROWS": 150, "DIRECTIONS": 3}[limit])
+    monkeypatch.setattr(regressions, limit, {"MOST_ROWS": 150, "DIRECTIONS": 3}[limit])
     rows = np.random.RandomState(0).randn(1300, 4)
     labels = rows[:, 0] * rows[:, 1] + rows[:, 2] / 2 > 0
     new, old = (
@@ -195,10 +191,10 @@ class Keywords(LogisticRegression):
 
 def test_a_cost_parameter_may_be_a_keyword_argument():
     entry = {"name": "m", "estimator": "test_trees.Keywords"}
-    [member] = recipe_for(Method(**entry, cost_parameter="scale_pos_weight"), Protocol(), 3).members
+    [member] = to_method(entry | {"cost_parameter": "scale_pos_weight"}).recipe(3).members
     assert member.build(0).others == {"scale_pos_weight": 3}
     with pytest.raises(ValueError, match="Did you mean 'max_iter'"):
-        Method(**entry, cost_parameter="max_itre")
+        to_method(entry | {"cost_parameter": "max_itre"})
 
 
 @pytest.mark.parametrize(
@@ -216,4 +212,4 @@ def test_a_cost_parameter_may_be_a_keyword_argument():
 def test_options_that_do_not_fit_are_refused(method, message):
     dataset = {"path": "a.csv", "label": 1, "positive": 1}
     with pytest.raises(InputError, match=message):
-        validate({"datasets": {"a": dataset}, "methods": [{"name": "mine"} | method]})
+        config_of(datasets={"a": dataset}, methods=[{"name": "mine"} | method])

@@ -5,13 +5,13 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import results_of
+from conftest import experiment, results_of
 from scipy import stats
 
-from calboost.analysis import claims, comparisons, published, ranks, verdicts
-from calboost.analysis.dependence import Dependence
-from calboost.analysis.evidence import FAIL, NOISE, PASS, Evidence, Numbers
-from calboost.config.load import validate
+from calboost.evaluation import comparisons, ranks
+from calboost.evaluation.dependence import Dependence
+from calboost.replication import claims, published, sensitivity, verdicts
+from calboost.replication.measures import FAIL, NOISE, PASS, Numbers, Runs
 
 METHODS = ["calibrated", "adamec", "csb2", "adac2"]
 COSTS = [1, 1.5, 2, 2.5, 5, 10]
@@ -49,7 +49,7 @@ def test_the_advantage_is_the_best_rivals_cost_less_calibrateds_and_leaves_out_e
         ]
     )
     names = {name: name for name in ("calibrated", "near", "far")}
-    table = comparisons.advantage(runs, names, defaultdict(lambda: Dependence(1 / 3))).set_index(
+    table = sensitivity.advantage(runs, names, defaultdict(lambda: Dependence(1 / 3))).set_index(
         "dataset"
     )
     assert table["other"].to_dict() == {"loses": "far", "wins": "near"}
@@ -112,7 +112,7 @@ def evidence(metric, values, at=COSTS):
         for stage, p in zip(("before", "after"), predicted)
         for i, wobble in enumerate(WOBBLE)
     )
-    return Evidence(runs, bins.assign(positives=900))
+    return Runs(runs, bins.assign(positives=900))
 
 
 def outcome(claim, values):
@@ -197,11 +197,10 @@ def test_the_rank_correlation_is_of_the_methods_mean_ranks():
 def test_the_advice_is_judged_learner_by_learner():
     trees = {"variant": "gentle", "learner": "tree"}
     own = [trees | {"name": "a", "calibration": "platt"}, trees | {"name": "b", "start": "cost"}]
-    dataset = {"path": "d.csv", "label": 1, "positive": 1}
-    config = validate({"datasets": {"d": dataset}, "methods": ["calibrated", "adamec", *own]})
+    about = experiment(["calibrated", "adamec", *own], ["d"])
     noise = np.tile([0.01, -0.01], 5)
     runs = costs_of(calibrated=0.2 + noise, adamec=0.4 - noise, a=0.3 + noise, b=0.299 - noise)
-    table = results_of(config, runs=runs)["advice"].drop(columns="datasets")
+    table = results_of(about, runs=runs)["advice"].drop(columns="datasets")
     assert table.round(2).to_numpy().tolist() == [
         ["calibrated", "adamec", "threshold", 0.5, 1, 1, 0],
         ["a", "b", "training", 1.0, 0, 0, 0],

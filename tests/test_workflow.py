@@ -12,11 +12,12 @@ import yaml
 from conftest import Project, broken_links, write_blobs
 from sklearn.metrics import roc_auc_score
 
-from calboost.tables import read_table
+from calboost.evaluation.table_files import read_table
 
 ODD = "=a $x$ & '顧客'; touch pwned"
 SUMMARY = "results/summary.csv"
-DOWNSTREAM = {"score", "report"}
+SHOWING = {"figures", "report"}
+DOWNSTREAM = {"score", *SHOWING}
 
 OWN_CLASSIFIER = """
 from sklearn.naive_bayes import GaussianNB
@@ -30,12 +31,12 @@ class Model(GaussianNB):
 
 
 EXTRA = """
-from calboost import report
-from calboost.report import pages
+from calboost.report import panels
+from calboost.report.drawing import figure
 
-@report.figure('Blank', 'As many pages as costs.')
+@figure('Blank', 'As many pages as costs.')
 def blank(results):
-    return [pages.canvas(1) for _ in results.config.costs]
+    return [panels.canvas(1) for _ in results.experiment.costs]
 """
 
 
@@ -55,14 +56,6 @@ def finished(tmp_path_factory):
 @pytest.fixture
 def project(finished, tmp_path):
     return finished.copy(tmp_path / "copy")
-
-
-def fits(project):
-    """Each saved fit, and when it was written."""
-    return {
-        p: p.stat().st_mtime_ns
-        for p in project.folder.glob("results/_store/**/fits/*/?????????*.npz")
-    }
 
 
 def test_the_tables_have_their_public_columns(finished):
@@ -107,7 +100,7 @@ def test_the_reports_config_gives_the_same_results(project):
     page = (project.folder / "results/report.html").read_text()
     [saved] = re.findall(r'download="config.yaml" href="[^,]*,([^"]*)', page)
     project.config = yaml.safe_load(base64.b64decode(saved))
-    assert project.planned() <= {"report"}
+    assert project.planned() <= SHOWING
 
 
 def test_a_run_ends_on_its_verdict_and_its_paths(finished):
@@ -137,17 +130,17 @@ def test_the_predictions_give_the_runs_counts_and_point_at_the_files_rows(projec
 
 def test_a_new_method_cost_or_metric_fits_only_what_is_new(project):
     def new_fits():
-        before = fits(project)
+        before = project.fits()
         project.run(SUMMARY)
-        assert before.items() <= fits(project).items()
-        return (len(fits(project)) - len(before)) / 2  # on each dataset
+        assert before.items() <= project.fits().items()
+        return (len(project.fits()) - len(before)) / 2  # on each dataset
 
     project.config["methods"] = [*project.config["methods"], "adamec"]
     assert new_fits() == 1
     project.config["costs"] = [1, 2, 5]
     assert new_fits() == 2  # csb2 and adac1
     row = 'METRICS = {"misses": Metric("Misses", "", lambda o: o.fn),'
-    project.edit_code("analysis/metrics.py", "METRICS = {", row)
+    project.edit_code("evaluation/metrics.py", "METRICS = {", row)
     assert project.planned() == DOWNSTREAM
     assert new_fits() == 0
     assert b"a,adamec,2,misses," in project.tables()["summary.csv"]
@@ -169,7 +162,7 @@ def test_a_new_figure_is_one_file_and_leaves_no_page_behind(project):
 def test_a_second_run_does_nothing_whatever_the_order_of_methods(project):
     assert "Nothing to be done" in project.run()
     project.config["methods"] = project.config["methods"][::-1]
-    assert project.planned() == {"report"}  # which quotes the config
+    assert project.planned() == SHOWING  # which follow the config's order
 
 
 def test_tables_are_identical_on_another_cpu_core_count_and_order(finished, project):
@@ -194,7 +187,7 @@ def test_a_large_dataset_takes_all_cores_beside_a_small_one(tmp_path):
     datasets = {name: write_blobs(tmp_path / f"{name}.csv", n=n, d=5) for name, n in sizes.items()}
     project = Project(tmp_path, datasets=datasets, methods=["adamec"], rounds=2)
     output = project.run(SUMMARY, "--cores", "2", "--verbose", "--printshellcmds")
-    assert sorted(re.findall(r"orders/fit/(\w+)\.\w+ (\d)", output)) == [
+    assert sorted(re.findall(r"cache/fit/(\w+) --threads (\d)", output)) == [
         ("large", "2"),
         ("small", "1"),
     ]
@@ -209,9 +202,10 @@ def test_an_edited_file_reruns_its_dataset_alone_even_with_an_old_date(project):
 @pytest.mark.parametrize(
     ("file", "stages"),
     [
-        ("report/curves.py", {"report"}),
-        ("analysis/claims.py", DOWNSTREAM),
-        ("boosting/variants.py", {"prepare", "fit"} | DOWNSTREAM),
+        ("report/comparison/curves.py", SHOWING),
+        ("replication/claims.py", DOWNSTREAM),
+        ("members/boosting/variants.py", {"fit"} | DOWNSTREAM),
+        ("reading/tidy.py", {"prepare", "fit"} | DOWNSTREAM),
     ],
 )
 def test_a_change_of_code_reruns_what_depends_on_it(project, file, stages):
@@ -234,7 +228,7 @@ def test_only_an_explicit_command_writes_the_reference(project):
     [
         (None, set()),
         (
-            ("boosting/decision.py", "(alarm + miss + free)", "(1.05 * alarm + miss + free)"),
+            ("core/costs.py", "np.add(self.loss, ", "np.add(1.05 * self.loss, "),
             {"adamec", "calibrated"},
         ),
         (("methods/table.py", "c if u < 0", "c if u > 0"), {"csb2"}),

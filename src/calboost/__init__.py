@@ -3,7 +3,9 @@
 The names in ``__all__`` are the whole public Python interface. Every submodule is internal.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from calboost.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from calboost.estimators import (
@@ -14,7 +16,6 @@ if TYPE_CHECKING:
         load_model,
     )
 
-__version__ = "0.1.0"
 __all__ = [
     "CalibratedBlendClassifier",
     "CalibratedBoostClassifier",
@@ -24,7 +25,7 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     # Imported on first use: scikit-learn would add over a second to every job and to --help.
     if name not in __all__:
         raise AttributeError(f"module 'calboost' has no attribute {name!r}")

@@ -1,14 +1,23 @@
 """Short hashes of names, files and arrays."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+
+LENGTH = 16  # hexadecimal digits
+BLOCK_ROWS = 65_536  # hashed at a time, so that no whole array is copied
 
 
 def digest(*parts: object) -> str:
     """Hash values that JSON can hold."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+    text = json.dumps(parts, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:LENGTH]
 
 
 def file_digest(path: Path) -> str:
@@ -17,13 +26,17 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def array_digest(*arrays: Any) -> str:
+def digest_if_there(path: Path) -> str | None:
+    return file_digest(path) if path.is_file() else None
+
+
+def array_digest(*arrays: np.ndarray) -> str:
     """Hash the bytes of some arrays, in row order."""
     total = hashlib.sha256()
     for array in arrays:
-        for start in range(0, len(array), 65_536):  # so that no whole copy is made
-            total.update(array[start : start + 65_536].ravel().data)
-    return total.hexdigest()[:16]
+        for start in range(0, len(array), BLOCK_ROWS):
+            total.update(array[start : start + BLOCK_ROWS].ravel().data)
+    return total.hexdigest()[:LENGTH]
 
 
 def derive_seed(*names: object) -> int:

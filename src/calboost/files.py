@@ -1,4 +1,4 @@
-"""Where calboost's own files are, and writing files whole or not at all."""
+"""Writing files whole or not at all."""
 
 import lzma
 import os
@@ -8,10 +8,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-PACKAGE = Path(__file__).parent
-# A checkout holds the workflow at its root, and a wheel holds a copy.
-PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").exists() else PACKAGE.parents[1]
 
 PARTIAL = ".partial-"  # starts the name of a folder in which a file is being written
 # What reading a damaged or locked archive can raise.
@@ -33,3 +29,9 @@ def atomic(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with atomic(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_if_changed(path: Path, text: str) -> None:
+    """A file that has this text already keeps its date."""
+    if not path.exists() or path.read_bytes() != text.encode():
+        write_text(path, text)

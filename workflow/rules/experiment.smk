@@ -1,41 +1,57 @@
-# From files to predictions.
+# From files to predictions, dataset by dataset.
+
+
+rule download:
+    """Get a data file from a mirror or its address. `source` is a digest of where it is from."""
+    output:
+        file="data/raw/{dataset}/{source}/{file}",
+    log:
+        LOGS / "download/{dataset}/{source}/{file}.log",
+    priority: 2
+    localrule: True
+    shell:
+        "{sys.executable:q} -m calboost.workflow download --log {log:q}" " --file {output.file:q}"
 
 
 rule prepare:
+    """Read and clean a dataset. It comes before any fit, so that bad input fails early."""
     input:
-        RULES.after("prepare/{batch}"),
+        files=PLAN.files,
+        settings=PLAN.settings("prepare/{dataset}"),
     output:
-        RULES.receipt("prepare/{batch}"),
+        rows=STORE / "prepared/{dataset}/rows.npz",
+        info=STORE / "prepared/{dataset}/info.json",
     log:
-        RULES.log("prepare/{batch}"),
+        LOGS / "prepare/{dataset}.log",
     priority: 1
-    localrule: RULES.small_files
-    conda:
-        "../../environment.yml"
-    threads: RULES.prepare_threads
+    localrule: PLAN.has_small_files
     resources:
-        mem_mb=RULES.prepare_needs(resources.prepare_memory),
-        runtime=RULES.prepare_needs(resources.prepare_minutes),
-    params:
-        command=RULES.command("prepare/{batch}"),
+        mem_mb=resources.prepare_memory,
+        runtime=resources.prepare_minutes,
     shell:
-        SHELL
+        "{sys.executable:q} -m calboost.workflow prepare --log {log:q}"
+        " --settings {input.settings:q} --rows {output.rows:q} --info {output.info:q}"
 
 
 rule fit:
+    """Split a dataset, fit every method in every repeat, and keep what it says of the test rows."""
     input:
-        RULES.after("fit/{batch}"),
+        rows=rules.prepare.output.rows,
+        settings=PLAN.settings("fit/{dataset}"),
+        imports=STORE / "imports/{dataset}.json",
     output:
-        RULES.receipt("fit/{batch}"),
+        predictions=STORE / "predictions/{dataset}.zip",
+        balancing=STORE / "balancing/{dataset}.json",
     log:
-        RULES.log("fit/{batch}"),
-    conda:
-        "../../environment.yml"
-    threads: RULES.fit_threads
+        LOGS / "fit/{dataset}.log",
+    threads: FIT_NEEDS.threads
     resources:
-        mem_mb=RULES.fit_needs(resources.fit_memory),
-        runtime=RULES.fit_needs(resources.fit_minutes),
+        mem_mb=FIT_NEEDS.memory,
+        runtime=FIT_NEEDS.minutes,
     params:
-        command=RULES.command("fit/{batch}"),
+        cache=str(STORE / "cache/fit/{dataset}"),
     shell:
-        SHELL
+        "{sys.executable:q} -m calboost.workflow fit --log {log:q}"
+        " --settings {input.settings:q} --rows {input.rows:q} --imports {input.imports:q}"
+        " --predictions {output.predictions:q} --balancing {output.balancing:q}"
+        " --cache {params.cache:q} --threads {threads}"

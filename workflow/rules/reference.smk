@@ -1,29 +1,39 @@
 # Checking against the reference, and rewriting it. Having no outputs, these run when asked.
+#
+# The reference is no output, or `check` would have it rewritten in order to pass.
+
+REFERENCE = f"data/reference/{PLAN.config.study}"
 
 
 rule check:
     input:
-        RULES.after("check"),
+        summary=RESULTS / "summary.csv",
+        protocol=rules.score.output.protocol,
+        tables=rules.score.output.tables,
+        checksums=rules.score.output.checksums,
     log:
-        RULES.log("check"),
+        LOGS / "check.log",
     localrule: True
-    conda:
-        "../../environment.yml"
     params:
-        command=RULES.command("check"),
+        reference=REFERENCE,
     shell:
-        SHELL
+        "{sys.executable:q} -m calboost.workflow check --log {log:q}"
+        " --summary {input.summary:q} --tables {input.checksums:q}"
+        " --reference {params.reference:q}"
 
 
 rule update_reference:
     input:
-        RULES.after("update_reference"),
+        summary=RESULTS / "summary.csv",
+        protocol=rules.score.output.protocol,
+        tables=rules.score.output.tables,
+        checksums=rules.score.output.checksums,
     log:
-        RULES.log("update_reference"),
+        LOGS / "update_reference.log",
     localrule: True
-    conda:
-        "../../environment.yml"
     params:
-        command=RULES.command("update_reference"),
+        reference=REFERENCE,
     shell:
-        SHELL
+        "{sys.executable:q} -m calboost.workflow update_reference --log {log:q}"
+        " --summary {input.summary:q} --protocol {input.protocol:q}"
+        " --tables {input.checksums:q} --reference {params.reference:q}"

@@ -11,12 +11,32 @@ from pathlib import Path
 
 from calboost.cli import flags
 from calboost.cli.launch import snakemake
-from calboost.errors import InputError
+from calboost.core.errors import InputError
+from calboost.core.plain import Plain
+from calboost.data.info import Info
+from calboost.data.remote import Remote, is_url
+from calboost.files import write_text
+from calboost.workflow.layout import Layout, wildcard
+from calboost.workflow.messages import FLAGS
 
 METHODS = [
-    *["calibrated_blend", "calibrated_trees", "calibrated_cv", "calibrated", "adamec", "cgada"],
-    *["csb2", "adac2", "adaboost", "logistic_regression", "constant"],
+    "calibrated_blend",
+    "calibrated_trees",
+    "calibrated_cv",
+    "calibrated",
+    "adamec",
+    "cgada",
+    "csb2",
+    "adac2",
+    "adaboost",
+    "logistic_regression",
+    "constant",
 ]
+DATASET_KEYS = "label", "positive", "miss_cost", "alarm_cost", *flags.READER_FLAGS
+PROTOCOL_KEYS = "balance", "learner", "repeats"
+KEYS = *DATASET_KEYS, *PROTOCOL_KEYS, "limits"  # of the config, that its flags set
+LONGEST_NAME = 60
+ELSEWHERE = "Choose a folder with --out."
 STAMP = "# Written by `calboost compare`, which replaces this file at each run.\n"
 ENDING = r"(?i)\.[a-z]+(\.(gz|zip))?$"  # but not the .2024 of sales.2024.csv
 
@@ -42,81 +62,101 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from filelock import FileLock, Timeout
 
-    from calboost.config.datasets import Remote, is_url
-    from calboost.config.load import validate
-    from calboost.files import write_text
+    from calboost.config.model import Config
+    from calboost.config.validate import validate
 
     flags.check_costs(args)
+    if len(flags.given(args, "miss_cost", "alarm_cost")) == 1:
+        raise InputError("Give both --miss-cost and --alarm-cost, in one unit.")
     path = flags.source(args.file)
-    file = Remote(urls=[path]).filename if is_url(path) else Path(path).name
-    name = re.sub(r"\W+", "_", re.sub(ENDING, "", file)).strip("_")[:60] or "data"
+    name = _name_for(path)
+    keys = _config(args, name, path)
+    saves = any(method.can_be_saved for method in validate(keys, Config).methods)
     out: Path = args.out or Path(f"calboost-{name}")
-    keys = "label", "positive", "miss_cost", "alarm_cost", *flags.READER_FLAGS
-    methods = args.methods or METHODS
-    raw = {
-        "datasets": {name: {"path": path, **flags.given(args, *keys)}},
-        "methods": [*methods, *{args.save} - {None, "best", *methods}],
-        **({"costs": args.cost} if args.cost else {}),
-        **flags.given(args, "balance", "learner", "repeats"),
-        "gaps": "keep",
-        "limits": flags.limits(args),
-        "class_balancing": False,
-        "save": args.save or "best",
-    }
-    saves = any(method.can_be_saved for method in validate(raw).methods)
+    _check_replaceable(out, None if args.out else path)
 
-    config = out / "config.yaml"
-    if config.exists():
-        _check_replaceable(config, None if args.out else path)
-    elif (out / "model.json").exists():
-        raise InputError(f"{out} has a model.json of its own. Choose a folder with --out.")
     started = time.time()
+    layout = Layout(root=out)
     out.mkdir(parents=True, exist_ok=True)
     try:
         # Unlike Snakemake's lock this one dies with its process, so a killed run just starts again.
         with FileLock(out / ".lock", blocking=False):
             if not saves:  # or an earlier comparison's would pass for this one's
-                (out / "model.json").unlink(missing_ok=True)
-            write_text(config, STAMP + json.dumps(raw, indent=2, ensure_ascii=False) + "\n")
+                layout.model.unlink(missing_ok=True)
+            text = json.dumps(keys, indent=2, ensure_ascii=False)
+            write_text(out / "config.yaml", f"{STAMP}{text}\n")
             words = ["--directory", str(out), "--cores", args.cores, "--nolock"]
-            if status := snakemake(words, quiet=True, reword=flags.as_flags):
-                return status
+            status = snakemake(words, quiet=True, variables={FLAGS: " ".join(KEYS)})
     except Timeout:
         raise InputError(f"Another comparison is running in {out}.") from None
-    _print_results(out, name, started, saves)
-    return 0
+    if status == 0:
+        _print_results(layout, name, started, saves)
+    return status
 
 
-def _check_replaceable(config: Path, path: str | None) -> None:
-    """Keep a user's own config and, unless they chose the folder, another file's results."""
-    text, advice = config.read_text("utf-8", "replace"), "Choose a folder with --out."
+def _name_for(path: str) -> str:
+    file = Remote([path]).filename if is_url(path) else Path(path).name
+    stem = re.sub(ENDING, "", file)
+    name = re.sub(r"\W+", "_", stem).strip("_")
+    return name[:LONGEST_NAME] or "data"
+
+
+def _config(args: argparse.Namespace, name: str, path: str) -> Plain:
+    methods = args.methods or METHODS
+    if args.save not in (None, "best", *methods):
+        methods = [*methods, args.save]
+    keys = {
+        "datasets": {name: {"path": path} | flags.given(args, *DATASET_KEYS)},
+        "methods": methods,
+    }
+    if args.cost:
+        keys["costs"] = args.cost
+    return keys | {
+        **flags.given(args, *PROTOCOL_KEYS),
+        "gaps": "keep",
+        "limits": flags.limits(args),
+        "class_balancing": False,
+        "save": args.save or "best",
+    }
+
+
+def _check_replaceable(out: Path, path: str | None) -> None:
+    """Keep a user's own files and, if `path` is given, the results for any other table."""
+    config = out / "config.yaml"
+    if not config.exists():
+        if (out / "model.json").exists():
+            raise InputError(f"{out} has a model.json of its own. {ELSEWHERE}")
+        return
+    text = config.read_text("utf-8", "replace")
     if not text.startswith(STAMP):
-        raise InputError(f"{config.parent} has a config.yaml of its own. {advice}")
-    if path and (found := re.search(r'"path": (".*")', text)):
+        raise InputError(f"{out} has a config.yaml of its own. {ELSEWHERE}")
+    found = re.search(r'"path": (".*")', text)
+    if path and found:
         earlier = json.loads(found[1])
-        if os.path.isfile(earlier) and os.path.isfile(path):
-            another = not filecmp.cmp(earlier, path, shallow=False)
-        else:
-            another = earlier != path and ("://" in earlier or os.path.isfile(earlier))
-        if another:
-            raise InputError(f"{config.parent} holds the results for {earlier}. {advice}")
+        if _is_another_table(earlier, path):
+            raise InputError(f"{out} holds the results for {earlier}. {ELSEWHERE}")
 
 
-def _print_results(out: Path, name: str, started: float, saves: bool) -> None:
-    from calboost.data.prepare import reading_text
-    from calboost.report.terminal import results_text
-    from calboost.tables import read_table
-    from calboost.workflow.layout import Layout
+def _is_another_table(earlier: str, path: str) -> bool:
+    """An earlier file that is gone may just have been moved."""
+    if os.path.isfile(earlier) and os.path.isfile(path):
+        return not filecmp.cmp(earlier, path, shallow=False)
+    return earlier != path and (is_url(earlier) or os.path.isfile(earlier))
 
-    layout = Layout(root=out)
-    dataset = layout.dataset(name)
-    info = dataset.info()
-    print(flags.as_flags(layout.verdict.read_text("utf-8")))
-    ranking, pairs = (read_table(layout.results / f"{t}.csv") for t in ("ranking", "comparisons"))
-    print(results_text(ranking, pairs, priced=bool(info["costs"])))
-    on_screen = dataset.info_file.stat().st_mtime > started and sys.stdout.isatty()
-    if not on_screen:  # the job prints it too
-        print("", reading_text(info | {"warnings": []}), sep="\n")
+
+def _print_results(layout: Layout, name: str, started: float, saves: bool) -> None:
+    from calboost.evaluation.table_files import read_table
+    from calboost.report.comparison.terminal import results_text
+
+    info_file = layout.store / "prepared" / wildcard(name) / "info.json"
+    info = Info.load(info_file)
+    ranking = read_table(layout.results / "ranking.csv")
+    comparisons = read_table(layout.results / "comparisons.csv")
+    print(layout.verdict.read_text("utf-8"))
+    print(results_text(ranking, comparisons, priced=bool(info.prices)))
+    job_has_shown_it = info_file.stat().st_mtime > started and sys.stdout.isatty()
+    if not job_has_shown_it:
+        print(f"\n{info.reading_text()}")
     print(f"\nFigures: {layout.figures}\nReport:  {layout.report}")
     if saves:
         print(f"Model:   {layout.model}")

@@ -1,5 +1,7 @@
 """calboost predict: a saved model's decisions on a new table. It starts no workflow."""
 
+from __future__ import annotations
+
 import argparse
 import atexit
 import gc
@@ -9,11 +11,22 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from calboost.cli import flags
-from calboost.errors import InputError
+from calboost.config.wording import ByFlag
+from calboost.core.errors import InputError
+from calboost.core.plain import Plain
+from calboost.data.remote import Remote, is_url
+from calboost.files import atomic
 
-READING = ["missing", "sep", "decimal", "encoding", "header", "skiprows", "sheet", "member"]
+if TYPE_CHECKING:
+    from calboost.deciding.saved_model import SavedModel
+
+READING = "missing", "sep", "decimal", "encoding", "header", "skiprows", "sheet", "member"
+KEYS = *READING, "miss_cost", "alarm_cost", "limits", "top"  # that its flags set
+NOT_CSV = ".xlsx", ".parquet", ".gz", ".zip", ".json"
+NO_COLUMN = 10**9  # a column's number that no table has
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,60 +41,78 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from calboost.config.datasets import Dataset, Limits, Remote, is_url
-    from calboost.config.load import validate
-    from calboost.data.write import csv_blocks
-    from calboost.digest import file_digest
-    from calboost.saved.apply import apply, reading_keys
-    from calboost.saved.file import load
+    from calboost.config.datasets import Dataset, Limits
+    from calboost.config.validate import validate
+    from calboost.data.download import download
+    from calboost.deciding.model_file import load
+    from calboost.deciding.predict import predict
+    from calboost.reading.write import csv_blocks
+    from calboost.report.deciding.terminal import account
 
     atexit.register(gc.freeze)  # or a fifth of a short run would go on a last collection
     logging.basicConfig(format="%(message)s")
     logging.getLogger("calboost").setLevel(logging.INFO)
     model = args.model / "model.json" if args.model.is_dir() else args.model
     path = Path(flags.source(args.file))
-    _check(args, model, path)
+    _check_flags(args)
+    _check_out(args.out, inputs=[model, path])
     saved = load(model)
-    keys = flags.given(args, *READING, "miss_cost", "alarm_cost")
-    keys |= {"miss_cost": args.cost, "alarm_cost": 1} if args.cost else {}
-    keys["missing"] = [*saved.schema.missing, *keys.get("missing", [])]
-    spec = validate({"path": args.file, **reading_keys(saved), **keys}, Dataset)
     limits = validate(flags.limits(args), Limits)
+    spec = validate(_dataset_keys(args, saved), Dataset).spec(limits)
     with TemporaryDirectory() as folder:
         if is_url(args.file):
-            from calboost.data.download import keep
-
-            keep(Remote(urls=[args.file]), path := Path(folder, "table"), [], limits)
-        found = apply(saved, path, spec, limits, args.top, Path(args.file).name)
-        if file_digest(path) in saved.trained_on:
-            found.warnings.append("The model learned from this very file, so it looks too good.")
-    _write(csv_blocks(found.names, found.cells), args.out)
-    lines = [*(f"Warning: {warning}" for warning in found.warnings), *found.notes]
-    print(flags.as_flags("\n".join(lines)), file=sys.stderr)
+            path = Path(folder, "table")
+            download(Remote([args.file]), path, [], limits.of_downloads)
+        decided = predict(saved, path, spec, args.top, Path(args.file).name)
+    _write(csv_blocks(decided.names, decided.cells), args.out)
+    print(account(saved, decided, args.top is not None, ByFlag(KEYS)), file=sys.stderr)
     return 0
 
 
-def _check(args: argparse.Namespace, *inputs: Path) -> None:
+def _dataset_keys(args: argparse.Namespace, saved: SavedModel) -> Plain:
+    """The reader finds the header by the label. This table may have none, so a feature serves."""
+    names = [field.name for field in saved.schema.features if field.name]
+    words = [name for name in names if not name.isdecimal()]
+    keys = {
+        "path": args.file,
+        "label": words[0] if words else NO_COLUMN,
+        "positive": saved.positive,
+    }
+    if names and not words:  # a header of numbers would pass for a row
+        keys["header"] = True
+    keys |= flags.given(args, *READING, "miss_cost", "alarm_cost")
+    keys["missing"] = [*saved.schema.missing, *keys.get("missing", [])]
+    if args.cost:
+        keys |= {"miss_cost": args.cost, "alarm_cost": 1}
+    return keys
+
+
+def _check_flags(args: argparse.Namespace) -> None:
     flags.check_costs(args)
     if args.cost and not flags.is_positive(args.cost):
         raise InputError(f"--cost must be a number above 0, not {args.cost!r}.")
     if args.top is not None and args.top < 0:
         raise InputError("--top must be 0 or more.")
-    if args.out and args.out.is_dir():
-        raise InputError(f"--out {args.out} is a folder. Name a file.")
-    if args.out and args.out.suffix.lower() in (".xlsx", ".parquet", ".gz", ".zip", ".json"):
-        raise InputError(f"--out is written as CSV, so it cannot end in {args.out.suffix}.")
-    target = (
-        args.out.stat() if args.out and args.out.exists() else None if args.out else os.fstat(1)
-    )
+
+
+def _check_out(out: Path | None, inputs: list[Path]) -> None:
+    """Standard output, too, may have been sent to one of the inputs."""
+    if out is None:
+        target = os.fstat(1)
+    elif out.is_dir():
+        raise InputError(f"--out {out} is a folder. Name a file.")
+    elif out.suffix.lower() in NOT_CSV:
+        raise InputError(f"--out is written as CSV, so it cannot end in {out.suffix}.")
+    elif out.exists():
+        target = out.stat()
+    else:
+        return
     for path in filter(Path.exists, inputs):
-        if target and os.path.samestat(target, path.stat()):
+        if os.path.samestat(target, path.stat()):
             raise InputError(f"That would write over {path}. Name another file with --out.")
 
 
 def _write(blocks: Iterable[bytes], out: Path | None) -> None:
-    from calboost.files import atomic
-
     if out is None:
         sys.stdout.buffer.writelines(blocks)
         sys.stdout.buffer.flush()

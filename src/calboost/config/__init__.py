@@ -1,1 +1,1 @@
-"""Internal. Reading and validating config.yaml; docs/config.md describes its keys."""
+"""Reading and validating config.yaml; docs/config.md describes its keys."""

@@ -1,10 +1,11 @@
 """What the config's sections share."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from calboost.boosting.options import MAX_DEPTH, MAX_ROUNDS
+from calboost.core.plain import Plain
+from calboost.members.boosting.booster import MAX_DEPTH, MAX_ROUNDS
 
 MAX_REPEATS = 1000
 
@@ -14,20 +15,20 @@ class Section(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    def given(self) -> dict[str, Any]:
+    def given(self) -> Plain:
         """The values that differ from the defaults. A key added later leaves this unchanged."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-def _as_list(value: Any) -> Any:
+def _as_list(value: object) -> object:
     return value if isinstance(value, list | tuple) else [value]
 
 
-def _as_text(value: Any) -> Any:
+def _as_text(value: object) -> object:
     return str(value) if isinstance(value, int | float) else value
 
 
-def _no_boolean(value: Any) -> Any:
+def _no_boolean(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("must be a number, not true or false")
     return value

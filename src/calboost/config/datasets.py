@@ -3,17 +3,21 @@
 import codecs
 import math
 import re
-from pathlib import PurePosixPath
-from typing import Annotated, Any, Literal, Self
-from urllib.parse import unquote, urlsplit
+from dataclasses import fields
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, PlainValidator, field_validator, model_validator
 
 from calboost.config.base import OneOrMany, Positive, Section, Text
+from calboost.core.plain import Plain
+from calboost.data.download import Bounds
+from calboost.data.remote import Remote, is_url
+from calboost.data.spec import Gaps, Price, TableSpec
+from calboost.data.splitting import Balance
+from calboost.reading.options import MISSING, ColumnRef
 
-
-def is_url(text: str) -> bool:
-    return text.lower().startswith(("http://", "https://"))
+CONNECT_SECONDS = 4.0  # unless `timeout_s` is set: with no network, a run should fail soon
+NAMED_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " "}
 
 
 def _url(text: str) -> str:
@@ -28,13 +32,13 @@ def _sha256(text: str) -> str:
     return text.lower()
 
 
-def _column(value: Any) -> int | str:
+def _column(value: object) -> ColumnRef:
     if isinstance(value, bool) or not isinstance(value, int | str):
         raise ValueError("must be a column's name or number; put a name like this in quotes")
     return value
 
 
-def _cost(value: Any) -> float | str:
+def _cost(value: object) -> Price:
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         raise ValueError("must be a number, or a column's name")
     try:
@@ -54,32 +58,27 @@ def _safe_name(name: str) -> str:
 
 Urls = Annotated[list[Annotated[str, AfterValidator(_url)]], OneOrMany]
 Sha256 = Annotated[Text, AfterValidator(_sha256)]
-Column = Annotated[Any, PlainValidator(_column)]
-Cost = Annotated[Any, PlainValidator(_cost)]
+Column = Annotated[ColumnRef, PlainValidator(_column)]
+Cost = Annotated[Price, PlainValidator(_cost)]
 Columns = Annotated[list[Column], OneOrMany]
-Gaps = Literal["drop", "keep"]
-Balance = Literal["undersample", "none"]
 DatasetName = Annotated[Text, AfterValidator(_safe_name)]
 
 
 class Limits(Section):
-    download_mb: Positive = 2000
-    unpacked_mb: Positive = 4000
+    download_mb: Positive = 2000.0
+    unpacked_mb: Positive = 4000.0
     features: int = Field(default=10_000, ge=1)
-    timeout_s: Positive = 30
-
-
-class Remote(Section):
-    """One file, and the addresses to try for it. `archive.zip#member` names a file in a zip."""
-
-    urls: Urls = Field(min_length=1)
-    sha256: Sha256 | None = None
+    timeout_s: Positive = 30.0
 
     @property
-    def filename(self) -> str:
-        url = urlsplit(self.urls[0])
-        name = PurePosixPath(unquote(url.fragment or url.path)).name
-        return re.sub(r"[^\w. -]", "_", name).strip(". ") or "data"
+    def of_downloads(self) -> Bounds:
+        connect_s = self.timeout_s if "timeout_s" in self.model_fields_set else CONNECT_SECONDS
+        return Bounds(self.download_mb, self.unpacked_mb, self.timeout_s, connect_s)
+
+
+class RemoteEntry(Section):
+    urls: Urls = Field(min_length=1)
+    sha256: Sha256 | None = None
 
 
 class Dataset(Section):
@@ -87,7 +86,7 @@ class Dataset(Section):
     path: Annotated[list[Text], OneOrMany] = []
     urls: Urls = []
     sha256: Sha256 | None = None
-    parts: list[Remote] = []
+    parts: list[RemoteEntry] = []
     bundled: Literal["breast_cancer", "digits"] | None = None
     # What its columns mean.
     label: Column
@@ -96,7 +95,7 @@ class Dataset(Section):
     keep: Columns = []
     categorical: Columns = []
     categories: Literal["indicators", "codes"] = "indicators"
-    missing: Annotated[list[Text], OneOrMany] = ["", "?", "NA"]
+    missing: Annotated[list[Text], OneOrMany] = list(MISSING)
     # Which rows are used, and how they are split. What is None follows the top-level key.
     gaps: Gaps | None = None
     balance: Balance | None = None
@@ -119,7 +118,7 @@ class Dataset(Section):
     @field_validator("sep")
     @classmethod
     def _one_character(cls, sep: str | None) -> str | None:
-        sep = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " "}.get(sep or "", sep)
+        sep = NAMED_SEPARATORS.get(sep or "", sep)
         if sep is not None and (len(sep) != 1 or sep in '"\r\n'):
             raise ValueError("must be one character, `tab` or `space`")
         return sep
@@ -144,12 +143,19 @@ class Dataset(Section):
     def sources(self) -> list[str | Remote]:
         """The files to concatenate: local paths and downloads."""
         if self.urls:
-            return [Remote(urls=self.urls, sha256=self.sha256)]
-        named = [Remote(urls=[p], sha256=self.sha256) if is_url(p) else p for p in self.path]
-        return [*named, *self.parts]
+            return [Remote(self.urls, self.sha256)]
+        if self.parts:
+            return [Remote(part.urls, part.sha256) for part in self.parts]
+        return [Remote([path], self.sha256) if is_url(path) else path for path in self.path]
 
-    def identity(self) -> dict[str, Any]:
-        """What decides the rows. The address of a file that is pinned by its checksum does not."""
-        sources = [s if isinstance(s, str) else s.sha256 or s.urls for s in self.sources]
+    def identity(self) -> Plain:
+        """What decides the rows."""
+        sources = [s.identity if isinstance(s, Remote) else s for s in self.sources]
         where = ("path", "urls", "sha256", "parts", "sep")
-        return {k: v for k, v in self.given().items() if k not in where} | {"sources": sources}
+        what = {key: value for key, value in self.given().items() if key not in where}
+        return what | {"sources": sources}
+
+    def spec(self, limits: Limits) -> TableSpec:
+        """The keys that say how to read it."""
+        keys = self.model_dump(include={field.name for field in fields(TableSpec)})
+        return TableSpec(**keys, unpacked_mb=limits.unpacked_mb, most_features=limits.features)

@@ -1,125 +1,110 @@
 """From config.yaml, a study and the command line to one validated config."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, get_args
-
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
 
 from calboost.config.model import Config
 from calboost.config.syntax import as_typed, read_yaml
-from calboost.errors import InputError, suggest
+from calboost.config.validate import validate
+from calboost.core.errors import InputError, suggest
+from calboost.core.plain import Plain
+
+DEFAULT_STUDY = "paper"
+EXPONENT_FORM = re.compile(r"[-+]?[\d.]+[eE][-+]?\d+")  # such as 1e-3
 
 
 @cache
-def catalogue() -> dict[str, Any]:
+def catalogue() -> Plain:
     """The datasets of the two papers, by name."""
     return read_yaml(Path(__file__).with_name("catalogue.yaml"))
 
 
-def load(
-    path: Path, study_folders: list[Path], overrides: dict[str, Any], typed: Collection[str] = ()
-) -> Config:
-    """A study's top-level keys replace the file's. Overrides merge, as Snakemake's always do.
-
-    `typed` names the overrides that come from --config, in which Snakemake leaves all as text.
-    """
-    if "methods" in overrides:
-        overrides = overrides | {"methods": _retype(overrides["methods"], "methods" in typed)}
+def load(path: Path, study_folders: list[Path], overrides: Plain) -> Config:
+    """A study's top-level keys replace the file's. Overrides merge, as Snakemake's always do."""
     if not path.exists():
         raise InputError(f"There is no {path} here. `calboost init .` writes one.")
-    raw = _lay({}, read_yaml(path), merge=False)
-    study = str(overrides.get("study", raw.get("study", "paper")))
-    if study != "paper":
-        studies = {p.stem: p for folder in study_folders for p in sorted(folder.glob("*.yaml"))}
-        if study not in studies:
-            raise InputError(f"There is no study {study!r}. {suggest(study, ['paper', *studies])}")
-        raw = _lay(raw, read_yaml(studies[study]), merge=False)
-    config: Config = validate(_lay(raw, overrides, merge=True) | {"study": study})
-    return config
+    keys = _lay({}, read_yaml(path), merge=False)
+    study = str(overrides.get("study", keys.get("study", DEFAULT_STUDY)))
+    if study != DEFAULT_STUDY:
+        keys = _lay(keys, read_yaml(_find_study(study, study_folders)), merge=False)
+    keys = _lay(keys, _with_typed_params(overrides), merge=True)
+    return validate(keys | {"study": study}, Config)
 
 
-def validate(raw: dict[str, Any], section: Any = Config) -> Any:
-    """Build the config, or a section of it, or list all that is wrong with it."""
-    try:
-        return section.model_validate(raw)
-    except ValidationError as error:
-        problems = "".join(f"\n  {_explain(problem)}" for problem in error.errors())
-        raise InputError(f"The config is not valid (see docs/config.md):{problems}") from None
+def _find_study(study: str, folders: list[Path]) -> Path:
+    """A later folder's study comes before an earlier one's."""
+    studies = {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
+    if study not in studies:
+        known = [DEFAULT_STUDY, *studies]
+        raise InputError(f"There is no study {study!r}. {suggest(study, known)}")
+    return studies[study]
 
 
-def _lay(below: dict[str, Any], above: dict[str, Any], merge: bool) -> dict[str, Any]:
+def _lay(below: Plain, above: Plain, merge: bool) -> Plain:
     """Lay one config over another. `datasets` as a list picks known datasets by name."""
-
-    def find(name: str, known: dict[str, Any]) -> Any:
-        if name not in known:
-            raise InputError(f"datasets: {name!r} is not defined. {suggest(name, known)}")
-        return known[name]
-
-    result = _merge(below, above) if merge else below | above
-    if isinstance(names := above.get("datasets"), list | str):
-        own = below.get("datasets")
-        known = catalogue() | (own if isinstance(own, dict) else {})
-        names = [names] if isinstance(names, str) else names
-        result["datasets"] = {str(name): find(str(name), known) for name in names}
-    elif isinstance(names, dict):
-        built_in = [name for name, entry in names.items() if entry == "built-in"]
-        result["datasets"] = result["datasets"] | {n: find(str(n), catalogue()) for n in built_in}
-    return result
+    laid = _merge(below, above) if merge else below | above
+    datasets = above.get("datasets")
+    if isinstance(datasets, str):
+        datasets = [datasets]
+    if isinstance(datasets, list):
+        known = catalogue()
+        if isinstance(below.get("datasets"), dict):
+            known = known | below["datasets"]
+        laid["datasets"] = {str(name): _find_dataset(str(name), known) for name in datasets}
+    elif isinstance(datasets, dict):
+        built_in = [name for name, entry in datasets.items() if entry == "built-in"]
+        definitions = {name: _find_dataset(str(name), catalogue()) for name in built_in}
+        laid["datasets"] = laid["datasets"] | definitions
+    return laid
 
 
-def _retype(value: Any, all_text: bool, in_params: bool = False) -> Any:
-    """Give a classifier's `params` their types, which nothing else knows.
+def _find_dataset(name: str, known: Plain) -> object:
+    if name not in known:
+        raise InputError(f"datasets: {name!r} is not defined. {suggest(name, known)}")
+    return known[name]
 
-    From a --configfile, the only numbers that arrive as text are those like 1e-3.
+
+def _merge(below: Plain, above: Plain) -> Plain:
+    merged = dict(below)
+    for key, value in above.items():
+        if isinstance(value, dict) and isinstance(below.get(key), dict):
+            value = _merge(below[key], value)
+        merged[key] = value
+    return merged
+
+
+def _with_typed_params(overrides: Plain) -> Plain:
+    """Give a classifier's `params` their types, which no validation knows.
+
+    Snakemake leaves all that comes from --config as text. From a --configfile, the only numbers
+    that arrive as text are those like 1e-3.
     """
-    if isinstance(value, list):
-        return [_retype(item, all_text, in_params) for item in value]
+    if "methods" not in overrides:
+        return overrides
+    all_text = all(isinstance(value, str) for value in _scalars(overrides["methods"]))
+
+    def retype(value: object, in_params: bool) -> object:
+        if isinstance(value, list):
+            return [retype(item, in_params) for item in value]
+        if isinstance(value, dict):
+            return {
+                retype(key, in_params): retype(item, in_params or key == "params")
+                for key, item in value.items()
+            }
+        if in_params and isinstance(value, str) and (all_text or EXPONENT_FORM.fullmatch(value)):
+            return as_typed(value)
+        return value
+
+    return overrides | {"methods": retype(overrides["methods"], in_params=False)}
+
+
+def _scalars(value: object) -> Iterator[object]:
     if isinstance(value, dict):
-        return {
-            _retype(key, all_text, in_params): _retype(item, all_text, in_params or key == "params")
-            for key, item in value.items()
-        }
-    lost = isinstance(value, str) and (all_text or re.fullmatch(r"[-+]?[\d.]+[eE][-+]?\d+", value))
-    return as_typed(value) if in_params and lost else value
-
-
-def _merge(below: Any, above: Any) -> Any:
-    if not (isinstance(below, dict) and isinstance(above, dict)):
-        return above
-    return below | {key: _merge(below.get(key), value) for key, value in above.items()}
-
-
-def _explain(problem: ErrorDetails) -> str:
-    location = [part for part in problem["loc"] if part != "[key]"]
-    key = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in location)[1:]
-    match problem["type"]:
-        case "extra_forbidden":
-            return f"{key}: unknown key. {suggest(str(location[-1]), _keys_beside(location))}"
-        case "missing":
-            return f"{key}: missing; add it."
-        case "value_error":
-            return f"{key}: {problem['msg'].removeprefix('Value error, ')}"
-        case "model_type" | "dict_type":
-            return f"{key}: should be `key: value` pairs, not {problem['input']!r}."
-        case "too_short":
-            return f"{key}: is empty; give at least one."
-    return f"{key}: {problem['msg'].removeprefix('Input ')}, not {problem['input']!r}."
-
-
-def _keys_beside(location: list[int | str]) -> list[str]:
-    """The keys that the section holding this location accepts."""
-
-    def section_in(annotation: Any) -> type[BaseModel] | None:
-        if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-            return annotation
-        return next(filter(None, map(section_in, get_args(annotation))), None)
-
-    section: type[BaseModel] = Config
-    for part in location[:-1]:
-        if field := section.model_fields.get(str(part)):
-            section = section_in(field.annotation) or section
-    return [key for key in section.model_fields if key != "internal"]
+        value = list(value.values())
+    if not isinstance(value, list):
+        yield value
+        return
+    for item in value:
+        yield from _scalars(item)

@@ -1,19 +1,33 @@
 """The whole config: its keys, their defaults and their limits."""
 
-from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Collection
+from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
-from calboost.boosting.options import DEPTH, Learner, Recipe
 from calboost.config.base import Count, Depth, OneOrMany, Positive, Repeats, Rounds, Section, Text
-from calboost.config.datasets import Balance, Dataset, DatasetName, Gaps, Limits
-from calboost.config.methods import TREE_KEYS, Method
-from calboost.errors import suggest
-from calboost.methods.recipes import booster_recipe
-from calboost.methods.table import METHODS, VARIANTS
+from calboost.config.datasets import Dataset, DatasetName, Limits
+from calboost.config.methods import TREE_KEYS, to_method
+from calboost.core.errors import suggest
+from calboost.core.plain import Plain
+from calboost.data.spec import Gaps, TableSpec
+from calboost.data.splitting import Balance, Splitting
+from calboost.evaluation.experiment import BASE
+from calboost.members.boosting.booster import Learner
+from calboost.methods.method import Boosting, Method
+from calboost.methods.table import METHODS
 
-BASE = "base"  # the name of the protocol with nothing varied
+ROUNDING = 1e-6  # by which the shares of a split may miss 1
+
+Items = TypeVar("Items", bound=Collection[object])
+CheckedMethod = Annotated[Method, PlainValidator(to_method), PlainSerializer(Method.options)]
 
 
 class Split(Section):
@@ -23,7 +37,8 @@ class Split(Section):
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
-        if abs((total := self.train + self.validation + self.test) - 1) > 1e-6:
+        total = self.train + self.validation + self.test
+        if abs(total - 1) > ROUNDING:
             raise ValueError(f"train, validation and test add up to {total:g}; make that 1")
         return self
 
@@ -45,9 +60,9 @@ class Protocol(Section):
     seed: int = 2015
     split: Split = Split()
     balance: Balance = "undersample"
-    rounds: Rounds = 100
-    learner: Learner = "logistic"
-    depth: Depth = DEPTH
+    rounds: Rounds = Boosting.rounds
+    learner: Learner = Boosting.learner
+    depth: Depth = Boosting.depth
     preset: Literal["reconstructed"] | None = None
     internal: Internal = Internal()
 
@@ -58,8 +73,27 @@ class Protocol(Section):
         return self
 
     @property
-    def stratify(self) -> bool:
-        return self.internal.stratify and not self.preset
+    def splitting(self) -> Splitting:
+        return Splitting(
+            seed=self.seed,
+            repeats=self.repeats,
+            validation=self.split.validation,
+            test=self.split.test,
+            balance=self.balance,
+            stratify=self.internal.stratify and not self.preset,
+            one_undersample=self.internal.one_undersample,
+        )
+
+    @property
+    def boosting(self) -> Boosting:
+        return Boosting(
+            learner=self.learner,
+            rounds=self.rounds,
+            depth=self.depth,
+            reconstructed=self.preset is not None,
+            random_feature=self.internal.random_feature,
+            start_2016=self.internal.start_2016,
+        )
 
 
 class ClassBalancing(Section):
@@ -74,10 +108,12 @@ class ClassBalancing(Section):
 class Config(Protocol):
     study: str = "paper"
     datasets: dict[DatasetName, Dataset] = Field(min_length=1)
-    methods: Annotated[list[Method], OneOrMany] = Field(
+    methods: Annotated[list[CheckedMethod], OneOrMany] = Field(
         ["adamec", "csb2", "adac2", "calibrated"], min_length=1, validate_default=True
     )
-    costs: Annotated[list[Positive], OneOrMany] = Field([1, 1.5, 2, 2.5, 5, 10], min_length=1)
+    costs: Annotated[list[Positive], OneOrMany] = Field(
+        [1, 1.5, 2, 2.5, 5, 10], min_length=1, validate_default=True
+    )
     gaps: Gaps = "drop"
     mirrors: Annotated[list[Text], OneOrMany] = ["data/mirror"]
     limits: Limits = Limits()
@@ -87,7 +123,7 @@ class Config(Protocol):
 
     @field_validator("class_balancing", mode="before")
     @classmethod
-    def _switch(cls, value: Any) -> Any:
+    def _switch(cls, value: object) -> object:
         word = str(value).lower()
         if word in ("true", "yes", "on"):
             return {}
@@ -95,12 +131,12 @@ class Config(Protocol):
 
     @field_validator("methods", mode="before")
     @classmethod
-    def _all(cls, value: Any) -> Any:
+    def _all(cls, value: object) -> object:
         return list(METHODS) if value == "all" else value
 
     @field_validator("datasets", "methods", "costs")
     @classmethod
-    def _no_repeats(cls, items: Any) -> Any:
+    def _no_repeats(cls, items: Items) -> Items:
         names = [str(getattr(item, "name", item)).casefold() for item in items]
         if twice := sorted({name for name in names if names.count(name) > 1}):
             raise ValueError(f"lists {', '.join(twice)} twice; remove or rename one")
@@ -114,12 +150,9 @@ class Config(Protocol):
     @field_validator("methods")
     @classmethod
     def _suit_their_learner(cls, methods: list[Method], info: ValidationInfo) -> list[Method]:
-        for name, leaf in ((method.name, leaf) for method in methods for leaf in method.leaves):
-            learner = leaf.learner or info.data.get("learner")
-            if leaf.max_bins and learner not in ("stump", "tree"):
-                raise ValueError(f"{name} sets `max_bins`, which needs `learner: stump` or tree")
-            if learner != "tree" and (keys := sorted(TREE_KEYS & leaf.given().keys())):
-                raise ValueError(f"{name} sets `{keys[0]}`, which needs `learner: tree`")
+        for method in methods:
+            for leaf in method.leaves:
+                _check_learner(method.name, leaf, leaf.learner or info.data.get("learner"))
         return methods
 
     @field_validator("datasets")
@@ -133,13 +166,14 @@ class Config(Protocol):
     @field_validator("save")
     @classmethod
     def _can_be_saved(cls, name: str | None, info: ValidationInfo) -> str | None:
-        methods = {method.name: method for method in info.data.get("methods", [])}
-        if name and (len(info.data.get("datasets", ())) > 1 or info.data.get("variations")):
+        if name is None:
+            return None
+        if len(info.data.get("datasets", ())) > 1 or info.data.get("variations"):
             raise ValueError("a model is saved for one dataset, with no `variations`")
-        if name not in (None, "best", *methods) and methods:
-            raise ValueError(
-                f"{name!r} is not among the methods. {suggest(name or '', ['best', *methods])}"
-            )
+        methods = {method.name: method for method in info.data.get("methods", [])}
+        choices = ["best", *methods]
+        if methods and name not in choices:
+            raise ValueError(f"{name!r} is not among the methods. {suggest(name, choices)}")
         if name in methods and not methods[name].can_be_saved:
             raise ValueError(
                 f"{name} cannot be saved: it is a scikit-learn model, and loading one would have "
@@ -149,7 +183,9 @@ class Config(Protocol):
 
     @field_validator("variations")
     @classmethod
-    def _comparable(cls, variations: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+    def _comparable(
+        cls, variations: dict[str, Protocol], info: ValidationInfo
+    ) -> dict[str, Protocol]:
         names = [method.name for method in info.data.get("methods", [])]
         if variations and names and ("calibrated" not in names or len(names) < 2):
             raise ValueError("compare `calibrated` with the other methods; list it and another")
@@ -171,67 +207,38 @@ class Config(Protocol):
         """The datasets that have costs of their own."""
         return [name for name, dataset in self.datasets.items() if dataset.miss_cost is not None]
 
-    @property
-    def ratios(self) -> list[float]:
-        """`costs`, if any dataset goes by them."""
-        return self.costs if len(self.priced) < len(self.datasets) else []
-
-    def dataset(self, name: str) -> Dataset:
-        """With the top-level `gaps`, unless it has its own."""
+    def spec(self, name: str) -> TableSpec:
+        """How to read a dataset: with the top-level `gaps`, unless it has its own."""
         dataset = self.datasets[name]
-        return dataset.model_copy(update={"gaps": dataset.gaps or self.gaps})
+        return dataset.model_copy(update={"gaps": dataset.gaps or self.gaps}).spec(self.limits)
 
-    def described(self) -> dict[str, Any]:
+    def described(self) -> Plain:
         """protocol.json: what a summary was computed from, less what only the results know."""
-        return {
+        described: Plain = {
             "costs": self.costs,
-            **({"priced": self.priced} if self.priced else {}),
-            "methods": {method.name: method.given() for method in self.methods},
+            "methods": {method.name: method.options() for method in self.methods},
             "protocols": {name: protocol.given() for name, protocol in self.protocols.items()},
         }
+        if self.priced:
+            described["priced"] = self.priced
+        return described
 
-    def effective(self) -> dict[str, Any]:
+    def effective(self) -> Plain:
         """Every key with its value in force, in a form that loads back to the same config."""
-        return self.model_dump(mode="json", exclude={"internal"}) | {
-            "datasets": {name: dataset.given() for name, dataset in self.datasets.items()},
-            "methods": [m.name if m.built_in else m.given() for m in self.methods],
-            "variations": {k: v.model_dump(exclude_unset=True) for k, v in self.variations.items()},
-            **({"internal": self.internal.given()} if self.internal.given() else {}),
+        keys = self.model_dump(mode="json", exclude={"internal"})
+        keys["datasets"] = {name: dataset.given() for name, dataset in self.datasets.items()}
+        keys["methods"] = [m.name if m.built_in else m.options() for m in self.methods]
+        keys["variations"] = {
+            name: change.model_dump(exclude_unset=True) for name, change in self.variations.items()
         }
+        if self.internal.given():
+            keys["internal"] = self.internal.given()
+        return keys
 
 
-def recipe_for(method: Method, protocol: Protocol, c: float) -> Recipe:
-    """A method's own options, with the protocol's and the variant's where it has none."""
-    if not method.is_booster:
-        members = tuple(
-            recipe_for(m, protocol, c).members[0]
-            if m.is_booster
-            else m.basis or m.classifier(c, bool(method.calibration))
-            for m in method.leaves
-        )
-        cost = c if method.cost_parameter else None
-        if cost and not method.calibration:
-            return Recipe(members, moves_threshold=False, cost=c, gives="decisions")
-        return Recipe(members, method.calibration, method.cv, cost=cost, gives="probabilities")
-    variant, learner = VARIANTS[method.variant], method.learner or protocol.learner
-    later = METHODS[method.variant].in_2016 or {}
-    if protocol.preset:
-        variant = replace(variant, **later)
-    elif protocol.internal.start_2016:
-        variant = replace(variant, start=later.get("start", variant.start))
-    return booster_recipe(
-        variant,
-        c,
-        **method.model_dump(include={"start", "shrinkage", "max_bins", "calibration", "cv"}),
-        **method.model_dump(include={"randomised", "feature_share", "choose_rounds"}),
-        depth=method.depth or protocol.depth,
-        learner=learner,
-        rounds=method.rounds or protocol.rounds,
-        random_feature=protocol.internal.random_feature,
-        authors=protocol.preset is not None and learner == "logistic",
-    )
-
-
-def varied(method: str, variation: str) -> str:
-    """A method's name in the tables, under a variation of the protocol."""
-    return method if variation == BASE else f"{method}@{variation}"
+def _check_learner(name: str, method: Method, learner: str | None) -> None:
+    if method.max_bins and learner not in ("stump", "tree"):
+        raise ValueError(f"{name} sets `max_bins`, which needs `learner: stump` or tree")
+    tree_keys = sorted(TREE_KEYS & method.options().keys())
+    if tree_keys and learner != "tree":
+        raise ValueError(f"{name} sets `{tree_keys[0]}`, which needs `learner: tree`")

@@ -2,7 +2,8 @@
 
 from calboost.config.datasets import Dataset
 from calboost.config.load import catalogue
-from calboost.config.model import BASE, Config, Protocol, Split
+from calboost.config.model import Config, Protocol, Split
+from calboost.evaluation.experiment import BASE
 
 DATASETS_2015 = {"survival", "liver", "pima", "heart", "wdbc", "sonar", "semeion"}
 METHODS_2015 = {"adamec", "csb2", "adac2", "calibrated"}
@@ -18,6 +19,12 @@ def published_datasets(config: Config) -> set[str]:
         for name, dataset in config.datasets.items()
         if name in catalogue() and dataset.identity() == Dataset(**catalogue()[name]).identity()
     }
+
+
+def replicated_year(config: Config) -> int | None:
+    if is_2015(config):
+        return 2015
+    return 2016 if is_2016(config) else None
 
 
 def _follows(config: Config, protocol: Protocol) -> bool:

@@ -1,18 +1,21 @@
 """YAML as people mean it: `no` and `1:10` are text, `1e-3` is a number, and keys are unique."""
 
 import re
+from collections.abc import Hashable
 from pathlib import Path
-from typing import Any
 
 import yaml
 
-from calboost.errors import InputError
+from calboost.core.errors import InputError
+from calboost.core.plain import Plain
 
 
 class _Loader(yaml.SafeLoader):
-    yaml_implicit_resolvers: dict[Any, Any] = {}
+    yaml_implicit_resolvers: dict[str | None, list[tuple[str, re.Pattern[str]]]] = {}
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+    def construct_mapping(
+        self, node: yaml.MappingNode, deep: bool = False
+    ) -> dict[Hashable, object]:
         keys = [key.value for key, _ in node.value]
         for i, (key, _) in enumerate(node.value):
             if key.value in keys[:i]:
@@ -31,14 +34,16 @@ for _tag, _pattern in {
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), None)
 
 
-def as_typed(text: str) -> Any:
+def as_typed(text: str) -> object:
     """What a word would be in config.yaml: a number, true, false, null or itself."""
+    if text in ("", "<<"):
+        return text
     loader = _Loader("")
     tag = loader.resolve(yaml.ScalarNode, text, (True, False))
-    return text if text in ("", "<<") else loader.construct_object(yaml.ScalarNode(tag, text))
+    return loader.construct_object(yaml.ScalarNode(tag, text))
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
+def read_yaml(path: Path) -> Plain:
     """Read a file that holds a mapping."""
     try:
         content = yaml.load(path.read_bytes(), _Loader)

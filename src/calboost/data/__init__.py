@@ -1,1 +1,1 @@
-"""Internal. Download, read, clean, balance and split."""
+"""From a table's cells to arrays: its schema, checks and splits. Downloads too."""

@@ -1,11 +1,13 @@
 """A prepared dataset, and its file."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from calboost.data.split import INDEPENDENT, Units
+from calboost.core.costs import Costs
+from calboost.core.rows import Rows
+from calboost.data.units import INDEPENDENT, Units
 from calboost.digest import array_digest
 from calboost.files import atomic
 
@@ -16,32 +18,46 @@ class Arrays(NamedTuple):
     row: np.ndarray  # counted from 1 among the file's data rows, dropped ones included
     levels: tuple[int, ...] = ()
     units: Units = INDEPENDENT
-    costs: np.ndarray | None = None  # each row's miss and false alarm, where they are in money
+    costs: Costs | None = None  # where they are in money
 
     def of(self, rows: np.ndarray) -> "Arrays":
-        costs = None if self.costs is None else self.costs[rows]
         return Arrays(
-            self.X[rows], self.y[rows], self.row[rows], self.levels, self.units.of(rows), costs
+            X=self.X[rows],
+            y=self.y[rows],
+            row=self.row[rows],
+            levels=self.levels,
+            units=self.units.of(rows),
+            costs=self.costs and self.costs.of(rows),
         )
 
+    def unweighted(self) -> Rows:
+        return Rows(self.X, self.y, np.ones(len(self.y)), self.levels)
+
     def fingerprint(self) -> str:
+        """A digest of all that a fit can see. References record it, so it must never change."""
         levels = np.array(self.levels if any(self.levels) else [], np.int64)
-        group, time = (np.empty(0) if a is None else a for a in self.units)
-        return array_digest(self.X, self.y, levels, group, -1 - time)
+        group = np.empty(0) if self.units.group is None else self.units.group
+        time = np.empty(0) if self.units.time is None else -1 - self.units.time
+        return array_digest(self.X, self.y, levels, group, time)
 
     def save(self, path: Path) -> None:
-        optional = self.units._asdict() | {"costs": self.costs}
-        present: dict[str, Any] = {
-            name: array for name, array in optional.items() if array is not None
-        }
+        arrays = {"X": self.X, "y": self.y, "row": self.row, "levels": np.array(self.levels)}
+        arrays |= {name: unit for name, unit in self.units._asdict().items() if unit is not None}
+        if self.costs:
+            arrays["costs"] = np.array(np.broadcast_arrays(*vars(self.costs).values()))
         with atomic(path) as scratch:
-            np.savez(scratch, X=self.X, y=self.y, row=self.row, levels=self.levels, **present)
+            np.savez(scratch, allow_pickle=False, **arrays)
 
     @classmethod
     def load(cls, path: Path, features: bool = True) -> "Arrays":
+        """Without `features`, X has no columns."""
         with np.load(path) as saved:
-            X, y = saved["X"] if features else np.empty(0), saved["y"]
-            units = Units(saved.get("group"), saved.get("time"))
+            y = saved["y"]
             return cls(
-                X, y, saved["row"], tuple(saved["levels"].tolist()), units, saved.get("costs")
+                X=saved["X"] if features else np.empty((len(y), 0)),
+                y=y,
+                row=saved["row"],
+                levels=tuple(saved["levels"].tolist()),
+                units=Units(saved.get("group"), saved.get("time")),
+                costs=Costs(*saved["costs"]) if "costs" in saved else None,
             )

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from calboost.data.columns import Column
-from calboost.errors import InputError
+from calboost.core.errors import InputError
+from calboost.core.notice import Remedy, setting
+from calboost.reading.columns import Column
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = (
@@ -15,7 +16,16 @@ DATE = (
     rf"|(?:\d\d?[-. ]+)?{_MONTH}[-. ]+(?:\d\d?,? )?\d{{2,4}})(?:[T, ].*)?"
 )
 _THREE_NUMBERS = r"^(?:[A-Za-z]+,? )?(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)((?:[T, ].*)?)$"
-_ORDERS = {"dmy": (3, 2, 0), "mdy": (3, 0, 2), "ymd": (0, 2, 3)}  # where year, month and day stand
+_FIRST, _MARK, _SECOND, _THIRD, _CLOCK = range(5)  # the groups of that pattern
+_YEAR_MONTH_DAY = {
+    "dmy": (_THIRD, _SECOND, _FIRST),
+    "mdy": (_THIRD, _FIRST, _SECOND),
+    "ymd": (_FIRST, _SECOND, _THIRD),
+}
+_MONTH_DOT_YEAR = r"(?:0\d|1[0-2])\.(?:19|20)\d\d"  # which would pass for a number
+_MONTH_ABOVE_12 = r"\d{4}-(?:1[3-9]|[2-9]\d)-"
+_LAST_CENTURY = "70"  # a year of two digits is 19xx from here on
+_EARLIEST_YEAR = 1000  # a date with no year gets the year 1
 _RESPELLED = {  # what pandas would misread or refuse
     rf"(?i)^({_MONTH})[-'/] ?([0-6]\d)$": r"\1 20\2",  # Excel's Jan-24
     rf"(?i)^({_MONTH})[-'/] ?([7-9]\d)$": r"\1 19\2",
@@ -32,15 +42,16 @@ def read_times(
     """Each row's place among the distinct times, or -1, and their range in words."""
     column = Column.of(cells, missing).without_gap_words()
     if not len(column.values):
-        raise InputError(f"`time`: column {title} is empty.")
+        raise InputError(f"column {title} is empty.", option="time")
     times = pd.Series(column.numbers(decimal))  # years, serial dates, 20240131 and the like
-    if times.isna().any() or column.written.str.fullmatch(r"(?:0\d|1[0-2])\.(?:19|20)\d\d").any():
+    if times.isna().any() or column.written.str.fullmatch(_MONTH_DOT_YEAR).any():
         times = _dates(column, title, order)
-    ends = (
-        str(t).removesuffix("+00:00").removesuffix(" 00:00:00") for t in times.agg(["min", "max"])
-    )
     ranks = times.rank(method="dense").to_numpy(int) - 1
-    return column.by_row(ranks, -1), " to ".join(end.removesuffix(".0") for end in ends)
+    return column.by_row(ranks, -1), f"{_briefly(times.min())} to {_briefly(times.max())}"
+
+
+def _briefly(time: object) -> str:
+    return str(time).removesuffix("+00:00").removesuffix(" 00:00:00").removesuffix(".0")
 
 
 def _dates(column: Column, title: str, order: str | None) -> pd.Series:
@@ -48,41 +59,58 @@ def _dates(column: Column, title: str, order: str | None) -> pd.Series:
     for spelling, plain in _RESPELLED.items():
         values = values.str.replace(spelling, plain, regex=True)
     parts = values.str.extract(_THREE_NUMBERS).dropna()
-    dotted = (parts[1] == ".").all()  # nobody who writes dots puts the month first
-    orders = [order] if order else ["dmy"] if dotted else ["dmy", "mdy"]
-    if not order and len(parts) and (parts[3].str.len() == 2).all():
-        orders.append("ymd")
+    orders = [order] if order else _possible_orders(parts)
     readings = {name: _parse(values, parts, name) for name in orders}
+
     valid = {name: times for name, times in readings.items() if times.notna().all()}
     if not valid:
         nearest = max(readings.values(), key=pd.Series.count)
+        value, line = column.first_of(nearest.isna().to_numpy())
         raise InputError(
-            f"`time`: column {title} has {column.example(nearest.isna().to_numpy())}, which is no "
-            "date, or not in the order of the others. Correct that cell, or add it to `missing`."
+            f"column {title} has {value!r} on line {line}, which is no date, or not in the order "
+            "of the others.",
+            Remedy("correct that cell"),
+            Remedy("add it to {}", "missing"),
+            option="time",
         )
     if "ymd" in valid:  # days that are taken for years spread over decades
         tightest = min(valid, key=lambda name: valid[name].max() - valid[name].min())
-        valid = {name: valid[name] for name in valid if (name == "ymd") == (tightest == "ymd")}
+        if tightest == "ymd":
+            return valid["ymd"]
+        del valid["ymd"]
+
     first, *others = valid.values()
     if others and (first.rank() != others[0].rank()).any():
+        value, line = column.first_of((first != others[0]).to_numpy())
         raise InputError(
-            f"`time`: in column {title}, {column.example((first != others[0]).to_numpy())} could "
-            "have the day or the month first. Set `date_order` to dmy or mdy."
+            f"in column {title}, {value!r} on line {line} could have the day or the month first.",
+            setting("date_order", "dmy or mdy"),
+            option="time",
         )
     return first
 
 
+def _possible_orders(parts: pd.DataFrame) -> list[str]:
+    orders = ["dmy"]
+    if (parts[_MARK] != ".").any():  # nobody who writes dots puts the month first
+        orders.append("mdy")
+    if len(parts) and (parts[_THIRD].str.len() == 2).all():
+        orders.append("ymd")
+    return orders
+
+
 def _parse(values: pd.Series, parts: pd.DataFrame, order: str) -> pd.Series:
-    year, month, day = (parts[k].str.zfill(2) for k in _ORDERS[order])
-    year = year.where(
-        year.str.len() == 4, year.lt("70").map({True: "20", False: "19"}).astype(str) + year
-    )
+    """The dates, with those of three numbers read in this order. What is none is NaT."""
+    year, month, day = (parts[group].str.zfill(2) for group in _YEAR_MONTH_DAY[order])
+    century = year.lt(_LAST_CENTURY).map({True: "20", False: "19"}).astype(str)
+    year = year.where(year.str.len() == 4, century + year)
     values = values.copy()
-    values[parts.index] = year + "-" + month + "-" + day + parts[4].str.replace(",", "")
+    values[parts.index] = year + "-" + month + "-" + day + parts[_CLOCK].str.replace(",", "")
     times = pd.to_datetime(values, format="ISO8601", utc=True, errors="coerce").dt.as_unit("us")
+
     # The slower parser would swap a month above 12 with the day.
-    rest = times.isna() & ~values.str.match(r"\d{4}-(?:1[3-9]|[2-9]\d)-")
+    unread = times.isna() & ~values.str.match(_MONTH_ABOVE_12)
     with warnings.catch_warnings(action="ignore"):
-        others = pd.to_datetime(values[rest], format="mixed", utc=True, errors="coerce")
-    times[rest] = others.dt.as_unit("us")
-    return times.where(times.dt.year > 1000)  # a date with no year gets the year 1
+        others = pd.to_datetime(values[unread], format="mixed", utc=True, errors="coerce")
+    times[unread] = others.dt.as_unit("us")
+    return times.where(times.dt.year > _EARLIEST_YEAR)

@@ -1,5 +1,7 @@
 """Getting one file: from a mirror folder, or else from each address in turn."""
 
+from __future__ import annotations
+
 import gzip
 import logging
 import shutil
@@ -7,25 +9,56 @@ import time
 import zipfile
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
+from http import HTTPStatus
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Protocol
 from urllib.parse import unquote, urldefrag
 
-from calboost.config.datasets import Limits, Remote
+from calboost.core.errors import InputError, without_passwords
+from calboost.core.notice import Remedy
+from calboost.data.remote import Remote
 from calboost.digest import file_digest
-from calboost.errors import InputError, without_passwords
 from calboost.files import DAMAGED, atomic, write_text
+
+if TYPE_CHECKING:
+    import requests
 
 log = logging.getLogger(__name__)
 
 ATTEMPTS = 3
-CONNECT_SECONDS = 4.0  # unless `timeout_s` is set: with no network, a run should fail soon
-LONGEST_WAIT = 60.0  # that a server may ask for, unless `timeout_s` is longer
-CHUNK = 1 << 16
+BACK_OFF = 0.2  # seconds, times the square of the attempts so far
+LONGEST_WAIT = 60.0  # seconds that a server may ask for, unless the timeout is longer
+PASSING_STATUSES = (408, 429, *range(500, 600))
+CHUNK = 1 << 16  # bytes
+MEGABYTE = 1e6
+OPENING = 512  # bytes that show what a file is
+WEB_PAGE = (b"<!doctype", b"<html", b"<head", b"<body", b"<?xml", b"<!--")
+GZIP = b"\x1f\x8b"
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """How much a download may take."""
+
+    download_mb: float
+    unpacked_mb: float
+    timeout_s: float  # for a silent server
+    connect_s: float
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
 
 
 class _Failed(Exception):
     """This source will not give the file."""
+
+
+class _TooLarge(_Failed):
+    def __init__(self, limit: str, megabytes: float) -> None:
+        super().__init__(f"it is over {megabytes:g} MB")
+        self.remedy = Remedy("raise {} to allow it", f"limits.{limit}")
 
 
 class _Interrupted(_Failed):
@@ -36,89 +69,124 @@ class _Interrupted(_Failed):
         self.wait = wait
 
 
-def keep(remote: Remote, path: Path, mirrors: list[str], limits: Limits) -> None:
-    """Have the file at `path`. One that is there stays, unless it differs from its checksum."""
-    record = path.with_name(path.name + ".sha256")
-    expected = remote.sha256 or (record.read_text() if record.exists() else None)
-    if not path.exists() or expected not in (None, file_digest(path)):
-        with atomic(path) as scratch:
-            _fetch(remote, mirrors, limits, scratch)
-    write_text(record, file_digest(path))
+def download(remote: Remote, path: Path, mirrors: list[Path], bounds: Bounds) -> None:
+    """Put the verified file at `path`, and its checksum beside it, or nothing at all."""
+    with atomic(path) as scratch:
+        _fetch(remote, mirrors, bounds, scratch)
+        write_text(_checksum_file(path), file_digest(scratch))
 
 
-def _fetch(remote: Remote, mirrors: list[str], limits: Limits, target: Path) -> None:
-    """Leave the verified file at `target`, which the caller discards if this raises."""
-    copies = [Path(folder).expanduser() / remote.filename for folder in mirrors]
-    failures = []
+def is_intact(path: Path) -> bool:
+    """Whether a download is still as it arrived."""
+    record = _checksum_file(path)
+    return record.exists() and record.read_text() == file_digest(path)
+
+
+def _checksum_file(path: Path) -> Path:
+    return path.with_name(path.name + ".sha256")
+
+
+def _fetch(remote: Remote, mirrors: list[Path], bounds: Bounds, target: Path) -> None:
+    copies = [folder.expanduser() / remote.filename for folder in mirrors]
     sources: list[Path | str] = [*filter(Path.is_file, copies), *remote.urls]
+    failures = {}
     for source in sources:
         try:
             if isinstance(source, Path):
                 shutil.copyfile(source, target)
             else:
-                _download(source, limits, target)
-            _verify(target, remote.sha256, limits)
+                _download(source, bounds, target)
+            _verify(target, remote.sha256, bounds)
         except _Failed as failure:
-            failures.append(f"\n  {source}: {failure}")
+            failures[source] = failure
         else:
             log.info("%s comes from %s", remote.filename, without_passwords(str(source)))
             return
-    place = copies[0] if copies else f"{remote.filename} in a folder listed under `mirrors`"
+
+    causes = "".join(f"\n  {source}: {failure}" for source, failure in failures.items())
+    limits = [failure.remedy for failure in failures.values() if isinstance(failure, _TooLarge)]
+    by_hand = Remedy("get it another way and save it in a folder listed under {}", "mirrors")
+    if copies:
+        by_hand = Remedy(f"get it another way and save it as {copies[0]}")
     raise InputError(
-        f"Could not get {remote.filename}:{''.join(failures)}\n"
-        f"Get it another way and save it as {place}. Or run the study that needs no download: "
-        "`--config study=offline` (with make, STUDY=offline)."
+        f"Could not get {remote.filename}:{causes}\nNo source gave the file.",
+        *dict.fromkeys(limits),
+        by_hand,
     )
 
 
-def _verify(path: Path, sha256: str | None, limits: Limits) -> None:
+def _verify(path: Path, sha256: str | None, bounds: Bounds) -> None:
     with path.open("rb") as file:
-        start = file.read(512).lstrip(b"\xef\xbb\xbf \t\r\n").lower()
-    if not start:
+        opening = file.read(OPENING).lstrip(b"\xef\xbb\xbf \t\r\n").lower()
+    if not opening:
         raise _Failed("the file is empty")
-    if start.startswith((b"<!doctype", b"<html", b"<head", b"<body", b"<?xml", b"<!--")):
+    if opening.startswith(WEB_PAGE):
         raise _Failed("this is a web page, not data")
     if sha256 and (found := file_digest(path)) != sha256:
         raise _Failed(f"its SHA-256 is {found}, not the configured {sha256}")
-    if start.startswith(b"\x1f\x8b"):
+    if opening.startswith(GZIP):
         try:
             with gzip.open(path) as packed:
-                sum(map(len, _chunks(packed, limits, "unpacked_mb")))
+                for _ in _chunks(packed, "unpacked_mb", bounds.unpacked_mb):
+                    pass
         except DAMAGED:
             raise _Failed("this gzip file is cut short or damaged") from None
 
 
-def _download(address: str, limits: Limits, target: Path) -> None:
+def _download(address: str, bounds: Bounds, target: Path) -> None:
     url, member = urldefrag(address)
+    if not member:
+        _transfer_with_retries(url, bounds, target)
+        return
     archive = target.with_name(target.name + ".zip")
+    _transfer_with_retries(url, bounds, archive)
+    try:
+        with zipfile.ZipFile(archive) as zipped, zipped.open(unquote(member)) as file:
+            _save(_chunks(file, "unpacked_mb", bounds.unpacked_mb), target)
+    except (*DAMAGED, KeyError):
+        raise _Failed(f"this is no sound zip file with a member {member}") from None
+
+
+def _transfer_with_retries(url: str, bounds: Bounds, target: Path) -> None:
     for attempt in range(1, ATTEMPTS + 1):
         try:
-            _transfer(url, limits, archive if member else target)
-            break
+            _transfer(url, bounds, target)
+            return
         except _Interrupted as failure:
             if attempt == ATTEMPTS:
                 raise _Failed(f"{failure} ({ATTEMPTS} attempts)") from None
-            time.sleep(max(0.2 * attempt**2, failure.wait))
-    if member:
+            time.sleep(max(BACK_OFF * attempt**2, failure.wait))
+
+
+def _transfer(url: str, bounds: Bounds, target: Path) -> None:
+    from urllib3.exceptions import HTTPError
+
+    with _request(url, bounds) as response:
+        _check_status(response, bounds)
+        length = response.headers.get("Content-Length", "")
+        packed = "gzip" in response.headers.get("Content-Encoding", "").lower()
+        if length.isdigit():
+            _check_size(int(length), "download_mb", bounds.download_mb)
+        elif "Transfer-Encoding" not in response.headers and not packed:
+            unsure = "%s states no length, so only a checksum would reveal a cut transfer."
+            log.warning(unsure, without_passwords(url))
+
+        # urllib3 would unpack a gzip body that lacks its end without a word.
+        response.raw.decode_content = not packed
         try:
-            with zipfile.ZipFile(archive) as zipped, zipped.open(unquote(member)) as file:
-                _save(file, target, limits, "unpacked_mb")
-        except (*DAMAGED, KeyError):
-            raise _Failed(f"this is no sound zip file with a member {member}") from None
+            body = gzip.GzipFile(fileobj=response.raw, mode="rb") if packed else response.raw
+            _save(_chunks(body, "download_mb", bounds.download_mb), target)
+        except (HTTPError, EOFError, gzip.BadGzipFile, zlib.error):
+            raise _Interrupted("the transfer stalled or was cut") from None
 
 
-def _transfer(url: str, limits: Limits, target: Path) -> None:
+def _request(url: str, bounds: Bounds) -> requests.Response:
     import requests  # not needed when a mirror has the file
     from urllib3.exceptions import HTTPError, ProtocolError
 
-    connect = limits.timeout_s if "timeout_s" in limits.model_fields_set else CONNECT_SECONDS
+    timeout = bounds.connect_s, bounds.timeout_s
     try:
-        response = requests.get(
-            url,
-            headers={"Accept-Encoding": "gzip"},
-            stream=True,
-            timeout=(connect, limits.timeout_s),
-        )
+        return requests.get(url, headers={"Accept-Encoding": "gzip"}, stream=True, timeout=timeout)
     except requests.ReadTimeout:
         raise _Interrupted("no answer in time") from None
     except (requests.RequestException, HTTPError) as error:
@@ -126,53 +194,39 @@ def _transfer(url: str, limits: Limits, target: Path) -> None:
             raise _Interrupted("the connection was dropped") from None
         # Not retried: with no network, fail at once.
         raise _Failed(f"could not connect ({type(error).__name__})") from None
-    with response:
-        _check_status(response, limits)
-        length = response.headers.get("Content-Length", "")
-        # urllib3 would unpack a gzip body that lacks its end without a word.
-        packed = "gzip" in response.headers.get("Content-Encoding", "").lower()
-        response.raw.decode_content = not packed
-        if length.isdigit():
-            _check_size(int(length), limits, "download_mb")
-        elif "Transfer-Encoding" not in response.headers and not packed:
-            unsure = "%s states no length, so only `sha256` would reveal a cut transfer."
-            log.warning(unsure, without_passwords(url))
-        try:
-            body = gzip.GzipFile(fileobj=response.raw, mode="rb") if packed else response.raw
-            _save(body, target, limits, "download_mb")
-        except (HTTPError, EOFError, gzip.BadGzipFile, zlib.error):
-            raise _Interrupted("the transfer stalled or was cut") from None
 
 
-def _check_status(response: Any, limits: Limits) -> None:
+def _check_status(response: requests.Response, bounds: Bounds) -> None:
     from urllib3 import Retry
     from urllib3.exceptions import InvalidHeader
 
-    if (status := response.status_code) == 200:
+    status = response.status_code
+    if status == HTTPStatus.OK:
         return
-    if status < 500 and status not in (408, 429):
+    if status not in PASSING_STATUSES:
         raise _Failed(f"HTTP {status}")
     try:
         wait = Retry().get_retry_after(response.raw) or 0
     except InvalidHeader:
         wait = 0
-    if wait > max(LONGEST_WAIT, limits.timeout_s):
+    if wait > max(LONGEST_WAIT, bounds.timeout_s):
         raise _Failed(f"HTTP {status}, and it asks to be tried again in {wait:.0f} s")
     raise _Interrupted(f"HTTP {status}", wait)
 
 
-def _chunks(source: Any, limits: Limits, key: str) -> Iterator[bytes]:
+def _chunks(source: Readable, limit: str, megabytes: float) -> Iterator[bytes]:
     size = 0
     while chunk := source.read(CHUNK):
-        _check_size(size := size + len(chunk), limits, key)
+        size += len(chunk)
+        _check_size(size, limit, megabytes)
         yield chunk
 
 
-def _save(source: Any, target: Path, limits: Limits, key: str) -> None:
+def _save(chunks: Iterator[bytes], target: Path) -> None:
     with target.open("wb") as file:
-        file.writelines(_chunks(source, limits, key))
+        file.writelines(chunks)
 
 
-def _check_size(size: int, limits: Limits, key: str) -> None:
-    if size > getattr(limits, key) * 1e6:
-        raise _Failed(f"it is over {getattr(limits, key):g} MB; raise `limits.{key}` to allow it")
+def _check_size(size: int, limit: str, megabytes: float) -> None:
+    if size > megabytes * MEGABYTE:
+        raise _TooLarge(limit, megabytes)

@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.data import numbers
-from calboost.data.columns import Column, class_of
-from calboost.errors import InputError, listing
+from calboost.core.errors import MOST_LISTED, InputError, listing
+from calboost.core.notice import Notice, Remedy
+from calboost.reading import numbers
+from calboost.reading.columns import Column, class_of
 
 SYNONYMS = {"true": ("yes", "on"), "false": ("no", "off")}  # Snakemake's YAML reads `yes` as true
 RARE = 0.05  # a class number that fewer of the rows have may be a slip
@@ -19,44 +20,54 @@ class Labels(NamedTuple):
     positive: np.ndarray  # for each of its values
     classes: np.ndarray  # likewise; values that are spellings of one class have one name here
 
-    def doubt(self, title: str) -> str | None:
+    def several_negatives(self, title: str) -> Notice | None:
         """A warning if the negatives are of several kinds, since one may be neither class."""
-        kinds = self.classes[~self.positive]
-        rows = np.bincount(self.column.codes + 1)[1:][~self.positive]
-        kind = pd.DataFrame({"value": self.column.values[~self.positive], "rows": rows})
-        kind = kind.groupby(kinds, sort=False).agg({"value": "first", "rows": "sum"})
-        numbered = all(map(numbers.is_number, self.column.values))
-        if len(kind) < 2 or (numbered and kind["rows"].min() >= RARE * rows.sum()):
+        negative = ~self.positive
+        values = pd.DataFrame({"value": self.column.values, "rows": self.column.counts()})
+        kinds = values[negative].groupby(self.classes[negative], sort=False)
+        kinds = kinds.agg({"value": "first", "rows": "sum"})
+        if len(kinds) < 2:
             return None
-        rarest = kind.sort_values("rows", kind="stable")[:8].itertuples()
-        return (
-            f"{len(kind)} different values of the label {title} count as negative: "
-            f"{', '.join(f'{k.value!r} ({k.rows} rows)' for k in rarest)}. If one is not, add it "
-            "to `positive` or to `missing`."
+        numbered = all(map(numbers.is_number, self.column.values))
+        if numbered and kinds["rows"].min() >= RARE * kinds["rows"].sum():
+            return None
+        rarest = kinds.sort_values("rows", kind="stable")[:MOST_LISTED]
+        listed = ", ".join(f"{kind.value!r} ({kind.rows} rows)" for kind in rarest.itertuples())
+        return Notice(
+            "several_negatives",
+            "{count} different values of the label {column} count as negative: {values}.",
+            title,
+            {"count": len(kinds), "values": listed},
+            (
+                Remedy("add it to {}", "positive", "If one is not"),
+                Remedy("to {}", "missing", "If one is not"),
+            ),
         )
 
 
 def read_labels(
     cells: pd.Series, title: str, positive: Sequence[str], missing: Sequence[str], decimal: str
 ) -> Labels:
-    column, wanted = Column.of(cells, missing), [class_of(value) for value in positive]
-    gaps = column.values.str.lower().isin(numbers.EXPORTED_GAPS - {*wanted}).to_numpy()
+    gap_words = numbers.EXPORTED_GAPS - {class_of(value) for value in positive}
     stand_ins = numbers.parse(pd.Series(missing, dtype=str))
-    column = column.without(gaps | np.isin(column.numbers(decimal), stand_ins))
-    parsed = column.numbers(decimal)
-    names = column.folded()
+    column = Column.of(cells, missing).without_gap_words(gap_words)
+    column = column.without(np.isin(column.numbers(decimal), stand_ins))
     for value in positive:
         if not among(column, [value], decimal).any():
             raise InputError(
-                f"`positive`: {value!r} never occurs in column {title}, whose values are "
-                f"{listing(column.values) or 'all missing'}."
+                f"{value!r} never occurs in column {title}, whose values are "
+                f"{listing(column.values) or 'all missing'}.",
+                option="positive",
             )
-    classes = np.where(np.isnan(parsed), names, parsed.astype(str))
+    parsed = column.numbers(decimal)
+    classes = np.where(np.isnan(parsed), column.folded(), parsed.astype(str))
     return Labels(column, among(column, positive, decimal), classes)
 
 
 def among(column: Column, values: Sequence[str], decimal: str) -> np.ndarray:
     """Whether each of the column's values is one of these, however it is spelled."""
-    names = [name for value in map(class_of, values) for name in (value, *SYNONYMS.get(value, ()))]
+    names = [class_of(value) for value in values]
+    names += [synonym for name in names for synonym in SYNONYMS.get(name, ())]
+    same_name = np.isin(column.folded(), names)
     same_number = np.isin(column.numbers(decimal), numbers.parse(pd.Series(values, dtype=str)))
-    return np.asarray(np.isin(column.folded(), names) | same_number)
+    return np.asarray(same_name | same_number)

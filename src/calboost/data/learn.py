@@ -7,27 +7,37 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from calboost.data import numbers
-from calboost.data.columns import Column, is_numeric, plain_as_floats
+from calboost.core.errors import InputError
+from calboost.core.notice import Notice, Remedy
 from calboost.data.dates import DATE
 from calboost.data.schema import Field, Role, Schema
-from calboost.errors import InputError
+from calboost.reading import numbers
+from calboost.reading.columns import Column, is_numeric, plain_as_floats
 
 _WHO = "customer|cust|client|user|patient|subject|participant|member|person|employee|household"
 ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|index|uuid|key)$|^id[\W_])|[a-z]I[Dd]$"
     rf"|(?i:^(?:{_WHO})[\W_]?(?:id|no|nr|num|number|code|name)?\.?$)"
 )
-FEW = 20  # so few different values are categories, even under the name of an id
 BAND = (
     r"(?i)(?:[<>≤≥]=?|over|under) ?[\d.,]+|[\d.,]+ ?(?:\+|(?:or )?(?:more|less)|(?:-|to) ?[\d.,]+)"
 )
-TIED = "Rows that share one are not independent: name it as `group`, or results may be too good"
-REPEATS = "it looks like an id, and {} values stand in {} rows. " + TIED
-DATES = (
-    "it holds dates or times. To test on later rows, name it as `time`; to use it, turn it into a "
-    "number, such as an age in days"
-)
+LETTERS_AND_DIGITS = "[0-9].*[A-Za-z]|[A-Za-z].*[0-9]"
+
+FEW = 20  # so few different values are categories, even under the name of an id
+SAMPLE = 1000  # different values that are looked at one by one
+FIRST_ROWS = 100  # searched for a fraction, which shows a column to be neither an id nor a date
+LEAST_CODES = 5  # values such as PC17, which show the whole numbers beside them to be codes too
+LEAST_MEASURES = 5  # values with a unit, in a column of mixed units
+MOST_UNITS = 5  # in such a column
+DATES_AS_NUMBERS = 19e6, 21e6  # the range of dates such as 20240131
+LAST_DAY = 39  # in those, since only the first digit of a day tells
+FIRST_ROW_NUMBER = 5  # a column that counts the rows starts below this
+
+REPEATING_ID = "repeating_id"  # the kind of notice that casts doubt on the results
+USE_AS_CATEGORIES = Remedy("list it under {}", "categorical", "To use it all the same")
+USE_AS_NUMBERS = Remedy("list it under {}", "keep", "To use it")
+SPLIT_BY_IT = Remedy("name it as {}", "time", "To test on later rows")
 
 
 def learn(
@@ -38,102 +48,152 @@ def learn(
     roles: Mapping[int, Role] | None = None,
     keep: Collection[int] = (),
     categorical: Collection[int] = (),
-) -> tuple[Schema, list[str]]:
-    """The schema, and warnings. Columns that have no role are features if they can be."""
-    fields, warnings = [], []
+) -> tuple[Schema, list[Notice]]:
+    """Columns that have no role are features if they can be."""
+    fields = []
+    notices = []
     for j, name in enumerate(names):
         field = Field(j, name, (roles or {}).get(j, "feature"))
         if field.role == "feature":
             column = cells.iloc[:, j]
             declared = j in categorical or isinstance(column.dtype, pd.CategoricalDtype)
-            field, remark = _judge(field, column, missing, decimal, j in keep, declared)
-            verb = "left out" if field.role == "left out" else "read as categories"
-            warnings += [f"Column {field.title} is {verb}: {remark}."] if remark else []
+            field, notice = _judge(field, column, missing, decimal, j in keep, declared)
+            if notice:
+                notices.append(replace(notice, column=field.title))
         fields.append(field)
     schema = Schema(tuple(fields), missing)
     if not schema.features:
-        raise InputError(" ".join(["No column is left to use as a feature.", *warnings]))
-    return schema, warnings
+        raise InputError("No column is left to use as a feature.", context=notices)
+    return schema, notices
 
 
 def _judge(
-    field: Field, cells: pd.Series, missing: tuple[str, ...], decimal: str, keep: bool, text: bool
-) -> tuple[Field, str | None]:
-    if text or not is_numeric(cells := plain_as_floats(cells, decimal)):
+    field: Field,
+    cells: pd.Series,
+    missing: tuple[str, ...],
+    decimal: str,
+    keep: bool,
+    declared_categorical: bool,
+) -> tuple[Field, Notice | None]:
+    if not declared_categorical:
+        cells = plain_as_floats(cells, decimal)
+    if declared_categorical or not is_numeric(cells):
         column = Column.of(cells, missing)
         filled = column.without_gap_words()
         unit = numbers.unit_of(filled.written)
-        if len(filled.values) and (text or _is_text(filled, filled.numbers(decimal, unit))):
-            if not (text or keep) and (reason := _why_no_categories(column, field.name, cells)):
+        if len(filled.values) and declared_categorical:
+            return field.with_categories_of(column), None
+        if _is_text(filled, filled.numbers(decimal, unit)):
+            if not keep and (reason := _why_no_categories(column, field.name, cells)):
                 return replace(field, role="left out"), reason
-            return field.with_categories_of(column), None if text else _mixed_units(filled)
+            return field.with_categories_of(column), _mixed_units(filled, "read as categories")
         field = replace(field, unit=unit)
-    if (field.read(cells[:100], missing, decimal) % 1 > 0).any():  # so neither an id nor a date
+
+    if (field.read(cells[:FIRST_ROWS], missing, decimal) % 1 > 0).any():
         return field, None
     values = field.read(cells, missing, decimal)
     values = values[~np.isnan(values)]
-    reason = "it is empty" if not len(values) else None if keep else _why_no_measure(values, field)
-    return replace(field, role="left out") if reason else field, reason
+    if not len(values):
+        return replace(field, role="left out"), _left_out("empty", "it is empty.")
+    if not keep and (reason := _why_no_measure(values, field)):
+        return replace(field, role="left out"), reason
+    return field, None
 
 
 def _is_text(column: Column, parsed: np.ndarray) -> bool:
     """Whether words are the rule in it, and not stray cells among numbers. A band is no stray."""
-    words = np.isnan(parsed)
-    if not words.any():
+    is_word = np.isnan(parsed)
+    if not is_word.any():
         return False
-    if len(parsed) <= FEW and column.values[words].str.fullmatch(BAND).all():
+    words = column.values[is_word]
+    if len(parsed) <= FEW and words.str.fullmatch(BAND).all():
         return True
-    whole = (parsed[~words] == parsed[~words].round()).all()
-    if whole and column.values[words].str.contains("[0-9].*[A-Za-z]|[A-Za-z].*[0-9]").sum() >= 5:
-        return True  # codes, some of which are all digits
-    first = column.values[:1000]
-    bare = [numbers.is_number(value) and not numbers.unit_in(value).isalpha() for value in first]
-    return column.share(~words) <= 0.5 and 2 * sum(bare) <= len(bare)
+    all_whole = (parsed[~is_word] == parsed[~is_word].round()).all()
+    if all_whole and words.str.contains(LETTERS_AND_DIGITS).sum() >= LEAST_CODES:
+        return True
+    some = column.values[:SAMPLE]
+    bare = [numbers.is_number(value) and not numbers.unit_in(value).isalpha() for value in some]
+    return column.share(~is_word) <= 0.5 and sum(bare) <= len(bare) / 2
 
 
-def _why_no_categories(column: Column, name: str, cells: pd.Series) -> str | None:
-    filled, distinct = int((column.codes >= 0).sum()), len(column.values)
-    if cells.dtype.kind in "mM" or column.share(column.values.str.fullmatch(DATE).to_numpy()) > 0.5:
-        return DATES
-    anyway = "To use it all the same, list it under `categorical`"
+def _why_no_categories(column: Column, name: str, cells: pd.Series) -> Notice | None:
+    filled = int((column.codes >= 0).sum())
+    distinct = len(column.values)
+    typed_as_time = cells.dtype.kind in "mM"
+    if typed_as_time or column.share(column.values.str.fullmatch(DATE).to_numpy()) > 0.5:
+        convert = Remedy("turn it into a number, such as an age in days", purpose="To use it")
+        return _left_out("dates", "it holds dates or times.", SPLIT_BY_IT, convert)
     if FEW < distinct < filled and ID_NAME.search(name):
-        return f"{REPEATS.format(distinct, filled)}. {anyway}"
-    if distinct > filled / 2 and (distinct > FEW or distinct == filled):
-        if units := _mixed_units(column):
-            return units
-        group = "If rows that share a value belong together, name it as `group`. "
-        return (
-            f"it looks like an id or free text ({distinct} different values in {filled} rows). "
-            f"{group * (distinct < filled)}{anyway}"
-        )
-    return None
+        return _repeating_id(distinct, filled, USE_AS_CATEGORIES)
 
-
-def _mixed_units(column: Column) -> str | None:
-    units = {value: numbers.unit_in(value) for value in column.values[:1000]}
-    measures = {unit: value for value, unit in units.items() if unit}
-    if len(units) <= FEW or len(measures) > 5 or sum(map(bool, units.values())) < 5:
+    mostly_unique = distinct > filled / 2 and (distinct > FEW or distinct == filled)
+    if not mostly_unique:
         return None
-    if np.mean([numbers.is_number(value) for value in units]) <= 0.5:
+    if units := _mixed_units(column, "left out"):
+        return units
+    remedies = [USE_AS_CATEGORIES]
+    if distinct < filled:
+        purpose = "If rows that share a value belong together"
+        remedies.insert(0, Remedy("name it as {}", "group", purpose))
+    why = "it looks like an id or free text ({distinct} different values in {rows} rows)."
+    return _left_out("id_or_text", why, *remedies, distinct=distinct, rows=filled)
+
+
+def _mixed_units(column: Column, outcome: str) -> Notice | None:
+    unit_of = {value: numbers.unit_in(value) for value in column.values[:SAMPLE]}
+    example_of = {unit: value for value, unit in unit_of.items() if unit}
+    measures = sum(1 for unit in unit_of.values() if unit)
+    if len(unit_of) <= FEW or len(example_of) > MOST_UNITS or measures < LEAST_MEASURES:
         return None
-    example = " and ".join(map(repr, measures.values()))
-    return f"it has numbers such as {example}, but not one unit throughout. Give them all one unit"
+    if sum(map(numbers.is_number, unit_of)) <= len(unit_of) / 2:
+        return None
+    return Notice(
+        "mixed_units",
+        "Column {column} is {outcome}: it has numbers such as {examples}, but not one unit "
+        "throughout.",
+        numbers={"outcome": outcome, "examples": " and ".join(map(repr, example_of.values()))},
+        remedies=(Remedy("give them all one unit"),),
+    )
 
 
-def _why_no_measure(values: np.ndarray, field: Field) -> str | None:
+def _why_no_measure(values: np.ndarray, field: Field) -> Notice | None:
     if field.unit or (values != values.round()).any():
         return None
-    anyway = "To use it, list it under `keep`"
-    if values.min() > 19e6 and values.max() < 21e6:
-        month, day = values // 100 % 100, values % 100
-        if ((month >= 1) & (month <= 12) & (day < 40)).all():
-            later = "To test on later rows, name it as `time`"
-            return f"it looks like dates, such as 20240131. {later}. {anyway}"
-    steps, named = np.diff(values), ID_NAME.search(field.name)
-    distinct = len(pd.unique(values)) if named else 0
-    if FEW < distinct < len(values):
-        return f"{REPEATS.format(distinct, len(values))}. {anyway}"
-    counts_rows = values[0] < 5 and len(steps) and (steps > 0).all() and np.median(steps) == 1
-    if counts_rows or distinct > len(values) / 2:
-        return f"it looks like an id or a row number. {anyway}"
+    if _are_dates(values):
+        why = "it looks like dates, such as 20240131."
+        return _left_out("dates", why, SPLIT_BY_IT, USE_AS_NUMBERS)
+    distinct_ids = len(pd.unique(values)) if ID_NAME.search(field.name) else 0
+    if FEW < distinct_ids < len(values):
+        return _repeating_id(distinct_ids, len(values), USE_AS_NUMBERS)
+    if _counts_rows(values) or distinct_ids > len(values) / 2:
+        return _left_out("id", "it looks like an id or a row number.", USE_AS_NUMBERS)
     return None
+
+
+def _are_dates(values: np.ndarray) -> bool:
+    earliest, latest = DATES_AS_NUMBERS
+    if values.min() <= earliest or values.max() >= latest:
+        return False
+    month = values // 100 % 100
+    day = values % 100
+    return bool(((month >= 1) & (month <= 12) & (day <= LAST_DAY)).all())
+
+
+def _counts_rows(values: np.ndarray) -> bool:
+    if len(values) < 2 or values[0] >= FIRST_ROW_NUMBER:
+        return False
+    steps = np.diff(values)
+    return bool((steps > 0).all() and np.median(steps) == 1)
+
+
+def _repeating_id(distinct: int, rows: int, to_use_it: Remedy) -> Notice:
+    why = (
+        "it looks like an id, and {distinct} values stand in {rows} rows. Rows that share one are "
+        "not independent, so results may be too good."
+    )
+    group = Remedy("name it as {}", "group")
+    return _left_out(REPEATING_ID, why, group, to_use_it, distinct=distinct, rows=rows)
+
+
+def _left_out(kind: str, why: str, *remedies: Remedy, **counts: int) -> Notice:
+    return Notice(kind, "Column {column} is left out: " + why, numbers=counts, remedies=remedies)

@@ -1,236 +1,302 @@
 """From a dataset's files to features and labels, with an account of how they were read."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from calboost.boosting.encoding import most_indicators, width
-from calboost.config.datasets import Dataset, Limits
-from calboost.data import doubts, numbers
+from calboost.core.errors import InputError, listing
+from calboost.core.notice import Notice, Remedy, setting
 from calboost.data.arrays import Arrays
-from calboost.data.columns import Column, is_numeric
-from calboost.data.costs import KEYS, Costs, find_cost, mean_ratio
+from calboost.data.checks import repeated, run_checks
 from calboost.data.dates import read_times
-from calboost.data.labels import read_labels
-from calboost.data.layout import Table
-from calboost.data.learn import TIED, learn
-from calboost.data.read import read
+from calboost.data.info import Info
+from calboost.data.labels import Labels, read_labels
+from calboost.data.learn import REPEATING_ID, USE_AS_NUMBERS, learn
+from calboost.data.prices import Prices, find_price
 from calboost.data.schema import Role, Schema
-from calboost.data.split import Units
-from calboost.errors import InputError, listing
+from calboost.data.spec import TableSpec
+from calboost.data.units import Units
+from calboost.members.encoding import most_indicators, width
+from calboost.reading.columns import Column
+from calboost.reading.files import decimal_of, read_bundled, read_files
+from calboost.reading.numbers import EXPORTED_GAPS
+from calboost.reading.table import Table
 
-MARK_SAMPLE = 10_000  # a column's different values that are searched for the decimal mark
 HEAVY_LOSS = 0.1  # the share of dropped rows that earns a warning
+WORST_COLUMNS = 5  # that such a warning names
 
 
 @dataclass
 class Prepared:
     arrays: Arrays
     schema: Schema
+    prices: Prices | None
     rows_read: int
+    negative_values: list[str]  # of the label
+    positive_values: list[str]
     notes: list[str]
-    warnings: list[str]
-    classes: list[list[str]]  # the label's negative values, and its positive ones
-    costs: Costs | None
-    doubts: list[str] = field(default_factory=list)  # reasons not to believe the results
+    remarks: list[Notice]
+    doubts: list[Notice] = field(default_factory=list)  # reasons not to believe the results
 
-    def keep(self, kept: np.ndarray, why: str) -> None:
-        if not kept.all():
-            self.arrays = self.arrays.of(kept)
-            self.notes.append(f"{(~kept).sum()} rows dropped {why}")
+    def drop(self, rows: np.ndarray, why: str) -> None:
+        if rows.any():
+            self.arrays = self.arrays.of(~rows)
+            self.notes.append(f"{rows.sum()} rows dropped {why}")
+
+    def info(self, dataset: str, files: list[tuple[str, str]]) -> Info:
+        data = self.arrays
+        return Info(
+            dataset=dataset,
+            rows_read=self.rows_read,
+            positives=int(data.y.sum()),
+            negatives=int((~data.y).sum()),
+            features=width(data.X, data.levels),
+            fingerprint=data.fingerprint(),
+            files=files,
+            notes=self.notes,
+            doubts=self.doubts,
+            remarks=self.remarks,
+            negative_values=self.negative_values,
+            positive_values=self.positive_values,
+            columns=[f.name or f"column {f.title}" for f in self.schema.features],
+            schema=asdict(self.schema),
+            prices=self.prices and self.prices.plain(),
+            ratio=data.costs.mean_ratio if data.costs else None,
+        )
 
 
-def prepare(spec: Dataset, paths: list[Path], limits: Limits) -> Prepared:
-    table = read(spec, paths, limits)
-    keep, categorical = (table.find_all(getattr(spec, k), k) for k in ("keep", "categorical"))
-    categorical |= table.nominal
-    roles = _roles(table, spec, keep | categorical)
-    _check_features(len(table.names) - len(roles), limits)
-    label, missing = table.find(spec.label, "label"), tuple(spec.missing)
-    costs = _costs(table, spec, label)
-    measured = {*range(len(table.names))} - roles.keys() - categorical | {label}
-    decimal = decimal_of(
-        table, spec, measured | {f.position for f in (costs.fields if costs else ())}
-    )
-    labels = read_labels(table.cells[label], table.title(label), spec.positive, missing, decimal)
-    notes = [table.description + ", decimal commas" * (decimal == ","), f"{len(table.cells)} rows"]
+def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
+    table = _read(spec, paths)
+    data, decimal = _to_arrays(table, spec)
+    _look_for_doubts(data, spec)
+    if spec.gaps != "keep":
+        _drop_gaps(data, table, decimal)
 
-    units, needed = _units(table, spec, decimal, notes)
-    needed[label] = labels.column.codes
-    usable = _complete(
-        {table.title(j): codes < 0 for j, codes in needed.items()}, notes, table.warnings
-    )
-    rows_read, cells = len(usable), table.cells if usable.all() else table.cells[usable]
-    row = np.flatnonzero(usable) + 1
-    money = costs and costs.read(cells, missing, decimal, row)
-    schema, warnings = learn(cells, table.names, missing, decimal, roles, keep, categorical)
-    schema = replace(schema, as_codes=spec.categories == "codes")
-    y = labels.positive[labels.column.codes[usable]]
-    warnings = [*table.warnings, *filter(None, [labels.doubt(table.title(label))]), *warnings]
-    X = schema.apply(cells, decimal)
-    arrays = Arrays(X, y, row, schema.levels, units.of(usable), money)
-    classes = [labels.column.values[side].tolist() for side in (~labels.positive, labels.positive)]
-    data = Prepared(arrays, schema, rows_read, notes, warnings, classes, costs)
-
-    if spec.duplicates == "drop":
-        data.keep(~doubts.repeated(X, y), "as copies of an earlier row")
-    if y.any() and not y.all():
-        data.doubts = doubts.doubts(data.arrays, schema) + [w for w in warnings if TIED in w]
-        warnings[:] = [warning for warning in warnings if TIED not in warning]
-    if spec.gaps != "keep" and _drop_gaps(data) and any(f.categories for f in schema.fields):
-        cells = table.cells.iloc[data.arrays.row - 1]
-        data.schema = schema = schema.narrowed(cells)
-        data.arrays = data.arrays._replace(X=schema.apply(cells, decimal), levels=schema.levels)
     y = data.arrays.y
     if y.all() or not y.any():
-        problem = (
-            f"There is only one class: all {len(y)} rows that are left are "
-            f"{'positive' if y.any() else 'negative'}. Check `label` and `positive`."
+        side = "positive" if y.any() else "negative"
+        raise InputError(
+            f"There is only one class: all {len(y)} rows that are left are {side}.",
+            Remedy("check {}", "label"),
+            Remedy("{}", "positive"),
+            context=data.doubts + data.remarks,
         )
-        raise InputError(" ".join([problem, *data.doubts, *warnings]))
-    notes.append(
-        f"label {table.title(label)}: {y.sum()} positive ({listing(classes[1])}), "
-        f"{(~y).sum()} negative ({listing(classes[0])})"
+    data.notes.append(
+        f"label {data.schema.label.title}: {y.sum()} positive ({listing(data.positive_values)}), "
+        f"{(~y).sum()} negative ({listing(data.negative_values)})"
     )
-    if costs and data.arrays.costs is not None:
-        notes.append(f"{costs}; their mean ratio is {mean_ratio(data.arrays.costs):.4g}")
-    notes += _about_features(data.arrays, schema, spec, limits)
+    if data.arrays.costs:
+        data.notes.append(f"{data.prices}; their mean ratio is {data.arrays.costs.mean_ratio:.4g}")
+    data.notes += _about_features(data, spec)
     return data
 
 
-def reading_text(info: dict[str, Any]) -> str:
-    """How a dataset's files were read."""
-    lines = [f"Read {info['dataset']}:", *(f"  {note}" for note in info["notes"])]
-    return "\n".join(lines + [f"Warning: {warning}" for warning in info["warnings"]])
+def _read(spec: TableSpec, paths: list[Path]) -> Table:
+    if spec.bundled:
+        return read_bundled(spec.bundled, spec)
+    no_measures = [spec.label, *spec.drop, *spec.categorical, spec.group, spec.time]
+    text_columns = [column for column in no_measures if column is not None]
+    return read_files(paths, replace(spec, text_columns=text_columns))
 
 
-def _roles(table: Table, spec: Dataset, wanted: set[int]) -> dict[int, Role]:
+def _to_arrays(table: Table, spec: TableSpec) -> tuple[Prepared, str]:
+    """The rows that have a label, and the decimal mark that they were read under."""
+    keep = table.find_all(spec.keep, "keep")
+    categorical = table.find_all(spec.categorical, "categorical") | table.nominal
+    roles = _roles(table, spec, wanted=keep | categorical)
+    _check_features(len(table.names) - len(roles), spec)
+    label = table.find(spec.label, "label")
+    prices = _prices(table, spec, label)
+
+    measured = set(range(len(table.names))) - roles.keys() - categorical
+    priced = {price.position for price in prices.fields} if prices else set()
+    decimal = decimal_of(table, spec, measured | priced | {label})
+    missing = tuple(spec.missing)
+    labels = read_labels(table.cells[label], table.title(label), spec.positive, missing, decimal)
+
+    notes = [table.description, f"{len(table.cells)} rows"]
+    if decimal == ",":
+        notes[0] += ", decimal commas"
+    units = Units(_groups(table, spec, notes), _times(table, spec, decimal, notes))
+    usable = _usable_rows(table, roles, labels, units, notes)
+    cells = table.cells if usable.all() else table.cells[usable]
+    row = np.flatnonzero(usable) + 1
+
+    costs = prices and prices.read(cells, missing, decimal, row)
+    schema, left_out = learn(cells, table.names, missing, decimal, roles, keep, categorical)
+    schema = replace(schema, as_codes=spec.categories == "codes")
+    y = labels.positive[labels.column.codes[usable]]
+    arrays = Arrays(schema.apply(cells, decimal), y, row, schema.levels, units.of(usable), costs)
+
+    remarks = [*table.notices, labels.several_negatives(table.title(label)), *left_out]
+    data = Prepared(
+        arrays,
+        schema,
+        prices,
+        rows_read=len(usable),
+        negative_values=labels.column.values[~labels.positive].tolist(),
+        positive_values=labels.column.values[labels.positive].tolist(),
+        notes=notes,
+        remarks=[remark for remark in remarks if remark],
+    )
+    return data, decimal
+
+
+def _roles(table: Table, spec: TableSpec, wanted: set[int]) -> dict[int, Role]:
     """The columns that are no feature, whatever they hold."""
     roles: dict[int, Role] = dict.fromkeys(table.find_all(spec.drop, "drop"), "left out")
-    named: tuple[Role, ...] = ("group", "time", "label")
-    for role in named:
-        for j in table.find_all(getattr(spec, role), role):
-            if roles.get(j) in named:
-                raise InputError(
-                    f"Column {table.title(j)} cannot be both `{roles[j]}` and `{role}`."
-                )
-            roles[j] = role
-    if table.has_header and not table.names[0] and 0 not in wanted | roles.keys():
+    special: dict[Role, int | str | None] = {
+        "group": spec.group,
+        "time": spec.time,
+        "label": spec.label,
+    }
+    for role, column in special.items():
+        if column is None:
+            continue
+        j = table.find(column, role)
+        if roles.get(j) in special:
+            problem = f"Column {table.title(j)} cannot be both the {roles[j]} and the {role}."
+            raise InputError(problem)
+        roles[j] = role
+    if table.has_header and not table.names[0] and 0 not in wanted and 0 not in roles:
         roles[0] = "left out"
-        table.warnings.append(
-            "Column 1 is left out: it has no name, like a saved index. To use it, list it under "
-            "`keep`."
-        )
+        finding = "Column {column} is left out: it has no name, like a saved index."
+        table.notices.append(Notice("index", finding, table.title(0), remedies=(USE_AS_NUMBERS,)))
     return roles
 
 
-def _costs(table: Table, spec: Dataset, label: int) -> Costs | None:
-    if spec.miss_cost is None:
+def _prices(table: Table, spec: TableSpec, label: int) -> Prices | None:
+    if spec.miss_cost is None or spec.alarm_cost is None:
         return None
-    costs = Costs(*(find_cost(table, getattr(spec, key), key) for key in KEYS))
-    if label in [field.position for field in costs.fields]:
-        raise InputError(f"Column {table.title(label)} cannot be both `label` and a cost.")
-    return costs
+    miss = find_price(table, spec.miss_cost, "miss_cost")
+    alarm = find_price(table, spec.alarm_cost, "alarm_cost")
+    prices = Prices(miss, alarm)
+    if any(price.position == label for price in prices.fields):
+        raise InputError(f"Column {table.title(label)} cannot be both the label and a cost.")
+    return prices
 
 
-def decimal_of(table: Table, spec: Dataset, measured: set[int]) -> str:
-    """The decimal mark, going by these columns."""
-    if known := spec.decimal or table.decimal:
-        return known
-    columns = [c for j, c in table.cells.items() if j in measured and not is_numeric(c)]
-    if table.sep != ";" and not any(
-        c.astype(str).str.contains(",", regex=False).any() for c in columns
-    ):
-        return "."
-    written = [Column.of(cells).written[:MARK_SAMPLE].tolist() for cells in columns]
-    return numbers.decimal_mark(written, table.sep) or "."
+def _groups(table: Table, spec: TableSpec, notes: list[str]) -> np.ndarray | None:
+    """Each row's group, numbered as they first appear, or -1."""
+    if spec.group is None:
+        return None
+    j = table.find(spec.group, "group")
+    column = Column.of(table.cells[j], ["", *spec.missing]).without_gap_words(EXPORTED_GAPS)
+    number_of: dict[str, int] = {}
+    numbers = [number_of.setdefault(value, len(number_of)) for value in column.folded()]
+    notes.append(f"split by group: {len(number_of)} values of {table.title(j)}")
+    return column.by_row(np.array(numbers, int), gap=-1)
 
 
-def _units(
-    table: Table, spec: Dataset, decimal: str, notes: list[str]
-) -> tuple[Units, dict[int, np.ndarray]]:
-    """Each row's group and time, where the split goes by them, and the same by column."""
-    group = time = None
-    by_column = {}
-    for j in table.find_all(spec.group, "group"):
-        column = Column.of(table.cells[j], ["", *spec.missing])
-        column = column.without(column.values.str.lower().isin(numbers.EXPORTED_GAPS).to_numpy())
-        first_seen: dict[str, int] = {}
-        codes = [first_seen.setdefault(value, len(first_seen)) for value in column.folded()]
-        group = by_column[j] = column.by_row(np.array(codes, int), -1)
-        notes.append(f"split by group: {len(first_seen)} values of {table.title(j)}")
-    for j in table.find_all(spec.time, "time"):
-        time, span = read_times(
-            table.cells[j], table.title(j), spec.missing, decimal, spec.date_order
-        )
-        by_column[j] = time
-        notes.append(f"split by time: {table.title(j)} runs from {span}")
-    return Units(group, time), by_column
+def _times(table: Table, spec: TableSpec, decimal: str, notes: list[str]) -> np.ndarray | None:
+    if spec.time is None:
+        return None
+    j = table.find(spec.time, "time")
+    ranks, span = read_times(table.cells[j], table.title(j), spec.missing, decimal, spec.date_order)
+    notes.append(f"split by time: {table.title(j)} runs from {span}")
+    return ranks
 
 
-def _complete(gaps: dict[str, np.ndarray], notes: list[str], warnings: list[str]) -> np.ndarray:
+def _usable_rows(
+    table: Table, roles: dict[int, Role], labels: Labels, units: Units, notes: list[str]
+) -> np.ndarray:
     """The rows that have a label, and whatever the split goes by."""
-    usable = np.asarray(~np.any(list(gaps.values()), axis=0))
-    if not usable.all():
-        where = " or ".join(title for title, lacking in gaps.items() if lacking.any())
-        notes.append(f"{(~usable).sum()} rows dropped for a gap in {where}")
-        if not usable.any():
-            raise InputError(f"Every row has a gap in column {where}.")
-        if 1 - usable.mean() > HEAVY_LOSS:
-            warnings.append(
-                f"{1 - usable.mean():.0%} of the rows are dropped for a gap in {where}."
-            )
+    codes_of = {"group": units.group, "time": units.time, "label": labels.column.codes}
+    usable = np.ones(len(table.cells), bool)
+    lacking = []
+    for j, role in roles.items():
+        codes = codes_of.get(role)
+        if codes is not None and (codes < 0).any():
+            usable &= codes >= 0
+            lacking.append(table.title(j))
+    if not lacking:
+        return usable
+
+    where = " or ".join(lacking)
+    if not usable.any():
+        raise InputError(f"Every row has a gap in column {where}.")
+    notes.append(f"{(~usable).sum()} rows dropped for a gap in {where}")
+    lost = float(1 - usable.mean())
+    if lost > HEAVY_LOSS:
+        finding = "{share:.0%} of the rows are dropped for a gap in {column}."
+        table.notices.append(Notice("rows_dropped", finding, where, {"share": lost}))
     return usable
 
 
-def _drop_gaps(data: Prepared) -> bool:
-    """Drop the rows that have a gap, and say whether there were any."""
-    X, y = data.arrays.X, data.arrays.y
-    if not np.isnan(X.min()):
-        return False
-    gaps = np.isnan(X)
-    lost, counts, fields = gaps.any(axis=1), gaps.sum(axis=0), data.schema.features
-    if max(lost[side].sum() / max(side.sum(), 1) for side in (y, ~y)) > HEAVY_LOSS:
-        worst = [j for j in np.argsort(-counts, kind="stable")[:5] if counts[j]]
-        message = (
-            f"{lost.mean():.0%} of the rows, with {lost[y].sum()} of the {y.sum()} "
-            "positives, are dropped for gaps in column "
-            f"{', '.join(f'{fields[j].title} ({counts[j]} rows)' for j in worst)}. "
-            "Set `gaps` to keep, or list a column under `drop`."
-        )
+def _look_for_doubts(data: Prepared, spec: TableSpec) -> None:
+    """Once copies are dropped, if they are to be, but while the gaps can still tell."""
+    y = data.arrays.y
+    if spec.duplicates == "drop":
+        data.drop(repeated(data.arrays.X, y), "as copies of an earlier row")
+    if y.all() or not y.any():
+        return
+    repeating_ids = [notice for notice in data.remarks if notice.kind == REPEATING_ID]
+    data.doubts = run_checks(data.arrays, data.schema) + repeating_ids
+    data.remarks = [notice for notice in data.remarks if notice.kind != REPEATING_ID]
+
+
+def _drop_gaps(data: Prepared, table: Table, decimal: str) -> None:
+    """Drop the rows that have a gap, and the categories that only they had."""
+    if not np.isnan(data.arrays.X.min()):
+        return
+    gaps = np.isnan(data.arrays.X)
+    lost = gaps.any(axis=1)
+    y = data.arrays.y
+    if any(lost[side].sum() > HEAVY_LOSS * side.sum() for side in (y, ~y)):
+        notice = _heavy_loss(gaps, y, data.schema)
         if lost.all():
-            raise InputError(message)
-        data.warnings.append(message)
-    data.keep(~lost, "for missing values")
-    return True
+            raise InputError(notice)
+        data.remarks.append(notice)
+    data.drop(lost, "for missing values")
+
+    if any(column.categories for column in data.schema.fields):
+        cells = table.cells.iloc[data.arrays.row - 1]
+        data.schema = data.schema.narrowed(cells)
+        X = data.schema.apply(cells, decimal)
+        data.arrays = data.arrays._replace(X=X, levels=data.schema.levels)
 
 
-def _about_features(data: Arrays, schema: Schema, spec: Dataset, limits: Limits) -> list[str]:
-    fields, levels, count = schema.features, data.levels, width(data.X, data.levels)
-    if count > limits.features:
-        widest = fields[int(np.argmax(levels))].title
-        hint = (
-            f" Column {widest} has {max(levels)} categories: drop it, or set `categories` to codes."
-        )
-        _check_features(count, limits, hint * any(levels))
-    kinds = {
+def _heavy_loss(gaps: np.ndarray, y: np.ndarray, schema: Schema) -> Notice:
+    lost = gaps.any(axis=1)
+    counts = gaps.sum(axis=0)
+    worst = [j for j in np.argsort(-counts, kind="stable")[:WORST_COLUMNS] if counts[j]]
+    return Notice(
+        "rows_dropped",
+        "{share:.0%} of the rows, with {lost} of the {positives} positives, are dropped for gaps "
+        "in column {column}.",
+        ", ".join(f"{schema.features[j].title} ({counts[j]} rows)" for j in worst),
+        {"share": float(lost.mean()), "lost": int((lost & y).sum()), "positives": int(y.sum())},
+        (setting("gaps", "keep"), Remedy("list a column under {}", "drop")),
+    )
+
+
+def _about_features(data: Prepared, spec: TableSpec) -> list[str]:
+    X = data.arrays.X
+    levels = data.arrays.levels
+    fields = data.schema.features
+    count = width(X, levels)
+    remedies = []
+    if any(levels):
+        widest = f"Since column {fields[int(np.argmax(levels))].title} has {max(levels)} categories"
+        remedies = [Remedy("drop it", purpose=widest), setting("categories", "codes", widest)]
+    _check_features(count, spec, *remedies)
+
+    has_gaps = np.isnan(X.min(axis=0))
+    most = most_indicators(len(X))
+    titles_by_kind = {
         f"as {spec.categories}": [f.title for f in fields if f.categories is not None],
         "without their unit": [f"{f.title} ({f.unit})" for f in fields if f.unit],
-        "with gaps, which are kept": [
-            f.title for f, low in zip(fields, data.X.min(axis=0)) if np.isnan(low)
-        ],
+        "with gaps, which are kept": [f.title for f, gaps in zip(fields, has_gaps) if gaps],
         "with indicators for their most telling categories only": [
-            f.title for f, n in zip(fields, levels) if n > most_indicators(len(data.y))
+            f.title for f, categories in zip(fields, levels) if categories > most
         ],
     }
-    listed = [f"{kind}: {', '.join(titles)}" for kind, titles in kinds.items() if titles]
+    listed = [f"{kind}: {', '.join(titles)}" for kind, titles in titles_by_kind.items() if titles]
     return [f"{count} features from {len(fields)} columns", *listed]
 
 
-def _check_features(count: int, limits: Limits, hint: str = "") -> None:
-    if count > limits.features:
-        raise InputError(
-            f"{count} features are too many. Raise `limits.features` from {limits.features}.{hint}"
-        )
+def _check_features(count: int, spec: TableSpec, *remedies: Remedy) -> None:
+    if count > spec.most_features:
+        raise_it = Remedy(f"raise {{}} from {spec.most_features}", "limits.features")
+        raise InputError(f"{count} features are too many.", raise_it, *remedies)

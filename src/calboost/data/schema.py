@@ -1,23 +1,29 @@
 """The record of what a table's columns are, and how their cells become numbers.
 
-It is learned from one table, and applies to any other with those columns. The pipeline and the
+It is learned from one table, and applies to any other with those columns. The workflow and the
 estimators share it.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from calboost.data import numbers
-from calboost.data.columns import Column, is_numeric, plain_as_floats
-from calboost.errors import InputError
+from calboost.core.errors import InputError
+from calboost.core.notice import Notice, Remedy
+from calboost.core.plain import Plain
+from calboost.parallel import run_in_threads
+from calboost.reading import numbers
+from calboost.reading.columns import Column, is_numeric, plain_as_floats
+from calboost.reading.table import title_of
 
 Role = Literal["feature", "label", "group", "time", "cost", "left out"]
 UNSEEN = -1  # the code of a category that the first table did not have
+THREADED_ROWS = 100_000  # a longer table has its columns read side by side
+
+MEND_THE_CELL = Remedy("correct that cell"), Remedy("add the value to {}", "missing")
 
 
 @dataclass(frozen=True)
@@ -28,12 +34,22 @@ class Field:
     categories: tuple[str, ...] | None = None  # folded and sorted; None for a column of numbers
     unit: str = ""
 
+    @classmethod
+    def from_plain(cls, plain: Plain) -> Self:
+        categories = plain["categories"]
+        return cls(
+            position=int(plain["position"]),
+            name=str(plain["name"]),
+            role=plain["role"],
+            categories=None if categories is None else tuple(categories),
+            unit=str(plain["unit"]),
+        )
+
     @property
     def title(self) -> str:
-        """As a message should name it, and as a config key would."""
-        return repr(self.name) if self.name else str(self.position + 1)
+        return title_of(self.name, self.position)
 
-    def with_categories_of(self, column: Column) -> "Field":
+    def with_categories_of(self, column: Column) -> Self:
         return replace(self, categories=tuple(sorted(set(column.folded()))))
 
     def read(
@@ -43,41 +59,53 @@ class Field:
         if self.categories is not None:
             column = Column.of(cells, missing)
             return column.by_row(self._codes(column, decimal))
-        if is_numeric(cells := plain_as_floats(cells, decimal)):
-            found = cells.to_numpy(float, na_value=np.nan)
+
+        cells = plain_as_floats(cells, decimal)
+        if is_numeric(cells):
+            values = cells.to_numpy(float, na_value=np.nan)
         else:
             column = Column.of(cells, missing).without_gap_words()
             parsed = column.numbers(decimal, self.unit)
             if not lax and np.isnan(parsed).any():
-                raise InputError(
-                    f"Column {self.title} is mostly numbers, but has "
-                    f"{column.example(np.isnan(parsed))}. Correct that cell, or add the value to "
-                    "`missing`, or list the column under `categorical`."
-                )
-            found = column.by_row(parsed)
+                raise InputError(self._stray_word(*column.first_of(np.isnan(parsed))))
+            values = column.by_row(parsed)
+
         for stand_in in filter(numbers.is_number, missing):  # -999 is -999.0 too
-            found = np.where(found == numbers.parse(pd.Series([stand_in]))[0], np.nan, found)
-        if not lax and np.isinf(found).any():
-            raise InputError(
-                f"Column {self.title} has an infinity on line "
-                f"{cells.index[np.isinf(found).argmax()]}. Correct that cell, or add the value to "
-                "`missing`, or list the column under `drop`."
-            )
-        return np.asarray(found)
+            [number] = numbers.parse(pd.Series([stand_in]))
+            values = np.where(values == number, np.nan, values)
+        if not lax and np.isinf(values).any():
+            raise InputError(self._infinity(str(cells.index[np.isinf(values).argmax()])))
+        return np.asarray(values)
 
     def _codes(self, column: Column, decimal: str) -> np.ndarray:
         """A category that is a number may come back spelled otherwise: 1.0 or 1,0 for 1."""
         known = pd.Series(self.categories, dtype=str)
         codes = pd.Index(known, object).get_indexer(column.folded())
-        if (codes == UNSEEN).any():
-            values = (
-                pd.Series(numbers.parse(known.str.replace(",", ".")))
-                .dropna()
-                .drop_duplicates(keep=False)
-            )
-            same = pd.Index(values).get_indexer(column.numbers(decimal))
-            codes = np.where(codes == UNSEEN, np.append(values.index, UNSEEN)[same], codes)
-        return np.asarray(codes)
+        if not (codes == UNSEEN).any():
+            return np.asarray(codes)
+        as_numbers = pd.Series(numbers.parse(known.str.replace(",", ".")))
+        unambiguous = as_numbers.dropna().drop_duplicates(keep=False)
+        place = pd.Index(unambiguous).get_indexer(column.numbers(decimal))  # or -1
+        by_number = np.append(unambiguous.index, UNSEEN)[place]
+        return np.where(codes == UNSEEN, by_number, codes)
+
+    def _stray_word(self, value: str, line: str) -> Notice:
+        return Notice(
+            "stray_word",
+            "Column {column} is mostly numbers, but has {value!r} {place} {line}.",
+            self.title,
+            {"value": value, "line": line},
+            (*MEND_THE_CELL, Remedy("list the column under {}", "categorical")),
+        )
+
+    def _infinity(self, line: str) -> Notice:
+        return Notice(
+            "infinity",
+            "Column {column} has an infinity {place} {line}.",
+            self.title,
+            {"line": line},
+            (*MEND_THE_CELL, Remedy("list the column under {}", "drop")),
+        )
 
 
 @dataclass(frozen=True)
@@ -86,32 +114,46 @@ class Schema:
     missing: tuple[str, ...]
     as_codes: bool = False  # whether a category's code counts as a number
 
+    @classmethod
+    def from_plain(cls, plain: Plain) -> Self:
+        fields = tuple(map(Field.from_plain, plain["fields"]))
+        return cls(fields, tuple(plain["missing"]), plain["as_codes"])
+
     @property
     def features(self) -> list[Field]:
         return [field for field in self.fields if field.role == "feature"]
 
     @property
+    def label(self) -> Field:
+        [label] = [field for field in self.fields if field.role == "label"]
+        return label
+
+    @property
     def levels(self) -> tuple[int, ...]:
         """How many categories each feature has, which is 0 for a number."""
-        return tuple(0 if self.as_codes else len(f.categories or ()) for f in self.features)
+        if self.as_codes:
+            return (0,) * len(self.features)
+        return tuple(len(field.categories or ()) for field in self.features)
 
     def apply(self, cells: pd.DataFrame, decimal: str = ".") -> np.ndarray:
         """A column of floats per feature."""
-        X = np.empty((len(cells), len(self.features)), order="F")
+        features = self.features
+        X = np.empty((len(cells), len(features)), order="F")
 
-        def fill(column: np.ndarray, field: Field) -> None:
-            column[:] = field.read(cells.iloc[:, field.position], self.missing, decimal)
+        def fill(j: int) -> None:
+            field = features[j]
+            X[:, j] = field.read(cells.iloc[:, field.position], self.missing, decimal)
 
-        with ThreadPoolExecutor(pa.cpu_count()) as pool:
-            list((pool.map if len(X) > 100_000 else map)(fill, X.T, self.features))
+        threads = pa.cpu_count() if len(X) > THREADED_ROWS else 1
+        run_in_threads(fill, range(len(features)), threads)
         return X
 
-    def narrowed(self, cells: pd.DataFrame) -> "Schema":
+    def narrowed(self, cells: pd.DataFrame) -> Self:
         """With only the categories that these rows have."""
-        fields = (
-            f.with_categories_of(Column.of(cells.iloc[:, f.position], self.missing))
-            if f.categories
-            else f
-            for f in self.fields
-        )
+        fields = []
+        for field in self.fields:
+            if field.categories:
+                column = Column.of(cells.iloc[:, field.position], self.missing)
+                field = field.with_categories_of(column)
+            fields.append(field)
         return replace(self, fields=tuple(fields))

@@ -1,4 +1,4 @@
-"""Internal. Import these names from `calboost`."""
+"""The scikit-learn estimators. Import their names from `calboost`."""
 
 from calboost.estimators._blend import CalibratedBlendClassifier
 from calboost.estimators._classifiers import CalibratedBoostClassifier, CostBoostClassifier

@@ -1,33 +1,37 @@
 """What the classifiers share: all but their constructors and their recipes."""
 
 from numbers import Integral, Real
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_array, check_random_state, check_X_y
+from sklearn.utils import Tags, check_array, check_random_state, check_X_y
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from calboost.boosting.calibration import holds_out, shift_prior
-from calboost.boosting.decision import settle, threshold_for
-from calboost.boosting.fit import fit
-from calboost.boosting.model import Model
-from calboost.boosting.options import Booster, Recipe, check_cost
-from calboost.boosting.sample import Sample
-from calboost.boosting.training import CORES
+from calboost.core.calibration import shift_prior
+from calboost.core.costs import Amount, Costs, check_ratio, settle
+from calboost.core.fit import fit
+from calboost.core.model import Model
+from calboost.core.plain import Plain
+from calboost.core.recipe import Recipe
+from calboost.core.rows import Rows
 from calboost.data.schema import Schema
+from calboost.data.splitter import Splitter
 from calboost.estimators._frames import rows_of, schema_of
 from calboost.estimators._labels import classes_of, positive_index
-from calboost.estimators._parts import parts_of
-from calboost.estimators._pickles import lacks_fills
+from calboost.estimators._parts import parts_of, units_of
+from calboost.estimators._pickles import lacks_fills, upgrade
+from calboost.members.boosting.booster import Booster
+from calboost.members.boosting.training import CORES
 
-_CHECKS: dict[str, Any] = {"dtype": [np.float64, np.float32], "ensure_all_finite": "allow-nan"}
+FLOATS = [np.float64, np.float32]
+NO_ROWS = np.empty(0)
 
 
 class Base(ClassifierMixin, BaseEstimator):
-    """A thin layer over boosting/, which the pipeline runs too."""
+    """A thin layer over the fit function that the workflow runs too."""
 
     _model: Model
     _schema: Schema | None = None
@@ -46,30 +50,33 @@ class Base(ClassifierMixin, BaseEstimator):
         """
         if self.__sklearn_is_fitted__():
             del self._model  # a fit that fails must not leave the last one's model
-        c, threads = check_cost(self.cost_ratio), _threads(self.n_jobs)
+        c = check_ratio(self.cost_ratio)
+        threads = _threads(self.n_jobs)
         recipe = self._recipe(c)
+
         data, labels = self._learn_columns(X, y)
         self.classes_ = classes_of(labels)
-        classes, matters = self.classes_.tolist(), c != 1 or self.prior is not None
+        classes = self.classes_.tolist()
+        matters = c != 1 or self.prior is not None
         self._positive = positive_index(labels, classes, self.pos_label, matters)
         self.pos_label_ = classes[self._positive]
         positive = np.asarray(labels == self.classes_[self._positive])
         weight = _weights(sample_weight, positive)
-        how = getattr(self, "cv", None), holds_out(recipe.calibration), self.random_state
-        parts = parts_of(data, positive, weight > 0, groups, *how)
-        levels = self._schema.levels if self._schema else ()
-        sample = Sample(
-            data, positive, weight, levels, self._seed(recipe), threads, frame=_frame(X)
-        )
-        model = fit(recipe, sample, parts)
+        rows = Rows(data, positive, weight, self._schema.levels if self._schema else (), _frame(X))
+
+        splitter = Splitter(positive, units_of(groups, len(data)), self._random(), weight > 0)
+        parts = parts_of(recipe, getattr(self, "cv", None), splitter, data)
+        model = fit(recipe, splitter.sample(rows, self._seed(recipe), threads), parts)
+
         self._fixed_cost = c if recipe.cost or not recipe.moves_threshold else None
-        self._decision(model, np.empty(0))  # a bad prior is reported now, not at predict
+        self._decision(model, NO_ROWS)  # a bad prior is reported now, not at predict
         self._model = model
         return self
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """Columns follow `classes_`. Without calibration these are scores, not probabilities."""
-        return self._columns(self._predict(X)[0])
+        p, _ = self._predict(X)
+        return self._columns(p)
 
     def predict(self, X: ArrayLike, cost_ratio: ArrayLike | None = None) -> np.ndarray:
         """The positive class wherever its probability is above `threshold_`.
@@ -79,63 +86,88 @@ class Base(ClassifierMixin, BaseEstimator):
         if cost_ratio is None:
             return self._labels(*self._predict(X))
         p = self._probability(X)
-        p, threshold = self._with_prior(self._model, p), self._threshold_at(cost_ratio, len(p))
+        p = self._with_prior(self._model, p)
+        threshold = self._threshold_at(cost_ratio, len(p))
         return self._labels(settle(p, threshold), threshold)
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         """The probability's distance from the threshold, above 0 where `classes_[1]` wins."""
         p, threshold = self._predict(X)
-        return p - threshold if self._positive else np.nextafter(threshold - p, 1)
+        if self._positive:
+            return p - threshold
+        return np.asarray(np.nextafter(threshold - p, 1))  # it wins the ties, being the negative
 
     @property
     def threshold_(self) -> float:
         """The cut on the probability of `pos_label_`, for the current `cost_ratio`."""
         check_is_fitted(self)
-        return float(self._decision(self._model, np.empty(0))[1])
+        _, threshold = self._decision(self._model, NO_ROWS)
+        return float(threshold)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_model")
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         tags.input_tags.allow_nan = True
         return tags
 
+    def __setstate__(self, state: Plain) -> None:
+        super().__setstate__(upgrade(state))
+
     def _recipe(self, c: float) -> Recipe:
         raise NotImplementedError
+
+    def _random(self) -> int | np.random.RandomState:
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state)
+        return check_random_state(self.random_state)
 
     def _seed(self, recipe: Recipe) -> int:
         if all(isinstance(m, Booster) and m.learner != "tree" for m in recipe.members):
             return 0  # and nothing is drawn from the user's generator
-        if isinstance(self.random_state, Integral):
-            return int(self.random_state)
-        return int(check_random_state(self.random_state).randint(2**31))
+        random = self._random()
+        return random if isinstance(random, int) else int(random.randint(2**31))
 
-    def _learn_columns(self, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    def _learn_columns(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Rows as floats, and labels. A DataFrame that is not all numbers gets a schema."""
         self._schema = schema_of(X)
         if self._schema is None:
-            return tuple(validate_data(self, X, y, **_CHECKS))
+            return validate_data(self, X, y, dtype=FLOATS, ensure_all_finite="allow-nan")
         validate_data(self, X, skip_check_array=True)
-        return tuple(check_X_y(rows_of(X, self._schema), y, estimator=self, **_CHECKS))
+        data = rows_of(X, self._schema)
+        return check_X_y(data, y, estimator=self, dtype=FLOATS, ensure_all_finite="allow-nan")
 
     def _rows(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
         if self._schema:
             return rows_of(validate_data(self, X, skip_check_array=True, reset=False), self._schema)
-        checks = _CHECKS | ({"ensure_all_finite": True} if lacks_fills(self._model) else {})
-        return np.asarray(validate_data(self, X, reset=False, **checks))
+        finite = True if lacks_fills(self._model) else "allow-nan"
+        return validate_data(self, X, reset=False, dtype=FLOATS, ensure_all_finite=finite)
 
     def _probability(self, X: ArrayLike) -> np.ndarray:
         rows = self._rows(X)
         return self._model.probability(rows, _frame(X))
 
-    def _predict(self, X: ArrayLike) -> tuple[np.ndarray, Any]:
+    def _predict(self, X: ArrayLike) -> tuple[np.ndarray, Amount]:
         p = self._probability(X)
         return self._decision(self._model, p, X)
 
-    def _threshold_at(self, cost_ratio: ArrayLike, rows: int) -> Any:
+    def _decision(
+        self, model: Model, p: np.ndarray, X: ArrayLike | None = None
+    ) -> tuple[np.ndarray, Amount]:
+        """The probabilities and the threshold, under `prior` and `cost_ratio` as they are now."""
+        c = check_ratio(self.cost_ratio)
+        if self._fixed_cost not in (None, c):
+            raise ValueError(
+                f"This {self.method} model was fitted with cost_ratio={self._fixed_cost:g} and "
+                f"cannot move to {c:g}. Fit it again, or use adamec or calibrated AdaBoost."
+            )
+        threshold = model.threshold(Costs(c))
+        return settle(self._with_prior(model, p), threshold), threshold
+
+    def _threshold_at(self, cost_ratio: ArrayLike, rows: int) -> Amount:
         if not self._model.moves_threshold:
             raise ValueError(
                 f"{self.method} does not move its threshold, so it cannot decide at another "
@@ -144,40 +176,31 @@ class Base(ClassifierMixin, BaseEstimator):
         c = np.asarray(cost_ratio, float)
         if c.shape not in ((), (rows,)):
             raise ValueError(f"cost_ratio must be a number, or one for each of the {rows} rows.")
-        if len(bad := np.flatnonzero(~(c >= 0))):
+        bad = np.flatnonzero((c < 0) | np.isnan(c))
+        if len(bad):
             raise ValueError(
                 f"cost_ratio is {c.flat[bad[0]]} at position {bad[0]}; it must be 0 or more."
             )
-        return threshold_for(None, c[()])
-
-    def _decision(self, model: Model, p: np.ndarray, X: Any = None) -> tuple[np.ndarray, Any]:
-        """Apply `prior` and `cost_ratio` as they are now, which may differ from fit."""
-        c = check_cost(self.cost_ratio)
-        if self._fixed_cost not in (None, c):
-            raise ValueError(
-                f"This {self.method} model was fitted with cost_ratio={self._fixed_cost:g} and "
-                f"cannot move to {c:g}. Fit it again, or use adamec or calibrated AdaBoost."
-            )
-        threshold = threshold_for(model.own_threshold, c)
-        return settle(self._with_prior(model, p), threshold), threshold
+        return Costs(c).threshold
 
     def _with_prior(self, model: Model, p: np.ndarray) -> np.ndarray:
-        if self.prior is not None:
-            if not (isinstance(self.prior, Real) and 0 < float(self.prior) < 1):
-                raise ValueError(f"prior must lie between 0 and 1; got {self.prior!r}.")
-            if not model.moves_threshold:
-                raise ValueError(f"{self.method} cannot use a prior. Calibrate it, or use adamec.")
-            p = shift_prior(p, model.base_rate, float(self.prior))
-        return p
+        if self.prior is None:
+            return p
+        if not (isinstance(self.prior, Real) and 0 < float(self.prior) < 1):
+            raise ValueError(f"prior must lie between 0 and 1; got {self.prior!r}.")
+        if not model.moves_threshold:
+            raise ValueError(f"{self.method} cannot use a prior. Calibrate it, or use adamec.")
+        return shift_prior(p, model.base_rate, float(self.prior))
 
     def _columns(self, p: np.ndarray) -> np.ndarray:
         return np.column_stack([1 - p, p] if self._positive else [p, 1 - p])
 
-    def _labels(self, p: np.ndarray, threshold: Any) -> np.ndarray:
-        return np.asarray(self.classes_[((p > threshold) == self._positive).astype(int)])
+    def _labels(self, p: np.ndarray, threshold: Amount) -> np.ndarray:
+        index = np.where(p > threshold, self._positive, 1 - self._positive)
+        return np.asarray(self.classes_[index])
 
 
-def _frame(X: Any) -> pd.DataFrame | None:
+def _frame(X: ArrayLike) -> pd.DataFrame | None:
     return X if isinstance(X, pd.DataFrame) else None
 
 
@@ -186,7 +209,9 @@ def _threads(n_jobs: int | None) -> int:
         return 1
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise ValueError(f"n_jobs must be None or a whole number other than 0; got {n_jobs!r}.")
-    return max(1, min(int(n_jobs) if n_jobs > 0 else CORES + 1 + int(n_jobs), CORES))
+    if n_jobs < 0:  # as in joblib, -1 is all the cores
+        return max(1, CORES + 1 + int(n_jobs))
+    return min(int(n_jobs), CORES)
 
 
 def _weights(sample_weight: ArrayLike | None, y: np.ndarray) -> np.ndarray:

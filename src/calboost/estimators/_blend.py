@@ -1,17 +1,21 @@
 """The public blend."""
 
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from calboost.boosting.options import Recipe
-from calboost.config.methods import Method
-from calboost.config.model import Protocol, recipe_for
-from calboost.errors import suggest
+from calboost.core.errors import suggest
+from calboost.core.member import Member
+from calboost.core.recipe import Recipe
 from calboost.estimators._base import Base
-from calboost.methods.classifiers import Classifier
+from calboost.estimators._types import Folds, Label, Seed
+from calboost.members.classifier import Classifier
+from calboost.methods.method import Method
 from calboost.methods.table import METHODS
+
+Entry: TypeAlias = str | BaseEstimator | tuple[str, str | BaseEstimator]
 
 
 class CalibratedBlendClassifier(Base):
@@ -49,14 +53,14 @@ class CalibratedBlendClassifier(Base):
 
     def __init__(
         self,
-        estimators: list[Any] | None = None,
+        estimators: list[Entry] | None = None,
         *,
-        cv: Any = 5,
+        cv: Folds = 5,
         cost_ratio: float = 1,
-        pos_label: Any = None,
+        pos_label: Label = None,
         prior: float | None = None,
         n_jobs: int | None = None,
-        random_state: Any = 0,
+        random_state: Seed = 0,
     ) -> None:
         self.estimators = estimators
         self.cv = cv
@@ -79,11 +83,16 @@ class CalibratedBlendClassifier(Base):
         return Recipe(members, "platt", gives="probabilities")
 
 
-def _members(entry: Any) -> tuple[Any, ...]:
-    entry = entry[1] if isinstance(entry, tuple) and len(entry) == 2 else entry
+def _members(entry: Entry) -> tuple[Member, ...]:
+    if isinstance(entry, tuple) and len(entry) == 2:
+        _, entry = entry
     if not isinstance(entry, str):
         return (Classifier(entry, calibrated=True, name=type(entry).__name__),)
     if entry not in METHODS:
         raise ValueError(f"{entry!r} is no built-in method. {suggest(entry, METHODS)}")
-    blend = Method.model_validate({"name": "blend", "members": [entry], "calibration": "platt"})
-    return recipe_for(blend, Protocol(), 1.0).members
+    method = Method.of(entry)
+    if method.learns_costs:
+        raise ValueError(
+            f"Members are cut at 1/(1+c) together, so none may train on costs: {entry}"
+        )
+    return Method("blend", members=(method,), calibration="platt").recipe().members

@@ -2,88 +2,98 @@
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from numbers import Integral, Real
-from typing import Any, get_args
+from typing import cast, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted
 
-from calboost.boosting.options import MAX_BINS, MAX_DEPTH, MAX_ROUNDS, Learner, Recipe
-from calboost.boosting.variants import Start
-from calboost.errors import suggest
+from calboost.core.costs import Amount
+from calboost.core.errors import suggest
+from calboost.core.recipe import Recipe
 from calboost.estimators._base import Base
-from calboost.estimators._pickles import upgrade
-from calboost.methods.recipes import booster_recipe
+from calboost.members.boosting.booster import MAX_BINS, MAX_DEPTH, MAX_ROUNDS, Learner
+from calboost.members.boosting.ensemble import Ensemble
+from calboost.members.boosting.variants import Start
+from calboost.methods.method import Method
 from calboost.methods.table import VARIANTS
 
 
 class Boost(Base):
     def staged_predict_proba(self, X: ArrayLike) -> Iterator[np.ndarray]:
         """`predict_proba` after each round, through the final calibrator if there is one."""
-        return (self._columns(p) for p, _ in self._stages(X))
+        return (self._columns(p) for p, _ in self._stages(self._rows(X)))
 
     def staged_predict(self, X: ArrayLike) -> Iterator[np.ndarray]:
         """`predict` after each round."""
-        return (self._labels(*stage) for stage in self._stages(X))
+        return (self._labels(p, threshold) for p, threshold in self._stages(self._rows(X)))
 
     @property
     def n_estimators_(self) -> int:
-        check_is_fitted(self)
-        return max(map(len, self._model.members))
+        return max(ensemble.n_learners for ensemble in self._ensembles())
 
     @property
     def feature_importances_(self) -> np.ndarray:
         """Each column's share of the total |alpha| or, with trees, of the fall in squared error."""
-        check_is_fitted(self)
+        ensembles = self._ensembles()
+        used = list(range(self.n_features_in_))
+        if self._schema:
+            used = [field.position for field in self._schema.features]
         totals = np.zeros(self.n_features_in_)
-        used = np.array(
-            [f.position for f in self._schema.features] if self._schema else range(len(totals))
-        )
-        totals[used] = sum(ensemble.importances(len(used)) for ensemble in self._model.members)
+        totals[used] = sum(ensemble.importances(len(used)) for ensemble in ensembles)
         return totals / (totals.sum() or 1)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__(upgrade(state))
+    def _ensembles(self) -> list[Ensemble]:
+        check_is_fitted(self)
+        return cast(list[Ensemble], self._model.members)
 
-    def _recipe(self, c: float, calibration: str | None = None) -> Recipe:
-        variant = VARIANTS[choice("method", self.method, tuple(VARIANTS))]
-        choice("learner", self.learner, get_args(Learner))
+    def _stages(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, Amount]]:
+        ensembles = self._ensembles()
+        rounds = max(1, self.n_estimators_)
+        staged_votes = [ensemble.staged_votes(rows, rounds) for ensemble in ensembles]
+        for done, votes in enumerate(zip(*staged_votes), 1):
+            stage = replace(self._model, members=[ensemble.first(done) for ensemble in ensembles])
+            yield self._decision(stage, stage.calibrate(votes))
+
+    def _recipe(self, c: float) -> Recipe:
+        recipe = self._as_method().recipe(c)
+        if c != 1 and not (recipe.moves_threshold or recipe.cost):
+            ignored = f"{self.method} takes no costs, so cost_ratio={c:g} has no effect"
+            warnings.warn(f"{ignored}; try adamec.", UserWarning, stacklevel=3)
+        return recipe
+
+    def _as_method(self) -> Method:
+        check_choice("method", self.method, tuple(VARIANTS))
+        check_choice("learner", self.learner, get_args(Learner))
+        check_choice("start", self.start, (None, *get_args(Start)))
+        check_choice("splitter", self.splitter, ("best", "random"))
         check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1, max_val=MAX_ROUNDS)
         check_scalar(self.max_depth, "max_depth", Integral, min_val=1, max_val=MAX_DEPTH)
-        v = self.shrinkage
-        if v is not None and not (isinstance(v, Real) and 0 < float(v) <= 1):
-            raise ValueError(f"shrinkage must be above 0 and at most 1; got {v!r}.")
+        shrinkage = self.shrinkage
+        if shrinkage is not None and not (
+            isinstance(shrinkage, Real) and 0 < float(shrinkage) <= 1
+        ):
+            raise ValueError(f"shrinkage must be above 0 and at most 1; got {shrinkage!r}.")
         if self.max_bins is not None:
             check_scalar(self.max_bins, "max_bins", Integral, min_val=2, max_val=MAX_BINS)
             if self.learner == "logistic":
                 raise ValueError("max_bins needs learner='stump' or 'tree'.")
-        recipe = booster_recipe(
-            variant,
-            c,
-            start=choice("start", self.start, (None, *get_args(Start))),
+        return Method(
+            name=self.method,
+            variant=self.method,
             learner=self.learner,
             rounds=int(self.n_estimators),
-            shrinkage=None if v is None else float(v),
+            start=self.start,
+            shrinkage=None if shrinkage is None else float(shrinkage),
             max_bins=self.max_bins,
-            calibration=calibration,
             depth=int(self.max_depth),
-            randomised=choice("splitter", self.splitter, ("best", "random")) == "random",
+            randomised=self.splitter == "random",
         )
-        if c != 1 and not (recipe.moves_threshold or recipe.cost):
-            message = (
-                f"{self.method} takes no costs, so cost_ratio={c:g} has no effect; try adamec."
-            )
-            warnings.warn(message, UserWarning, stacklevel=3)
-        return recipe
-
-    def _stages(self, X: ArrayLike) -> Iterator[tuple[np.ndarray, float]]:
-        rows = self._rows(X)
-        return (self._decision(*stage) for stage in self._model.stages(rows))
 
 
-def choice(name: str, value: Any, known: tuple[str | None, ...]) -> Any:
+def check_choice(name: str, value: object, known: tuple[str | None, ...]) -> None:
     if value not in known:
         raise ValueError(f"{name}={value!r} is unknown. {suggest(str(value), map(str, known))}")
-    return value

@@ -1,11 +1,13 @@
 """The two public classifiers of one booster."""
 
-from typing import Any
+from dataclasses import replace
 
-from calboost.boosting.calibration import CALIBRATIONS
-from calboost.boosting.options import DEPTH, Learner, Recipe
-from calboost.boosting.variants import Start
-from calboost.estimators._boost import Boost, choice
+from calboost.core.calibration import CALIBRATIONS
+from calboost.estimators._boost import Boost, check_choice
+from calboost.estimators._types import Folds, Label, Seed
+from calboost.members.boosting.booster import DEFAULT_DEPTH, Learner
+from calboost.members.boosting.variants import Start
+from calboost.methods.method import Method
 
 
 class CostBoostClassifier(Boost):
@@ -66,12 +68,12 @@ class CostBoostClassifier(Boost):
         start: Start | None = None,
         shrinkage: float | None = None,
         max_bins: int | None = None,
-        max_depth: int = DEPTH,
+        max_depth: int = DEFAULT_DEPTH,
         splitter: str = "best",
-        pos_label: Any = None,
+        pos_label: Label = None,
         prior: float | None = None,
         n_jobs: int | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.method = method
         self.cost_ratio = cost_ratio
@@ -113,19 +115,19 @@ class CalibratedBoostClassifier(Boost):
         method: str = "adaboost",
         *,
         calibration: str = "platt",
-        cv: Any = None,
+        cv: Folds = None,
         cost_ratio: float = 1,
         n_estimators: int = 100,
         learner: Learner = "logistic",
         start: Start | None = None,
         shrinkage: float | None = None,
         max_bins: int | None = None,
-        max_depth: int = DEPTH,
+        max_depth: int = DEFAULT_DEPTH,
         splitter: str = "best",
-        pos_label: Any = None,
+        pos_label: Label = None,
         prior: float | None = None,
         n_jobs: int | None = None,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.method = method
         self.calibration = calibration
@@ -143,5 +145,6 @@ class CalibratedBoostClassifier(Boost):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _recipe(self, c: float, calibration: str | None = None) -> Recipe:
-        return super()._recipe(c, choice("calibration", self.calibration, tuple(CALIBRATIONS)))
+    def _as_method(self) -> Method:
+        check_choice("calibration", self.calibration, tuple(CALIBRATIONS))
+        return replace(super()._as_method(), calibration=self.calibration)

@@ -1,51 +1,59 @@
-"""DataFrames with text, categories and gaps, through the schema that the pipeline uses."""
+"""DataFrames with text, categories and gaps, through the schema that the workflow uses."""
 
-import re
 import warnings
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from calboost.core.errors import InputError
+from calboost.core.notice import Remedy, Wording
 from calboost.data.learn import learn
-from calboost.data.numbers import MISSING
 from calboost.data.schema import Schema
-from calboost.errors import InputError
+from calboost.reading.options import MISSING
 
-# The schema's messages advise keys of the config. Here the user has the frame to change.
-ADVICE = {
-    "list (it|the column) under `categorical`": "give it the dtype category",
-    "list it under `keep`": "give it a numeric dtype",
-    "list the column under `drop`": "drop the column",
-    "add the value to `missing`": "make it NaN",
-    "name it as `group`": "pass it as `groups`",
-    "To test on later rows, name it as `time`[;.] [tT]o": "To",
-    " on line ": " at index ",
+# What someone who has the frame in hand does, in place of setting each option.
+ACTIONS = {
+    "categorical": "give it the dtype category",
+    "keep": "give it a numeric dtype",
+    "drop": "drop the column",
+    "missing": "make it NaN",
+    "group": "pass it as `groups`",
 }
 
 
-def schema_of(X: Any) -> Schema | None:
+class ForFrames(Wording):
+    place = "at index"
+
+    def action(self, remedy: Remedy) -> str | None:
+        return ACTIONS.get(remedy.option) if remedy.option else remedy.action
+
+
+FOR_FRAMES = ForFrames()
+
+
+def schema_of(X: ArrayLike) -> Schema | None:
     """None for anything that scikit-learn takes as numbers. A numeric column is never left out."""
     if not isinstance(X, pd.DataFrame) or all(dtype.kind in "biuf" for dtype in X.dtypes):
         return None
     numeric = [j for j, dtype in enumerate(X.dtypes) if dtype.kind in "iuf"]
-    try:
-        schema, remarks = learn(X, [*map(str, X.columns)], MISSING, keep=numeric)
-    except InputError as error:
-        raise InputError(_reworded(str(error))) from None
-    for remark in remarks:
-        warnings.warn(_reworded(remark), UserWarning, stacklevel=4)
+    with _errors_for_frames():
+        schema, notices = learn(X, [str(name) for name in X.columns], MISSING, keep=numeric)
+    for notice in notices:
+        warnings.warn(FOR_FRAMES(notice), UserWarning, stacklevel=4)
     return schema
 
 
-def rows_of(X: Any, schema: Schema) -> np.ndarray:
-    try:
+def rows_of(X: ArrayLike, schema: Schema) -> np.ndarray:
+    with _errors_for_frames():
         return schema.apply(pd.DataFrame(X))
+
+
+@contextmanager
+def _errors_for_frames() -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
-        raise InputError(_reworded(str(error))) from None
-
-
-def _reworded(message: str) -> str:
-    for key, advice in ADVICE.items():
-        message = re.sub(key, advice, message)
-    return message
+        raise InputError(error.worded(FOR_FRAMES)) from None

@@ -1,12 +1,12 @@
 """Which of an estimator's two classes is the positive one."""
 
 import warnings
-from typing import Any
 
 import numpy as np
 from sklearn.utils.multiclass import check_classification_targets
 
-from calboost.errors import listing
+from calboost.core.errors import listing
+from calboost.estimators._types import Label
 
 # Each of the second lot sorts after its opposite, and so is recoded as 1.
 OPPOSITES = dict.fromkeys(["no", "n", "false", "f", "negative", "neg", "0", "-1"], 0)
@@ -27,7 +27,7 @@ def classes_of(y: np.ndarray) -> np.ndarray:
     return classes
 
 
-def positive_index(y: np.ndarray, classes: list[Any], pos_label: Any, matters: bool) -> int:
+def positive_index(y: np.ndarray, classes: list[Label], pos_label: Label, matters: bool) -> int:
     """Its place in `classes`. Where a cost or a prior hangs on a guess, there is a warning."""
     if pos_label in classes:
         return classes.index(pos_label)
@@ -41,8 +41,9 @@ def positive_index(y: np.ndarray, classes: list[Any], pos_label: Any, matters: b
     if y.dtype.kind != "i" or classes != [0, 1]:
         raise ValueError(f"pos_label={pos_label!r} is not in y: {listing(classes)}.")
     # VotingClassifier and StackingClassifier hand on 0 and 1, and keep the names to themselves.
-    if (known := OPPOSITES.get(str(pos_label).casefold())) is not None:
-        return known
+    word = str(pos_label).casefold()
+    if word in OPPOSITES:
+        return OPPOSITES[word]
     rarer = int(y.mean() <= 0.5)
     problem = f"pos_label={pos_label!r} is not in y, whose labels seem recoded as 0 and 1"
     advice = f"Set pos_label=0 if {pos_label!r} sorts before the other class, and 1 if after."

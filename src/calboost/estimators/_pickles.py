@@ -1,35 +1,78 @@
 """Opening estimators that earlier releases pickled.
 
-A pickle names its classes by module. So `Model`, `Ensemble`, the calibrators, the estimators and
-the scorer's function must stay importable from where they are.
+A pickle names each class by its module, and imports the estimator's before any other. So whoever
+moves or renames a class that a fitted estimator holds adds its old place to `MOVED`.
 """
 
 import math
+import sys
 from dataclasses import replace
-from typing import Any
+from types import ModuleType
 
-from calboost.boosting.calibration import LogOdds
-from calboost.boosting.ensemble import Ensemble
-from calboost.boosting.model import Model
-from calboost.boosting.options import DEPTH
+from calboost.core.calibration import LogOdds, Monotone, Sigmoid
+from calboost.core.model import Model
+from calboost.core.plain import Plain
+from calboost.data.prices import Prices
+from calboost.deciding.drift import Spread
+from calboost.deciding.saved_model import SavedModel
+from calboost.members.boosting.bins import Bins
+from calboost.members.boosting.booster import DEFAULT_DEPTH
+from calboost.members.boosting.ensemble import Ensemble
+from calboost.members.boosting.trees.forest import Forest
+from calboost.members.boosting.trees.rows import Tree
+from calboost.members.classifier import Classifier, FittedClassifier
+from calboost.members.encoding import Encoding
+from calboost.members.regressions import Regression
 
-ADDED: dict[str, Any] = {"max_depth": DEPTH, "splitter": "best"}  # parameters, since format 1
+# Modules that formats 1 and 2 name, and that no longer exist.
+MOVED: dict[str, dict[str, type]] = {
+    "calboost.boosting.calibration": {"LogOdds": LogOdds, "Monotone": Monotone, "Sigmoid": Sigmoid},
+    "calboost.boosting.encoding": {"Encoding": Encoding},
+    "calboost.boosting.ensemble": {"Ensemble": Ensemble},
+    "calboost.boosting.model": {"Model": Model},
+    "calboost.boosting.smooth": {"Smooth": Regression},
+    "calboost.boosting.trees.bins": {"Bins": Bins},
+    "calboost.boosting.trees.forest": {"Forest": Forest},
+    "calboost.boosting.trees.rows": {"Tree": Tree},
+    "calboost.data.costs": {"Costs": Prices},
+    "calboost.methods.classifiers": {"Classifier": Classifier, "Fitted": FittedClassifier},
+    "calboost.saved.drift": {"Spread": Spread},
+    "calboost.saved.record": {"Saved": SavedModel},
+}
+
+for _name, _classes in MOVED.items():
+    sys.modules[_name] = ModuleType(_name)
+    vars(sys.modules[_name]).update(_classes)
+
+
+def upgrade(state: Plain) -> Plain:
+    """An estimator's attributes as this release has them."""
+    if "learner" in state and "splitter" not in state:
+        return _from_format_1(state)
+    saved = state.get("_saved")
+    if saved is not None and hasattr(saved, "costs"):  # format 2
+        fields = dict(vars(saved))
+        fields["prices"] = fields.pop("costs")
+        return state | {"_saved": SavedModel(**fields)}
+    return state
 
 
 def lacks_fills(model: Model) -> bool:
     """Format 1 learned none, so its models still refuse a gap."""
-    return type(first := model.members[0]) is Ensemble and first.encoding is None
+    first = model.members[0]
+    return type(first) is Ensemble and first.encoding is None
 
 
-def upgrade(state: dict[str, Any]) -> dict[str, Any]:
-    """An estimator's attributes as this release has them."""
-    state = ADDED | state
+def _from_format_1(state: Plain) -> Plain:
+    state = state | {"max_depth": DEFAULT_DEPTH, "splitter": "best"}
     state.pop("n_estimators_", None)
-    if "_model" not in state or "ensembles" not in (old := vars(state["_model"])):
+    if "_model" not in state:
         return state
-    # Format 1 had a flag for the logistic correction, and left the training's tilt in its odds.
+    old = vars(state["_model"])
     model = Model(old["ensembles"], old["moves_threshold"], old["base_rate"], old["calibrator"])
-    if old["logistic_correction"]:
-        odds = (1 - model.base_rate) / model.base_rate if state["start"] == "balanced" else 1
-        model = replace(model, calibrator=LogOdds(math.log((state["_fixed_cost"] or 1) * odds)))
+    if old["logistic_correction"]:  # a flag then, which left the training's tilt in the odds
+        tilt = state["_fixed_cost"] or 1
+        if state["start"] == "balanced":
+            tilt *= (1 - model.base_rate) / model.base_rate
+        model = replace(model, calibrator=LogOdds(math.log(tilt)))
     return state | {"_model": model}

@@ -2,19 +2,20 @@
 
 import os
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from calboost.boosting.decision import settle, threshold_for
-from calboost.boosting.model import Model
-from calboost.data.columns import class_of
+from calboost.core.costs import Amount, Costs, settle
+from calboost.core.model import Model
+from calboost.data.schema import Field
+from calboost.deciding.model_file import load
+from calboost.deciding.saved_model import SavedModel
 from calboost.estimators._base import Base
 from calboost.estimators._frames import rows_of
-from calboost.saved.file import load
-from calboost.saved.record import Saved
+from calboost.reading.columns import class_of
 
 
 def load_model(path: str | os.PathLike[str]) -> "SavedClassifier":
@@ -33,53 +34,61 @@ class SavedClassifier(Base):
         self.cost_ratio = cost_ratio
         self.prior = prior
 
-    def fit(self, *args: Any, **kwargs: Any) -> NoReturn:
+    def fit(self, *args: object, **kwargs: object) -> NoReturn:
         raise ValueError(
             "A saved model cannot be fitted again. Run `calboost compare` for a new one."
         )
 
-    def _hold(self, saved: Saved) -> "SavedClassifier":
-        self._saved, self._model, self.method = saved, saved.model, saved.method
-        names = [
-            " or ".join({class_of(v): v for v in side[::-1]}.values())
-            for side in (saved.negative, saved.positive)
-        ]
-        classes = _typed(names)
-        self.classes_, self.pos_label_ = np.sort(classes), classes.tolist()[1]
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """Columns follow `classes_`. It needs no column of costs."""
+        return self._columns(self._with_prior(self._model, self._probability(X)))
+
+    def _hold(self, saved: SavedModel) -> Self:
+        self._saved = saved
+        self._model = saved.model
+        self.method = saved.method
+        classes = _typed([_class_name(saved.negative), _class_name(saved.positive)])
+        self.classes_ = np.sort(classes)
+        self.pos_label_ = classes.tolist()[1]
         self._positive = self.classes_.tolist().index(self.pos_label_)
-        self.n_features_in_ = len(saved.schema.features)
-        self.feature_names_in_ = np.array(
-            [f.name or f.title for f in saved.schema.features], object
-        )
+        features = saved.schema.features
+        self.n_features_in_ = len(features)
+        self.feature_names_in_ = np.array([field.name or field.title for field in features], object)
         return self
 
     def _rows(self, X: ArrayLike) -> np.ndarray:
         frame = pd.DataFrame(X)
         return np.ascontiguousarray(rows_of(frame, self._saved.schema_for(_names(frame))))
 
-    def _decision(self, model: Model, p: np.ndarray, X: Any = None) -> tuple[np.ndarray, Any]:
-        p, costs = self._with_prior(model, p), self._saved.costs
-        if self.cost_ratio is not None:
-            threshold = self._threshold_at(self.cost_ratio, len(p))
-        elif not costs.fields:
-            threshold = threshold_for(model.own_threshold, *costs)
-        elif X is None:
-            raise AttributeError("The saved costs differ by row, so there is no one threshold_.")
+    def _decision(
+        self, model: Model, p: np.ndarray, X: ArrayLike | None = None
+    ) -> tuple[np.ndarray, Amount]:
+        if self.cost_ratio is None:
+            threshold = model.threshold(self._saved_costs(X))
         else:
-            frame = pd.DataFrame(X)
-            costs, row = self._saved.costs_for(_names(frame)), np.arange(len(frame)) + 1
-            miss, alarm = costs.read(frame, self._saved.schema.missing, ".", row).T
-            threshold = threshold_for(model.own_threshold, miss, alarm)
-        return settle(p, threshold), threshold
+            threshold = self._threshold_at(self.cost_ratio, len(p))
+        return settle(self._with_prior(model, p), threshold), threshold
 
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """Columns follow `classes_`. It needs no column of costs."""
-        return self._columns(self._with_prior(self._model, self._probability(X)))
+    def _saved_costs(self, X: ArrayLike | None) -> Costs:
+        miss, alarm = self._saved.prices
+        if not isinstance(miss, Field) and not isinstance(alarm, Field):
+            return Costs(miss, alarm)
+        if X is None:
+            raise AttributeError("The saved costs differ by row, so there is no one threshold_.")
+        frame = pd.DataFrame(X)
+        prices = self._saved.prices_for(_names(frame))
+        return prices.read(frame, self._saved.schema.missing, ".", np.arange(len(frame)) + 1)
 
 
 def _names(frame: pd.DataFrame) -> list[str]:
     """pandas numbers the columns of a table that has no header."""
     return ["" if isinstance(name, int) else str(name).strip() for name in frame.columns.tolist()]
+
+
+def _class_name(values: tuple[str, ...]) -> str:
+    """The label's values on one side, each in the first of its spellings."""
+    spellings = {class_of(value): value for value in reversed(values)}
+    return " or ".join(spellings.values())
 
 
 def _typed(names: list[str]) -> np.ndarray:

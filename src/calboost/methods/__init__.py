@@ -1,1 +1,1 @@
-"""Internal. The table of methods, and how a row of it becomes a recipe for the fit function."""
+"""The table of built-in methods, and how a method becomes a recipe for the fit function."""

@@ -5,9 +5,10 @@ and -1 if not. docs/methods.md has them in print. Equation numbers are the 2015 
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from calboost.boosting.variants import (
+from calboost.core.plain import Plain
+from calboost.members.boosting.variants import (
     BY_LEAF,
     BY_VOTE,
     LEAST_LOSS,
@@ -23,13 +24,13 @@ class Row(NamedTuple):
     name: str
     label: str
     sentence: str  # for a reader who does not know it
-    fits: Variant | dict[str, Any]  # its own formulas, or the config options that it stands for
+    fits: Variant | Plain  # its own formulas, or the options that it stands for
     # Its family and its place there, which decide its look in every figure. A family shares panels.
     look: tuple[int, int] | None = None
-    in_2016: dict[str, Any] | None = None  # how the follow-up's variant differs
+    in_2016: Plain | None = None  # how the follow-up's variant differs
 
     @property
-    def options(self) -> dict[str, Any]:
+    def options(self) -> Plain:
         return {"variant": self.name} if isinstance(self.fits, Variant) else self.fits
 
 
@@ -51,8 +52,8 @@ def _spread_over_rounds(c: float, rounds: int) -> tuple[float, float]:
 
 # Inferred from the published curves: the 2016 paper does not say that it moved these thresholds.
 _INFERRED_CUT = {"moves_threshold": True}
-_CROSS_FITTED: dict[str, Any] = {"calibration": "platt", "cv": 5}
-_TREES: dict[str, Any] = {"variant": "gentle", "learner": "tree", "shrinkage": 0.07}
+_CROSS_FITTED: Plain = {"calibration": "platt", "cv": 5}
+_TREES: Plain = {"variant": "gentle", "learner": "tree", "shrinkage": 0.07}
 _TREES |= {"rounds": 600, "choose_rounds": True}
 
 ROWS = [
@@ -282,4 +283,5 @@ ROWS = [
 ]
 
 METHODS = {row.name: row for row in ROWS}
+BUILT_IN = {row.name: row.options for row in ROWS}
 VARIANTS = {row.name: row.fits for row in ROWS if isinstance(row.fits, Variant)}

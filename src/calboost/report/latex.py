@@ -3,8 +3,10 @@
 import re
 import textwrap
 
-from calboost.report.views import Best, View
+from calboost.report.view import Best, View
 
+HEADING = 14  # letters to a line
+PROSE_LINE = 100  # letters
 FLOATS = 8  # LaTeX holds back only so many tables before it gives up
 _ESCAPES = {sign: f"\\{sign}" for sign in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -28,36 +30,49 @@ def text(plain: str) -> str:
     return re.sub("-(?=-)", "-{}", escaped)  # or two hyphens would become a dash
 
 
-def _line(cells: list[str]) -> str:
-    shown = (
-        rf"\textbf{{{text(cell)}}}" if isinstance(cell, Best) else text(cell) for cell in cells
-    )
-    return " & ".join(shown) + r" \\"
-
-
-def _head(cells: list[str]) -> str:
-    """A long heading takes two lines or more, so that it does not widen its column."""
-    stacks = (r"\\".join(map(text, textwrap.wrap(cell, 14))) for cell in cells[1:])
-    return (
-        " & ".join([text(cells[0]), *(rf"\shortstack[r]{{{stack}}}" for stack in stacks)]) + r" \\"
-    )
+def paragraph(plain: str) -> str:
+    lines = textwrap.wrap(text(plain), PROSE_LINE, break_long_words=False, break_on_hyphens=False)
+    return "\n".join(lines) + "\n"
 
 
 def table(name: str, view: View) -> str:
     """One float, or several where it would not fit a page."""
     lines = [r"% Needs \usepackage{booktabs}."]
     for i, (head, *rows) in enumerate(view.parts()):
+        if i == 0:
+            caption = rf"\caption{{{text(view.caption)}}}\label{{tab:{name}}}"
+        else:
+            caption = r"\addtocounter{table}{-1}\caption{Continued.}"
+            if i % FLOATS == 0:
+                lines.append(r"\clearpage")
+        middle = "r" * (len(head) - 2)
         last = r"p{0.3\linewidth}" if view.prose else "r"
-        caption = rf"\caption{{{text(view.caption)}}}\label{{tab:{name}}}"
         lines += [
-            *[r"\clearpage"] * (i > 0 and i % FLOATS == 0),
             r"\begin{table}[htbp]",
             r"\centering\small",
-            r"\addtocounter{table}{-1}\caption{Continued.}" if i else caption,
+            caption,
             r"\smallskip",
-            rf"\begin{{tabular}}{{l{'r' * (len(head) - 2)}{last}}}",
-            *[r"\toprule", _head(head), r"\midrule", *map(_line, rows), r"\bottomrule"],
+            rf"\begin{{tabular}}{{l{middle}{last}}}",
+            r"\toprule",
+            _line([text(head[0]), *map(_heading, head[1:])]),
+            r"\midrule",
+            *(_line(list(map(_cell, row))) for row in rows),
+            r"\bottomrule",
             r"\end{tabular}",
             r"\end{table}",
         ]
     return "\n".join(lines) + "\n"
+
+
+def _line(cells: list[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _cell(plain: str) -> str:
+    return rf"\textbf{{{text(plain)}}}" if isinstance(plain, Best) else text(plain)
+
+
+def _heading(plain: str) -> str:
+    """A long one takes two lines or more, so that it does not widen its column."""
+    stack = r"\\".join(map(text, textwrap.wrap(plain, HEADING)))
+    return rf"\shortstack[r]{{{stack}}}"

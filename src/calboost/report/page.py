@@ -2,21 +2,23 @@
 
 import base64
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from calboost import report
-from calboost.analysis import Results, published
-from calboost.analysis.claims import CLAIMS, OURS
-from calboost.analysis.evidence import LABELS
-from calboost.analysis.metrics import METRICS
-from calboost.errors import KEY, flag_for
-from calboost.report import decisions, findings, latex, words
-from calboost.report.views import Best, View
-from calboost.tables import table_text
+from calboost.core.notice import Wording
+from calboost.evaluation.metrics import METRICS
+from calboost.evaluation.results import Results
+from calboost.evaluation.table_files import table_text
+from calboost.replication import published
+from calboost.report import answer, latex, words
+from calboost.report.comparison import findings, protocol
+from calboost.report.comparison import views as comparison
+from calboost.report.deciding.findings import readings
+from calboost.report.drawing import drawings
+from calboost.report.provenance import Provenance
+from calboost.report.replication import views as replication
+from calboost.report.view import Best, View
 
 TYPES = {
     "png": "image/png",
@@ -25,16 +27,22 @@ TYPES = {
     "tex": "text/plain",
     "yaml": "text/plain",
 }
+MOST_CURVES = 6  # in a figure that opens the page
+
+
+class Picture(NamedTuple):
+    title: str
+    caption: str
+    pdf: bytes
+    pngs: dict[str, bytes]  # by file name
 
 
 def render(
-    results: Results,
-    answer: list[str],
-    warnings: list[str],
-    views: dict[str, View],
-    drawn: dict[str, list[Path]],
-    provenance: dict[str, Any],
+    results: Results, drawn: dict[str, list[Path]], provenance: Provenance, wording: Wording
 ) -> str:
+    """`drawn` has each figure's PDF and then its PNGs. `wording` must give safe HTML."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader("calboost.report"),
         autoescape=True,
@@ -46,30 +54,24 @@ def render(
         "embed": _embed,
         "csv": table_text,
         "number": words.number,
-        "keys": _keys,
+        "worded": lambda notice: Markup(wording(notice)),
     }
     environment.tests["best"] = lambda cell: isinstance(cell, Best)
-    figures = {
-        name: {
-            **report.figures()[name]._asdict(),
-            "pngs": {png.name: png.read_bytes() for png in pngs},
-            "pdf": pdf.read_bytes(),
-        }
-        for name, (pdf, *pngs) in drawn.items()
-    }
     environment.globals |= {
         "results": results,
-        "config": results.config,
-        "findings": answer,
-        "all_positive": warnings,
-        "figures": figures,
-        "key_figure": _key_figure(results, list(figures)),
-        "views": views,
-        "claims": _claims(results) if "claims" in results else [],
+        "experiment": results.experiment,
+        "reconstructed": results.experiment.protocol.boosting.reconstructed,
+        "findings": answer.in_full(results),
+        "all_positive": findings.all_positive(results),
+        "figures": {name: _picture(name, files) for name, files in drawn.items()},
+        "key_figure": _key_figure(results, list(drawn)),
+        "views": _views(results),
+        "claims": replication.claims(results) if "claims" in results else [],
+        "readings": readings(results) if "capacity" in results else {},
         "provenance": provenance,
-        "readings": decisions.readings(results) if "capacity" in results else {},
         "metrics": METRICS,
         "words": words,
+        "protocol": protocol,
         "latex": latex,
         "published": published,
         "shown": [],  # the figures and tables so far, which gives each its number
@@ -77,11 +79,19 @@ def render(
     return environment.get_template("page.html").render()
 
 
-def _keys(message: str) -> Markup:
-    """Each key of the config that a message names, with the flag that sets it."""
-    both = Markup("<code>{}</code> (<code>{}</code>)")
-    pieces = KEY.split(message)
-    return Markup().join(both.format(p, flag_for(p)) if k % 2 else p for k, p in enumerate(pieces))
+def _picture(name: str, files: list[Path]) -> Picture:
+    drawing = drawings()[name]
+    pdf, *pngs = files
+    pages = {png.name: png.read_bytes() for png in pngs}
+    return Picture(drawing.title, drawing.caption, pdf.read_bytes(), pages)
+
+
+def _views(results: Results) -> dict[str, View]:
+    views = {name: view(results) for name, view in comparison.VIEWS.items()}
+    for name, view in replication.VIEWS.items():
+        if name in results and len(results[name]):
+            views[name] = view(results)
+    return views
 
 
 def _embed(content: str | bytes, kind: str) -> str:
@@ -91,26 +101,7 @@ def _embed(content: str | bytes, kind: str) -> str:
 
 def _key_figure(results: Results, drawn: list[str]) -> str:
     """The one that shows the answer."""
-    crowded = ["critical_difference"] * (len(results.methods) > 6)
-    return next(
-        n for n in ["brier_areas", "sensitivity", *crowded, "fig2_average_cost"] if n in drawn
-    )
-
-
-def _claims(results: Results) -> list[dict[str, Any]]:
-    """Each claim with its verdict, and its numbers as a table."""
-    verdicts = results["claims"].set_index("name")["verdict"]
-    numbers, labels, found = results["claim_numbers"], results.labels | LABELS, []
-    for claim in CLAIMS:
-        data: pd.DataFrame = numbers[numbers["name"] == claim.name]
-        rows = [
-            [str(dataset), *map(words.number, block["value"]), block["outcome"].iloc[0]]
-            for dataset, block in data.groupby("dataset", sort=False)
-        ]
-        head = ["Dataset", *data["of"].drop_duplicates().map(labels), "Outcome"]
-        view = View(f"{claim.measure.text}.", head, rows, data, prose=True)
-        verdict = findings.VERDICTS[verdicts[claim.name]].removeprefix("is ")
-        found.append(
-            claim._asdict() | {"view": view, "verdict": verdict, "ours": claim.source == OURS}
-        )
-    return found
+    preferred = ["brier_areas", "sensitivity"]
+    if len(results.methods) > MOST_CURVES:
+        preferred.append("critical_difference")
+    return next((name for name in preferred if name in drawn), "fig2_average_cost")

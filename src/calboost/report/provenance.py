@@ -1,12 +1,14 @@
-"""Which code made a result."""
+"""Which code and data made a result."""
 
 import json
 import platform
 import shutil
 import subprocess
 from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
 
-from calboost.files import PACKAGE
+from calboost.data.info import Info
 
 PACKAGES = [
     "calboost",
@@ -20,18 +22,29 @@ PACKAGES = [
 ]
 
 
+class Provenance(NamedTuple):
+    study: str | None  # None for the paper's
+    config: str  # as YAML that a user could run
+    datasets: list[Info]
+    commit: str
+    versions: dict[str, str]
+    origins: dict[str, str]  # of each classifier from outside calboost
+
+
 def versions() -> dict[str, str]:
     return {"Python": platform.python_version()} | {p: metadata.version(p) for p in PACKAGES}
 
 
-def commit() -> str:
-    """The checkout's commit, or the one that pip installed from."""
-    root = PACKAGE.parents[1]
-    if (root / ".git").exists() and shutil.which("git"):
-        head, changes = (
-            subprocess.run(["git", "-C", root, *words], capture_output=True, text=True).stdout
-            for words in (["rev-parse", "HEAD"], ["status", "--porcelain", "src", "workflow"])
-        )
-        return head.strip() + (" with uncommitted changes to the code" if changes else "")
-    origin = json.loads(metadata.distribution("calboost").read_text("direct_url.json") or "{}")
-    return str(origin.get("vcs_info", {}).get("commit_id", "not known: not installed from git"))
+def commit(root: Path) -> str:
+    """The commit of the checkout at `root`, or the one that pip installed from."""
+    if not ((root / ".git").exists() and shutil.which("git")):
+        origin = json.loads(metadata.distribution("calboost").read_text("direct_url.json") or "{}")
+        return str(origin.get("vcs_info", {}).get("commit_id", "not known: not installed from git"))
+
+    def git(*words: str) -> str:
+        return subprocess.run(["git", "-C", root, *words], capture_output=True, text=True).stdout
+
+    head = git("rev-parse", "HEAD").strip()
+    if git("status", "--porcelain", "src", "workflow"):
+        return f"{head} with uncommitted changes to the code"
+    return head

@@ -10,17 +10,26 @@ from typing import Any
 from calboost.methods.table import METHODS
 
 # Okabe and Ito's colour-blind-safe palette, less its yellow.
-ORANGE, BLUE, GREEN, RED, SKY, PINK = COLOURS = (
-    "#E69F00", "#0072B2", "#009E73", "#D55E00", "#56B4E9", "#CC79A7",
-)  # fmt: skip
+ORANGE = "#E69F00"
+BLUE = "#0072B2"
+GREEN = "#009E73"
+RED = "#D55E00"
+SKY = "#56B4E9"
+PINK = "#CC79A7"
+COLOURS = ORANGE, BLUE, GREEN, RED, SKY, PINK
 GREY = "#777777"
+PALE = "#bbbbbb"
 DASHES = [(0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2, 1)), (0, (7, 2)), "-"]
 MARKERS = "s^vDP<X>*hpd"
 
 SIZE = len(COLOURS)
-TEXT, TITLE, SMALL = 8, 9, 7  # points, at the size that a page is saved in
+# Sizes of type in points, at the size that a page is saved in.
+TEXT = 8
+TITLE = 9
+SMALL = 7
+POINTS_PER_INCH = 72
 
-Look = dict[str, Any]  # the properties of a line
+Look = dict[str, Any]  # keywords for matplotlib, such as the properties of a line
 
 RC: dict[Any, Any] = {
     "font.size": TEXT,
@@ -66,12 +75,14 @@ def width_of(text: str, points: float = TEXT) -> float:
     from matplotlib.textpath import text_to_path
 
     font = FontProperties(size=points)
-    return text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 72
+    width, _, _ = text_to_path.get_text_width_height_descent(text, font, ismath=False)
+    return width / POINTS_PER_INCH
 
 
 def shorten(text: str, inches: float, points: float = TEXT) -> str:
     """Cut from the middle, since names often differ only at the end."""
-    short, keep = text, len(text) // 2
+    short = text
+    keep = len(text) // 2
     while keep > 1 and width_of(short, points) > inches:
         keep -= 1
         short = f"{text[:keep]}…{text[-keep:]}"

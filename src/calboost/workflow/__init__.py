@@ -1,1 +1,9 @@
-"""Internal. What the rules run: the plan of jobs, where their files go, and when they rerun."""
+"""What Snakemake's rules stand on.
+
+`plan` gives the rules their datasets and settings. `python -m calboost.workflow` runs a module of
+`steps` as one job.
+"""
+
+from calboost.workflow.layout import PROJECT
+
+SNAKEFILE = PROJECT / "Snakefile"  # folders from `calboost init` import this, so it must stay

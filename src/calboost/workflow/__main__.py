@@ -1,58 +1,89 @@
-"""What every rule runs: python -m calboost.workflow JOB_FILE THREADS."""
+"""What every rule runs: python -m calboost.workflow STEP --log FILE --NAME VALUE ..."""
 
+import argparse
 import gc
-import importlib
 import logging
 import os
-import pickle
+import signal
 import sys
+import traceback
+from collections.abc import Callable
+from importlib import import_module
+from inspect import signature
 from pathlib import Path
+from typing import get_args, get_origin
 
-from calboost.errors import InputError, listing
-from calboost.workflow.effort import set_up_process
-from calboost.workflow.job import Job, altered
+from calboost.core.errors import InputError
+from calboost.files import write_text
+from calboost.workflow.messages import failure_file, wording
+from calboost.workflow.settings import Settings
 
-THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMBA")
+THREAD_POOLS = "OMP", "OPENBLAS", "MKL", "NUMBA"
+COLLECT_AFTER = 50_000  # allocations
 
 log = logging.getLogger("calboost")
 
 
-def main(file: str, threads: str) -> int:
+def main(step: str, *words: str) -> int:
     # A job spends its threads on repeats, so no library may start more.
     os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS})
-    set_up_process()
-    if not Path(file).exists():
-        log.error("Error: the config changed during the run, or it was run with --no-hooks.")
-        return 1
-    gc.disable()  # a short job would spend a fifth of its time collecting among its imports
-    job: Job = pickle.loads(Path(file).read_bytes())
-    job.threads = int(threads)
-    log.addHandler(logging.FileHandler(job.log, "w", "utf-8"))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # at once: a file is either whole or not there
+    run = _import(step)
+    arguments = vars(_parser(run).parse_args(words))
+    log_file = arguments.pop("log")
+    logging.basicConfig(format="%(message)s")
+    log.setLevel(logging.INFO)
+    log.addHandler(logging.FileHandler(log_file, "w", "utf-8"))
     try:
-        run(job)
-    except (InputError, OSError) as error:
-        log.error("Error: %s", error)
-        return 1
+        _run(run, arguments)
+    except InputError as error:
+        cause = error.worded(wording())
+    except OSError as error:
+        cause = str(error)
     except Exception:
-        log.exception("Error: the job %s crashed.", job.name)
-        return 1
-    gc.freeze()  # and as much again on the way out
-    return 0
+        cause = f"the step {step} crashed.\n{traceback.format_exc().rstrip()}"
+    else:
+        gc.freeze()  # or the exit would go through all that was imported
+        return 0
+    log.error("Error: %s", cause)
+    write_text(failure_file(log_file), f"Error: {cause}\n")
+    return 1
 
 
-def run(job: Job) -> None:
-    job.verify()
-    if changed := [path for receipt in job.after for path in altered(receipt)]:
-        raise InputError(f"{listing(changed)} changed while the run was under way. Run it again.")
-    step = importlib.import_module(f"calboost.workflow.steps.{job.step}")
+def _import(step: str) -> Callable[..., None]:
+    """A short job would spend a fifth of its time looking for garbage among its imports."""
+    gc.disable()
+    module = import_module(f"calboost.workflow.steps.{step}")
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(COLLECT_AFTER)
     gc.enable()
-    written = step.run(job, **job.arguments, **job.settings)
-    job.verify()
-    for path in set(job.owns) - {*job.outputs, *written}:
-        path.unlink(missing_ok=True)
-    job.sign([*job.outputs, *written])
+    return module.run
+
+
+def _parser(run: Callable[..., None]) -> argparse.ArgumentParser:
+    """A flag for each of the step's parameters."""
+    parser = argparse.ArgumentParser(allow_abbrev=False)
+    parser.add_argument("--log", type=Path, required=True)
+    for name, parameter in signature(run).parameters.items():
+        kind = parameter.annotation
+        if get_origin(kind) is list:
+            parser.add_argument(f"--{name}", type=get_args(kind)[0], nargs="*", required=True)
+        elif kind is Settings:
+            parser.add_argument(f"--{name}", type=lambda text: Settings.read(Path(text)))
+        else:
+            parser.add_argument(f"--{name}", type=kind, required=True)
+    return parser
+
+
+def _run(run: Callable[..., None], arguments: dict[str, object]) -> None:
+    settings = arguments.get("settings")
+    if not isinstance(settings, Settings):
+        run(**arguments)
+        return
+    settings.verify()
+    settings.remove_others()
+    run(**arguments)
+    settings.verify()
 
 
 if __name__ == "__main__":

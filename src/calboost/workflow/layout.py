@@ -1,38 +1,36 @@
-"""Where a study's files go, relative to the working folder."""
+"""Where calboost's own files are, and where a study's go. The rules name the rest."""
 
-import os
 import re
 from pathlib import Path
 
-from calboost.config.datasets import Remote
+from calboost.data.remote import Remote
 from calboost.digest import digest
-from calboost.workflow.store import Stored
+
+PACKAGE = Path(__file__).parents[1]
+# A checkout holds the workflow at its root, and a wheel holds a copy.
+PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").exists() else PACKAGE.parents[1]
+
+DOWNLOADS = Path("data/raw")
+PLAIN_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]*"
 
 
 class Layout:
     def __init__(self, study: str = "paper", root: Path = Path()) -> None:
         below = "" if study == "paper" else study
-        self.results, self.figures = root / "results" / below, root / "figures" / below
-        self.store, self.logs = self.results / "_store", self.results / "_logs"
-        self.report, self.verdict = self.results / "report.html", self.store / "verdict.txt"
-        self.model = root / "model.json" if not below else self.results / "model.json"
-        self.orders = self.store / "orders"  # the jobs of the run that is under way
-        self.format_1 = self.results / "_work"  # what release 2799b5a kept its work in
-
-    def dataset(self, name: str) -> Stored:
-        """Its folder has its name where that is plain, so no wildcard or shell sees an odd one."""
-        plain = re.fullmatch(r"[A-Za-z0-9]\w*", name, re.ASCII)
-        return Stored(name, self.store / "datasets" / (name if plain else f"_{digest(name)}"))
-
-    def receipt(self, job: str) -> Path:
-        return self.store / "receipts" / f"{job}.json"
-
-    def log(self, job: str) -> Path:
-        return self.logs / f"{job}.log"
+        self.results = root / "results" / below
+        self.figures = root / "figures" / below
+        self.store = self.results / "_store"
+        self.logs = self.results / "_logs"
+        self.report = self.results / "report.html"
+        self.verdict = self.store / "verdict.txt"
+        self.model = (self.results if below else root) / "model.json"
 
 
-def file_for(source: str | Remote) -> Path:
-    """A local file, or where a download is kept."""
-    if isinstance(source, Remote):
-        return Path("data/raw", digest(source.sha256 or source.urls), source.filename)
-    return Path(os.path.expanduser(source))
+def wildcard(dataset: str) -> str:
+    """A dataset's name in paths: its own where that is plain, so that no shell sees an odd one."""
+    return dataset if re.fullmatch(PLAIN_NAME, dataset) else f"_{digest(dataset)}"
+
+
+def download_path(dataset: str, remote: Remote) -> Path:
+    """Another address or checksum is another file."""
+    return DOWNLOADS / wildcard(dataset) / digest(remote.identity) / remote.filename

@@ -1,187 +1,184 @@
-"""From a config to its jobs. Planning reads files and changes none."""
+"""From the config to what the rules need: their datasets, their settings and their outputs."""
 
-from collections.abc import Iterable, Sequence
+import json
+import os
+import sys
+from collections.abc import Callable
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Protocol
 
-from calboost import analysis, report
-from calboost.analysis.decisions import is_explained
-from calboost.boosting.options import Booster
-from calboost.config import papers
-from calboost.config.datasets import Limits
-from calboost.config.model import Config, Protocol
-from calboost.files import PACKAGE, PROJECT
-from calboost.report.pages import later_pages
+from calboost.config.experiment import experiment_of
+from calboost.config.load import DEFAULT_STUDY, load
+from calboost.config.model import Config
+from calboost.config.papers import published_datasets
+from calboost.core.errors import InputError, without_passwords
+from calboost.core.plain import Plain
+from calboost.data.remote import Remote
+from calboost.digest import file_digest
+from calboost.report.comparison.views import VIEWS
+from calboost.report.drawing import drawings
 from calboost.report.provenance import commit
-from calboost.report.views import FOR_PAPERS
-from calboost.workflow.code import Code, classifier_code, origin, own_code
-from calboost.workflow.fits import Fits
-from calboost.workflow.job import Job, checksum
-from calboost.workflow.layout import Layout, file_for
-from calboost.workflow.store import Stored, Trial
+from calboost.workflow import imports, resources
+from calboost.workflow.layout import PROJECT, Layout, download_path, wildcard
+from calboost.workflow.settings import Settings, as_yaml
+from calboost.workflow.steps.download import write_request
+from calboost.workflow.tables import SHIPPED, all_tables
 
-# The papers' datasets are small and never edited, so they share their jobs. Any other has its own.
-PUBLISHED = "_published"
+
+class Wildcards(Protocol):
+    dataset: str
+
+
+def plan_or_exit(overrides: Plain) -> "Plan":
+    """For the config.yaml of the working folder, under what Snakemake's command line gives."""
+    sys.path.insert(0, os.getcwd())  # a user's own classifier may be a module here
+    studies = [PROJECT / "workflow/studies", Path("workflow/studies")]
+    try:
+        return Plan(load(Path("config.yaml"), studies, overrides))
+    except (InputError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr, flush=True)
+        os._exit(1)  # Snakemake would add a traceback to any exception
 
 
 class Plan:
+    """Making one writes the jobs' settings, where they are new. It changes no result."""
+
     def __init__(self, config: Config) -> None:
-        self.config, self.layout = config, Layout(config.study)
-        self.jobs: dict[str, Job] = {}
-        self.datasets = [self.layout.dataset(name) for name in sorted(config.datasets)]
-        self.methods = sorted(config.methods, key=lambda method: method.name)
-        self.classifiers = {
-            method.name: classifier_code(paths)
-            for method in self.methods
-            if (paths := method.import_paths())
-        }
-        self.trials = [self._trial(*item) for item in sorted(config.protocols.items())]
-        self._results(self._fits())
+        self.config = config
+        self.experiment = experiment_of(config)
+        self.layout = Layout(config.study)
+        self._names = {wildcard(name): name for name in sorted(config.datasets)}
+        self._settings: dict[str, Settings] = {}  # by job, such as "fit/heart"
 
-    def _add(
-        self,
-        name: str,
-        arguments: dict[str, Any],
-        after: Sequence[Job] = (),
-        *,
-        files: Iterable[Path] = (),
-        code: Iterable[Code] = (),
-        settings: dict[str, Any] | None = None,
-    ) -> Job:
-        """A job depends on its arguments, its code and files, and all that those before it do."""
-        step = own_code(f"calboost.workflow.steps.{name.partition('/')[0]}")
-        watched, versions = {path: checksum(path) for path in files}, {}
-        for part in (step, *code):
-            watched.update(part.files)
-            versions.update(part.versions)
-        for job in after:
-            watched.update(job.watched)
-            versions.update(job.versions)
-        paths = self.layout.receipt(name), self.layout.log(name)
-        receipts = [job.receipt for job in after]
-        self.jobs[name] = Job(name, *paths, arguments, settings or {}, receipts, watched, versions)
-        return self.jobs[name]
+        for dataset in self.datasets:
+            self._plan_prepare(dataset)
+            self._plan_fit(dataset)
+        self._plan_results()
 
-    def _trial(self, variation: str, protocol: Protocol) -> Trial:
-        splitting = protocol.model_dump(include={"seed", "repeats", "balance"})
-        splitting |= protocol.split.model_dump(exclude={"train"})
-        splitting |= {"stratify": protocol.stratify}
-        splitting |= {"one_undersample": protocol.internal.one_undersample}
-        codes = {name: code.key for name, code in self.classifiers.items()}
-        fits, code = (
-            Fits(self.methods, protocol, variation, codes),
-            own_code("calboost.experiment.predict").key,
-        )
-        how = variation, splitting, protocol.internal.train_on_validation, code
-        return Trial(*how, fits(self.config.costs), fits if self.config.priced else None)
+    @property
+    def datasets(self) -> list[str]:
+        """The values of the wildcard."""
+        return list(self._names)
 
-    def _prepare(self, batch: str, stored: list[Stored]) -> Job:
-        config = self.config
-        datasets = [(one, config.dataset(one.name)) for one in stored]
-        local = [file_for(s) for _, d in datasets for s in d.sources if isinstance(s, str)]
-        splits = [protocol.split for protocol in config.protocols.values()]
-        settings = {"mirrors": config.mirrors, "limits": config.limits, "splits": splits}
-        return self._add(f"prepare/{batch}", {"datasets": datasets}, files=local, settings=settings)
+    def settings(self, job: str) -> Callable[[Wildcards], Path]:
+        """An input function, for a job such as "score" or "fit/{dataset}"."""
 
-    def _fits(self) -> list[Job]:
-        config, balancing = self.config, None
-        if config.class_balancing:
-            balancing = config.class_balancing.model_dump() | {
-                "booster": Booster(
-                    learner=config.learner, rounds=config.rounds, depth=config.depth
-                ),
-                "seed": config.seed,
-                "code": own_code("calboost.experiment.balancing").key,
-            }
-        published = papers.published_datasets(config)
-        batches: dict[str, list[Stored]] = {}
-        for stored in self.datasets:
-            batch = PUBLISHED if stored.name in published else stored.folder.name
-            batches.setdefault(batch, []).append(stored)
+        def path(wildcards: Wildcards) -> Path:
+            return self._settings[job.format_map(vars(wildcards))].path
+
+        return path
+
+    def files(self, wildcards: Wildcards) -> list[Path]:
+        """A dataset's data files, less any that Snakemake would stumble on; `prepare` explains."""
+        name = self._names[wildcards.dataset]
+        downloads = self._downloads(name)
         return [
-            self._add(
-                f"fit/{batch}",
-                {"datasets": stored, "trials": self.trials, "balancing": balancing},
-                [self._prepare(batch, stored)],
-                code=self.classifiers.values(),
-            )
-            for batch, stored in batches.items()
+            path
+            for path in self._files(name)
+            if path in downloads or (path.is_file() and not set("{}") & set(str(path)))
         ]
 
-    def _results(self, fits: list[Job]) -> None:
-        results = self.layout.results
-        # Without what decides no table, so that a change there reruns nothing.
-        neutral = {"methods": self.methods, "mirrors": [], "limits": Limits()}
-        config = self.config.model_copy(update=neutral)
-        said = {"datasets": self.datasets, "trials": self.trials}
+    @property
+    def downloads(self) -> list[Path]:
+        return [path for name in self.config.datasets for path in self._downloads(name)]
 
-        tables, published = analysis.tables(), sorted(PROJECT.glob("data/published/*.csv"))
-        score = self._add(
-            "score",
-            said | {"config": config},
-            fits,
-            files=published,
-            code=[own_code(*(table.make.__module__ for table in tables.values()))],
-        )
-        files = {results / f"{name}.csv": table.when(config) for name, table in tables.items()}
-        _gives(score, files | {results / "protocol.json": True})
+    @property
+    def has_small_files(self) -> bool:
+        sizes = (resources.megabytes(self._files(name)) for name in self.config.datasets)
+        return max(sizes) < resources.LOCAL_MB
 
-        model = self._add(
-            "model",
-            said | {"config": config, "folder": results},
-            [score],
-            code=self.classifiers.values(),
-        )
-        saves = config.save is not None and any(method.can_be_saved for method in config.methods)
-        _gives(
-            model,
-            {results / "drivers.csv": is_explained(config)}
-            | ({self.layout.model: True} if saves else {}),
-        )
-        self._report([score, model] if model.outputs else [score], published)
-        _gives(self._add("predictions", said, [score]), {results / "predictions.parquet": True})
+    @property
+    def tables(self) -> list[str]:
+        return [name for name, table in all_tables().items() if table.when(self.experiment)]
 
-        # A reference in the working folder comes before the one that ships with calboost.
-        references = [folder / "data/reference" / config.study for folder in (Path(), PROJECT)]
-        for name in ("check", "update_reference"):
-            self._add(name, {"results": results, "references": references}, [score])
+    @property
+    def figures(self) -> list[str]:
+        return [name for name, drawing in drawings().items() if drawing.when(self.experiment)]
 
-    def _report(self, after: list[Job], published: list[Path]) -> None:
-        layout, drawings = self.layout, report.figures()
-        shipped = {path.stem: path for path in published}
-        if papers.is_2015(self.config):  # the page sets the two readings side by side
-            for study in ("paper", "reconstructed"):
-                shipped[f"{study}_summary"] = PROJECT / "data/reference" / study / "summary.csv"
-        outside = [method.import_paths() for method in self.methods]
-        arguments = {
-            "config": self.config,
-            "datasets": self.datasets,
-            "figures": layout.figures,
-            "verdict": layout.verdict,
-            "commit": commit(),
-            "origins": {path: origin(path) for paths in outside for path in paths},
+    @property
+    def latex(self) -> list[str]:
+        return ["protocol", *VIEWS]
+
+    @property
+    def saves(self) -> bool:
+        wanted = self.config.save is not None
+        return wanted and any(method.can_be_saved for method in self.config.methods)
+
+    def _files(self, name: str) -> list[Path]:
+        return [
+            download_path(name, source) if isinstance(source, Remote) else Path(source).expanduser()
+            for source in self.config.datasets[name].sources
+        ]
+
+    def _downloads(self, name: str) -> dict[Path, Remote]:
+        sources = self.config.datasets[name].sources
+        return {download_path(name, s): s for s in sources if isinstance(s, Remote)}
+
+    def _add(
+        self, job: str, keys: Plain, after: list[str] | None = None, files: list[Path] | None = None
+    ) -> None:
+        step, _, _ = job.partition("/")
+        earlier = [self._settings[name] for name in after or []]
+        folder = self.layout.store / "settings" / job
+        self._settings[job] = Settings.write(folder, step, keys, earlier, files or [])
+
+    def _plan_prepare(self, dataset: str) -> None:
+        name = self._names[dataset]
+        downloads = self._downloads(name)
+        for path, remote in downloads.items():
+            write_request(path, name, remote, self.config.mirrors, self.config.limits.of_downloads)
+        splittings = [protocol.splitting for protocol in self.experiment.protocols.values()]
+        keys = {
+            "dataset": name,
+            "spec": asdict(self.config.spec(name)),
+            "paths": [path.as_posix() for path in self._files(name)],
+            "downloads": [path.as_posix() for path in downloads],
+            "shares": sorted({(one.validation, one.test) for one in splittings}),
         }
-        page = self._add(
-            "report",
-            arguments,
-            after,
-            code=[own_code(*(figure.draw.__module__ for figure in drawings.values()))],
-            files=[*sorted(PACKAGE.glob("report/templates/*")), *shipped.values()],
-            settings={
-                "sources": shipped | {path.stem: path for job in after for path in job.outputs}
-            },
-        )
-        tex = [f"latex/{name}.tex" for name in ("protocol", *(v.__name__ for v in FOR_PAPERS))]
-        files = [layout.report, *(layout.results / name for name in ("config.yaml", *tex))]
-        figures = {
-            layout.figures / f"{name}.{suffix}": figure.when(self.config)
-            for name, figure in drawings.items()
-            for suffix in ("png", "pdf")
+        local = [path for path in self._files(name) if path not in downloads]
+        self._add(f"prepare/{dataset}", keys, files=local)
+
+    def _plan_fit(self, dataset: str) -> None:
+        name = self._names[dataset]
+        design = self.experiment.datasets[name]
+        alone = replace(self.experiment, datasets={name: design}, save=None, replicates=None)
+        classifiers = {path: imports.location(path) for path in self._import_paths()}
+        keys = {"experiment": alone.in_order().plain(), "classifiers": classifiers}
+        self._add(f"fit/{dataset}", keys, after=[f"prepare/{dataset}"])
+        imports.bring_up_to_date(self.layout.store / f"imports/{dataset}.json")
+
+    def _plan_results(self) -> None:
+        in_order = {"experiment": self.experiment.in_order().plain()}
+        as_listed = {"experiment": self.experiment.plain()}
+        published = {"published": self._shipped("figures_2015", "brier_areas_2016")}
+        described = json.loads(json.dumps(self.config.described(), sort_keys=True))
+        fits = [f"fit/{dataset}" for dataset in self.datasets]
+
+        self._add("score", in_order | published | {"described": described}, after=fits)
+        self._add("model", in_order, after=["score"])
+        self._add("predictions", {}, after=["score"])
+        self._add("figures", as_listed, after=["score"])
+        about_the_run = {
+            "study": None if self.config.study == DEFAULT_STUDY else self.config.study,
+            "commit": commit(PROJECT),
+            "effective_config": without_passwords(as_yaml(self.config.effective())),
+            "standalone_config": without_passwords(as_yaml(self._standalone())),
+            "classifiers": self._import_paths(),
         }
-        _gives(page, dict.fromkeys(files, True) | figures)
-        page.owns += [png for name in drawings for png in later_pages(layout.figures / name)]
+        if self.experiment.replicates == 2015:  # the page sets the two readings side by side
+            about_the_run["references"] = self._shipped("paper_summary", "reconstructed_summary")
+        self._add("report", as_listed | about_the_run, after=["figures"])
 
+    def _import_paths(self) -> list[str]:
+        return sorted({path for method in self.config.methods for path in method.import_paths()})
 
-def _gives(job: Job, files: dict[Path, bool]) -> None:
-    """All the files that a job can write, and whether it does under this config."""
-    job.owns, job.outputs = list(files), [path for path, wanted in files.items() if wanted]
+    def _shipped(self, *names: str) -> list[str]:
+        return [file_digest(SHIPPED[name]) for name in names]
+
+    def _standalone(self) -> Plain:
+        """The config as a user would write it, with no study to lay over it."""
+        keys = self.config.effective()
+        keys["datasets"] |= dict.fromkeys(published_datasets(self.config), "built-in")
+        del keys["study"]
+        return keys

@@ -1,52 +1,72 @@
-"""A job's threads, memory and time, from the size of its data.
+"""A job's threads, memory and time, from the size of its input. A second attempt gets double.
 
 None of them depends on the number of cores, which differs between a cluster's nodes. Snakemake
-lowers the threads to what there is, and asks again once the data is prepared.
+lowers the threads to what there is, and asks again once the input exists.
 """
 
-from calboost.workflow.job import Job
-from calboost.workflow.layout import file_for
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Protocol
+
+from calboost.evaluation.experiment import Experiment
 
 LOCAL_MB = 20  # larger files are read on the cluster, if there is one
+SMALL_MB = 4  # of prepared rows, below which a dataset shares the cores with others
+BASE_MB = 500
+MB_PER_FILE_MB = 30  # text cells take several times their size on disk, and a file may be packed
+COPIES_PER_THREAD = 4  # a split of the rows, and its encodings
+PREPARE_MINUTES = 5
+PREPARE_MB_PER_MINUTE = 30
+FIT_MINUTES = 10
+MODEL_THREADS = 64  # that the trees of one fit can share
 SECONDS_PER_ROUND_AND_MB = 0.002  # several times what docs/performance.md measures
+USUAL_ROUNDS = 100  # that a member with none is taken to be worth
 
 
-def file_megabytes(prepare: Job) -> float:
-    paths = [file_for(s) for _, dataset in prepare.arguments["datasets"] for s in dataset.sources]
-    return sum(path.stat().st_size for path in paths if path.exists()) / 1e6
+class Inputs(Protocol):
+    """The part of a job's inputs that its size follows."""
+
+    rows: str
+    files: list[str]
 
 
-def prepare_memory(prepare: Job) -> int:
-    """Text cells take several times their size on disk, and a packed file may hold many more."""
-    return int(500 + 30 * file_megabytes(prepare))
+def megabytes(paths: Iterable[str | Path]) -> float:
+    """Of those that exist."""
+    return sum(path.stat().st_size for path in map(Path, paths) if path.exists()) / 1e6
 
 
-def prepare_minutes(prepare: Job) -> int:
-    return 5 + prepare_memory(prepare) // 1000
+def prepare_memory(wildcards: object, input: Inputs, attempt: int) -> int:
+    return attempt * int(BASE_MB + MB_PER_FILE_MB * megabytes(input.files))
 
 
-def _megabytes(fit: Job) -> float:
-    paths = [dataset.arrays for dataset in fit.arguments["datasets"]]
-    return sum(path.stat().st_size for path in paths if path.exists()) / 1e6
+def prepare_minutes(wildcards: object, input: Inputs, attempt: int) -> int:
+    return attempt * int(PREPARE_MINUTES + megabytes(input.files) / PREPARE_MB_PER_MINUTE)
 
 
-def fit_threads(fit: Job, alone: bool) -> int:
-    """Small datasets run side by side. A large or a lone one spreads its repeats over the cores."""
-    repeats = max(trial.splitting["repeats"] for trial in fit.arguments["trials"])
-    return len(fit.arguments["datasets"]) * int(repeats if alone or _megabytes(fit) > 4 else 1)
+class FitNeeds:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
 
+    def threads(self, wildcards: object, input: Inputs) -> int:
+        """Small datasets run side by side. A large or lone one takes a thread for each repeat."""
+        if len(self.experiment.datasets) > 1 and megabytes([input.rows]) <= SMALL_MB:
+            return 1
+        return max(protocol.splitting.repeats for protocol in self.experiment.protocols.values())
 
-def fit_memory(fit: Job, threads: int) -> int:
-    """The table once, and in each thread a split of it and its encoding."""
-    return int(500 + _megabytes(fit) * (1 + 4 * threads))
+    def memory(self, wildcards: object, input: Inputs, threads: int, attempt: int) -> int:
+        copies = 1 + COPIES_PER_THREAD * threads
+        return attempt * int(BASE_MB + copies * megabytes([input.rows]))
 
+    def minutes(self, wildcards: object, input: Inputs, threads: int, attempt: int) -> int:
+        seconds = self._rounds() * megabytes([input.rows]) * SECONDS_PER_ROUND_AND_MB / threads
+        return attempt * int(FIT_MINUTES + seconds / 60)
 
-def fit_minutes(fit: Job, threads: int) -> int:
-    rounds = sum(
-        trial.splitting["repeats"] * (one.recipe.cv or 1) * getattr(member, "rounds", 100)
-        for trial in fit.arguments["trials"]
-        for fits in trial.fits.values()
-        for one in fits.values()
-        for member in one.recipe.members
-    )
-    return int(10 + rounds * _megabytes(fit) * SECONDS_PER_ROUND_AND_MB / threads / 60)
+    def _rounds(self) -> int:
+        """Of boosting on one dataset, at most."""
+        rounds = 0
+        for protocol in self.experiment.protocols.values():
+            for method in self.experiment.methods:
+                recipe = method.recipe(boosting=protocol.boosting)
+                fits = protocol.splitting.repeats * (recipe.cv or 1) * len(self.experiment.costs)
+                rounds += fits * sum(getattr(m, "rounds", USUAL_ROUNDS) for m in recipe.members)
+        return rounds

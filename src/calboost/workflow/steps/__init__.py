@@ -1,1 +1,1 @@
-"""A module per rule. Its `run` takes the job and the job's arguments, and returns what it wrote."""
+"""A module for each rule. Its `run` takes the files that the rule names."""

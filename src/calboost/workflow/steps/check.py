@@ -4,27 +4,35 @@ import json
 import logging
 from pathlib import Path
 
-from calboost.analysis.reference import check
-from calboost.errors import InputError
-from calboost.tables import read_table
-from calboost.workflow.job import Job
+from calboost.config.model import Protocol
+from calboost.core.errors import InputError
+from calboost.core.plain import Plain
+from calboost.evaluation.reference import Summary, check
+from calboost.evaluation.table_files import read_table
+from calboost.workflow import checksums
+from calboost.workflow.layout import PROJECT
 
 log = logging.getLogger(__name__)
 
 UPDATE = "`snakemake --cores N update_reference` makes these results the reference."
 
 
-def run(job: Job, results: Path, references: list[Path]) -> list[Path]:
-    folder = next((f for f in references if (f / "protocol.json").exists()), None)
-    if folder is None:
-        raise InputError(f"There is no reference in {references[0]}. {UPDATE}")
-    passed, lines = check(
-        read_table(results / "summary.csv"),
-        json.loads((results / "protocol.json").read_bytes()),
-        read_table(folder / "summary.csv"),
-        json.loads((folder / "protocol.json").read_bytes()),
-    )
+def run(summary: Path, tables: Path, reference: Path) -> None:
+    """A reference in the working folder comes before the one that ships with calboost."""
+    checksums.verified(tables, "score")
+    folders = [f for f in (reference, PROJECT / reference) if (f / "protocol.json").exists()]
+    if not folders:
+        raise InputError(f"There is no reference in {reference}. {UPDATE}")
+    passed, lines = check(_read(summary.parent), _read(folders[0]), _with_defaults)
     if not passed:
         raise InputError("\n".join([*lines, f"If the change is meant, {UPDATE}"]))
     log.info("\n".join(lines))
-    return []
+
+
+def _read(folder: Path) -> Summary:
+    source = json.loads((folder / "protocol.json").read_bytes())
+    return Summary(read_table(folder / "summary.csv"), source)
+
+
+def _with_defaults(protocol: Plain) -> Plain:
+    return Protocol(**protocol).model_dump()

@@ -1,83 +1,152 @@
-"""Make the fits that the store lacks. Datasets run in processes, and their repeats in threads."""
+"""Fit every method to one dataset's splits, and keep what it says of the test rows.
+
+Each fit is cached under its rows, its splits, its code and its recipe, so only new ones are made.
+"""
 
 import json
-import operator
-import shutil
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from calboost.boosting.options import Booster
-from calboost.boosting.training import train
+from calboost.core.errors import about
+from calboost.core.recipe import Recipe
 from calboost.data.arrays import Arrays
-from calboost.data.split import TEST
-from calboost.errors import about
-from calboost.experiment import balancing as class_balancing
-from calboost.experiment import predictions
-from calboost.experiment.predict import Repeat, repeats_of
-from calboost.files import atomic, write_text
+from calboost.digest import digest, file_digest
+from calboost.evaluation.experiment import BASE, Experiment, Protocol, varied
+from calboost.evaluation.fitting import Repeat, repeats_of, tested_rows
+from calboost.evaluation.predictions import Entry, save, to_bytes
+from calboost.files import write_text
+from calboost.methods.method import Method
+from calboost.parallel import in_threads
 from calboost.progress import Progress
-from calboost.workflow.effort import in_processes
-from calboost.workflow.job import Job, read_record
-from calboost.workflow.store import Stored, Trial
+from calboost.replication import thinning
+from calboost.workflow.cache import Cache
+from calboost.workflow.imports import Imports
+from calboost.workflow.settings import Settings
 
 
 def run(
-    job: Job, datasets: list[Stored], trials: list[Trial], balancing: dict[str, Any] | None
-) -> list[Path]:
-    threads = max(1, job.threads // len(datasets))
-    largest_first = sorted(datasets, key=lambda dataset: -dataset.arrays.stat().st_size)
-    tasks = [partial(_complete, job, trials, threads, dataset) for dataset in largest_first]
-    tasks += [partial(_balance, job, one, **balancing) for one in largest_first if balancing]
-    if len(datasets) > 1:  # so that the processes inherit the kernels, and do not each compile them
-        fits = (fit for trial in trials for fits in trial.fits.values() for fit in fits.values())
-        boosters = (m for fit in fits for m in fit.recipe.members if isinstance(m, Booster))
-        for learner in {booster.learner for booster in boosters}:
-            train(Booster(learner=learner), np.eye(2), np.arange(2) < 1).vote(np.eye(2))
-    progress = Progress("Fitting", len(tasks), "experiments")
-    done = in_processes(operator.call, tasks, job.threads // threads, progress)
-    return [path for paths in done for path in paths]
+    settings: Settings,
+    rows: Path,
+    imports: Path,
+    predictions: Path,
+    balancing: Path,
+    cache: Path,
+    threads: int,
+) -> None:
+    data = Arrays.load(rows)
+    fingerprint = data.fingerprint()
+
+    def inputs() -> str:
+        return digest(settings.path.stem, fingerprint, file_digest(imports))
+
+    job = Fits(settings, data, fingerprint, Cache(cache, inputs()), threads)
+    with about(f"dataset {job.dataset}"):
+        for variation, protocol in job.protocols.items():
+            job.fit(variation, protocol)
+        records = job.class_balancing()
+
+    Imports.union(job.imports).save(imports)
+    save(predictions, job.entries, job.test_rows, job.cache.read)
+    write_text(balancing, records)
+    job.cache.finish(inputs())
 
 
-def _complete(job: Job, trials: list[Trial], threads: int, dataset: Stored) -> list[Path]:
-    data = Arrays.load(dataset.arrays)
-    bases = [dataset.basis(trial) for trial in trials]
-    for folder in set(dataset.folder.glob("fits/*")) - set(bases):  # of other rows or other code
-        shutil.rmtree(folder)
-    total = sum(len(trial.fits) * trial.splitting["repeats"] for trial in trials)
-    progress = Progress(f"Fitting {dataset.name}", total, "repeats of a method")
-    written = []
-    with about(f"dataset {dataset.name}"), ThreadPoolExecutor(threads) as pool:
-        for trial, basis in zip(trials, bases):
-            repeats = repeats_of(
-                data, dataset.name, dataset.splitting(trial), trial.train_on_validation
-            )
-            with atomic(basis / "rows.npz") as scratch:
-                np.savez_compressed(scratch, test=[repeat.roles == TEST for repeat in repeats])
-            written.append(basis / "rows.npz")
-            for fits in dataset.fits(trial).values():
-                files = {basis / f"{fit.key}.npz": fit.recipe for fit in fits.values()}
-                missing = {
-                    path: recipe for path, recipe in files.items() if not predictions.sound(path)
-                }
-                said = []
-                for one in pool.map(Repeat.predict, repeats, [[*missing.values()]] * len(repeats)):
-                    said.append(one)
-                    progress.advance()
-                job.verify()
-                for path, across_repeats in zip(missing, zip(*said)):
-                    predictions.save(path, across_repeats)
-                written += files
-    return written
+class Fits:
+    """One dataset's fits, as they are gathered from the cache or made."""
 
+    def __init__(
+        self, settings: Settings, data: Arrays, fingerprint: str, cache: Cache, threads: int
+    ) -> None:
+        self.experiment = Experiment.from_plain(settings.keys["experiment"])
+        [self.dataset] = self.experiment.datasets
+        self.protocols = self.experiment.protocols_for(self.dataset)
+        self.locations = settings.keys["classifiers"]
+        self.data = data
+        self.costs = [data.costs.mean_ratio] if data.costs else self.experiment.costs
+        self.cache = cache
+        self.threads = threads
+        self.source = fingerprint, settings.keys["code"], settings.keys["libraries"]
+        cache.keep_only([self._basis(protocol) for protocol in self.protocols.values()])
 
-def _balance(job: Job, dataset: Stored, code: str, **options: Any) -> list[Path]:
-    path, key = dataset.balancing_file, dataset.key(code, options)
-    if read_record(path).get("key") != key:
-        records = list(class_balancing.run(Arrays.load(dataset.arrays), dataset.name, **options))
-        job.verify()
-        write_text(path, json.dumps({"key": key, "records": records}))
-    return [path]
+        repeats = sum(protocol.splitting.repeats for protocol in self.protocols.values())
+        total = repeats * len(self.experiment.methods)
+        self.progress = Progress(f"Fitting {self.dataset}", total, "repeats of a method")
+        self.entries: list[Entry] = []
+        self.test_rows: dict[str, np.ndarray] = {}
+        self.imports: list[Imports] = []
+
+    def fit(self, variation: str, protocol: Protocol) -> None:
+        repeats = repeats_of(self.data, self.dataset, protocol, self.experiment.own_table)
+        self.test_rows[variation] = tested_rows(repeats)
+        methods = self.experiment.methods
+        recipes = [{c: m.recipe(c, protocol.boosting) for c in self.costs} for m in methods]
+        for i, method in enumerate(methods):
+            by_key = {}
+            for c, recipe in recipes[i].items():
+                key = self._key(method, recipe, protocol)
+                by_key[key] = recipe
+                name = varied(method.name, variation)
+                self.entries.append(Entry(variation, name, c, recipe.gives, key))
+            to_come = [recipe for later in recipes[i + 1 :] for recipe in later.values()]
+            self._complete(method, by_key, repeats, to_come)
+
+    def class_balancing(self) -> str:
+        """The records of that experiment, as JSON."""
+        options = self.experiment.thinning
+        if options is None:
+            return "[]"
+        protocol = self.protocols[BASE]
+        key = f"{self._basis(protocol)}/{digest(asdict(options), asdict(protocol.boosting))}"
+        if not self.cache.has(key):
+            records = list(thinning.run(self.data, self.dataset, protocol, options))
+            self.cache.write(key, json.dumps(records).encode())
+        return self.cache.read(key).decode()
+
+    def _basis(self, protocol: Protocol) -> str:
+        return digest(self.source, asdict(protocol.splitting), protocol.train_on_validation)
+
+    def _key(self, method: Method, recipe: Recipe, protocol: Protocol) -> str:
+        locations = [self.locations[path] for path in method.import_paths()]
+        return f"{self._basis(protocol)}/{digest(repr(recipe), locations)}"
+
+    def _complete(
+        self,
+        method: Method,
+        recipes: dict[str, Recipe],
+        repeats: list[Repeat],
+        to_come: list[Recipe],
+    ) -> None:
+        """Make those of a method's fits that the cache lacks."""
+        missing = {key: recipe for key, recipe in recipes.items() if not self._reuse(key, recipe)}
+        if not missing:
+            self.progress.advance(len(repeats))
+            return
+        shared = [member for recipe in to_come for member in recipe.members]
+        work = partial(Repeat.predict, recipes=list(missing.values()), keep=shared)
+        by_repeat = []
+        for predictions in in_threads(work, repeats, self.threads):
+            by_repeat.append(predictions)
+            self.progress.advance()
+
+        imports = Imports.loaded(method.import_paths())
+        self.imports.append(imports)
+        note = {"imports": imports._asdict(), "drivers": self.experiment.own_table}
+        for key, across_repeats in zip(missing, zip(*by_repeat)):
+            self.cache.write(key, to_bytes(across_repeats), note)
+
+    def _reuse(self, key: str, recipe: Recipe) -> bool:
+        """Take a fit from the cache, if it is there and still what a new one would be."""
+        note = self.cache.note(key)
+        if note is None:
+            return False
+        needs_drivers = self.experiment.own_table and recipe.gives == "probabilities"
+        if needs_drivers and not note["drivers"]:
+            return False
+        imports = Imports(**note["imports"])
+        if imports != imports.now():
+            return False
+        self.imports.append(imports)
+        return True

@@ -1,64 +1,54 @@
-"""For a user's own table: find the columns that drive a method, and fit one to all the rows."""
+"""For a user's own table: fit the chosen method to all the rows, and save it."""
 
+import json
+import logging
 from pathlib import Path
 
-import pandas as pd
-
-from calboost.analysis import Results, decisions
-from calboost.config.model import Config, recipe_for
+from calboost.core.errors import about
 from calboost.data.arrays import Arrays
-from calboost.data.costs import Costs
-from calboost.digest import derive_seed
-from calboost.errors import about
-from calboost.experiment.drivers import drivers
-from calboost.experiment.predict import fit_to_all, repeats_of
-from calboost.saved.drift import Spread
-from calboost.saved.file import read_costs, read_schema, save
-from calboost.saved.record import Saved
-from calboost.tables import read_table, write_table
-from calboost.workflow.job import Job
-from calboost.workflow.store import Stored, Trial
+from calboost.data.info import Info
+from calboost.deciding import choice, model_file
+from calboost.deciding.final_model import fit_to_all, ready_to_save
+from calboost.digest import derive_seed, digest, file_digest
+from calboost.evaluation.experiment import Experiment
+from calboost.workflow.cache import Cache
+from calboost.workflow.settings import Settings
+from calboost.workflow.tables import read_results
 
-NO_WINNER = "No method clearly beat the constant answer, so these decisions may be no better."
+log = logging.getLogger(__name__)
 
 
 def run(
-    job: Job, datasets: list[Stored], trials: list[Trial], config: Config, folder: Path
-) -> list[Path]:
-    [dataset], [trial], outputs = datasets, trials, {path.stem: path for path in job.outputs}
-    results = Results(config, lambda name: read_table(folder / f"{name}.csv"))
-    data, info, c = Arrays.load(dataset.arrays), dataset.info(), float(results["savings"]["c"][0])
-    schema = read_schema(info["schema"])
-    recipes = {method.name: recipe_for(method, config, c) for method in config.methods}
-    with about(f"dataset {dataset.name}"):
-        if "drivers" in outputs:
-            method = decisions.explained(results)
-            repeats = repeats_of(
-                data, dataset.name, dataset.splitting(trial), trial.train_on_validation
-            )
-            names = [field.name or f"column {field.title}" for field in schema.features]
-            found = pd.DataFrame(
-                {"method": method, "column": names, "rise": drivers(recipes[method], repeats)}
-            )
-            write_table(
-                outputs["drivers"], found.sort_values("rise", ascending=False, kind="stable")
-            )
-        if kept := decisions.kept(results):
-            seed = derive_seed(config.seed, dataset.name, "all rows")
-            saved = Saved(
-                kept,
-                fit_to_all(recipes[kept], data, seed, job.threads),
-                recipes[kept].gives == "probabilities",
-                schema,
-                tuple(info["classes"][0]),
-                tuple(info["classes"][1]),
-                read_costs(info["costs"]) if info["costs"] else Costs(c, 1.0),
-                tuple(map(Spread.of, data.X.T)),
-                (
-                    *[NO_WINNER] * (decisions.recommended(results) is None),
-                    *(f"In training: {d}" for d in info["doubts"]),
-                ),
-                tuple(checksum for _, checksum in info["files"]),
-            )
-            save(saved, outputs["model"])
-    return []
+    settings: Settings,
+    infos: list[Path],
+    rows: list[Path],
+    tables: Path,
+    model: list[Path],
+    cache: Path,
+    threads: int,
+) -> None:
+    """`model` is empty unless the config asks for one, and then there is one dataset."""
+    if not model:
+        log.info("No model is saved. That takes `save`, and one of calboost's own methods.")
+        return
+    experiment = Experiment.from_plain(settings.keys["experiment"])
+    results = read_results(experiment, tables)
+    info = Info.load(infos[0])
+    data = Arrays.load(rows[0])
+    method = str(choice.kept(results))
+    recipe = experiment.recipe(experiment.method(method), choice.ratio(results))
+    seed = derive_seed(experiment.protocol.splitting.seed, info.dataset, "all rows")
+
+    inputs = digest(settings.path.stem, file_digest(tables))
+    store = Cache(cache, inputs)
+    basis = digest(info.fingerprint, settings.keys["code"], settings.keys["libraries"])
+    store.keep_only([basis])
+    key = f"{basis}/{digest(repr(recipe), seed)}"
+    if not store.has(key):
+        with about(f"dataset {info.dataset}"):
+            fitted = fit_to_all(recipe, data, seed, threads)
+        store.write(key, model_file.json_text(model_file.model_to_json(fitted)).encode())
+    fitted = model_file.model_from_json(json.loads(store.read(key)), data.X.shape[1])
+
+    model_file.save(ready_to_save(method, fitted, data, info, results), model[0])
+    store.finish(inputs)

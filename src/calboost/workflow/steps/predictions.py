@@ -1,5 +1,6 @@
 """Write what every method said of every test row, as one Parquet file."""
 
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -7,10 +8,12 @@ import numpy as np
 import pyarrow as pa
 from pyarrow.parquet import ParquetWriter
 
+from calboost.data.arrays import Arrays
+from calboost.data.info import Info
+from calboost.evaluation.predictions import TestPredictions, load
 from calboost.files import atomic
 from calboost.progress import Progress
-from calboost.workflow.job import Job
-from calboost.workflow.store import Stored, Trial
+from calboost.workflow.settings import Settings
 
 SCHEMA = pa.schema(
     {
@@ -26,27 +29,30 @@ SCHEMA = pa.schema(
 )
 
 
-def run(job: Job, datasets: list[Stored], trials: list[Trial]) -> list[Path]:
-    progress = Progress("Writing predictions", len(datasets), "datasets")
-    with (
-        atomic(job.outputs[0]) as scratch,
-        ParquetWriter(scratch, SCHEMA, compression="zstd") as file,
-    ):
-        for dataset in datasets:
-            said = (said for trial in trials for said in dataset.said(trial))
-            for (method, c), repeats in groupby(said, lambda one: (one.method, one.c)):
-                parts = [
-                    (
-                        np.full(len(s.y), s.repeat),
-                        s.row,
-                        s.y,
-                        s.prediction.score,
-                        s.decisions,
-                    )
-                    for s in repeats
-                ]
-                columns = [np.concatenate(column) for column in zip(*parts)]
-                keys = [pa.repeat(key, len(columns[0])) for key in (dataset.name, method, c)]
-                file.write_table(pa.table(keys + columns, SCHEMA.names).cast(SCHEMA))
+def run(
+    settings: Settings, infos: list[Path], rows: list[Path], predictions: list[Path], parquet: Path
+) -> None:
+    progress = Progress("Writing predictions", len(infos), "datasets")
+    with atomic(parquet) as scratch, ParquetWriter(scratch, SCHEMA, compression="zstd") as file:
+        for info, rows_file, predictions_file in zip(infos, rows, predictions):
+            dataset = Info.load(info).dataset
+            tested = load(predictions_file, Arrays.load(rows_file, features=False))
+            for _, repeats in groupby(tested, lambda one: (one.method, one.c)):
+                file.write_table(_table(dataset, list(repeats)))
             progress.advance()
-    return []
+
+
+def _table(dataset: str, repeats: Sequence[TestPredictions]) -> pa.Table:
+    """Of one method at one ratio."""
+    count = sum(len(one.y) for one in repeats)
+    columns = {
+        "dataset": pa.repeat(dataset, count),
+        "method": pa.repeat(repeats[0].method, count),
+        "c": pa.repeat(repeats[0].c, count),
+        "repeat": np.concatenate([np.full(len(one.y), one.repeat) for one in repeats]),
+        "row": np.concatenate([one.row for one in repeats]),
+        "label": np.concatenate([one.y for one in repeats]),
+        "score": np.concatenate([one.prediction.score for one in repeats]),
+        "predicted": np.concatenate([one.decisions for one in repeats]),
+    }
+    return pa.table(columns).cast(SCHEMA)

@@ -1,76 +1,76 @@
-"""Write what people read: the figures, the page, the LaTeX files and the terminal's verdict."""
+"""Write what people read: the page, the LaTeX files and the terminal's verdict."""
 
-import textwrap
 from pathlib import Path
-from typing import Any
 
-import yaml
-
-from calboost.analysis import Results
-from calboost.config.model import Config
-from calboost.config.papers import published_datasets
-from calboost.errors import without_passwords
+from calboost.config.wording import ForThePage
+from calboost.data.info import Info
+from calboost.evaluation.experiment import Experiment
+from calboost.evaluation.results import Results
 from calboost.files import write_text
-from calboost.report import latex
-from calboost.report.decisions import advice
-from calboost.report.findings import all_positive, findings
+from calboost.report import answer
+from calboost.report import latex as tex
+from calboost.report.comparison.protocol import protocol
+from calboost.report.comparison.views import VIEWS
 from calboost.report.page import render
-from calboost.report.provenance import versions
-from calboost.report.views import views
-from calboost.report.words import protocol
-from calboost.tables import read_table
-from calboost.workflow.drawing import draw_all
-from calboost.workflow.job import Job
-from calboost.workflow.store import Stored
+from calboost.report.provenance import Provenance, versions
+from calboost.workflow import checksums
+from calboost.workflow.imports import origin
+from calboost.workflow.messages import wording
+from calboost.workflow.settings import Settings
+from calboost.workflow.tables import read_results
 
 
 def run(
-    job: Job,
-    config: Config,
-    datasets: list[Stored],
+    settings: Settings,
+    infos: list[Path],
+    tables: Path,
     figures: Path,
+    page: Path,
+    latex: list[Path],
+    config: Path,
     verdict: Path,
-    commit: str,
-    origins: dict[str, str],
-    sources: dict[str, Path],
-) -> list[Path]:
-    drawn = draw_all(config, sources, figures, job.threads)
-    results = Results(config, lambda name: read_table(sources[name]))
-    tables, answer, warnings = views(results), findings(results), all_positive(results)
-    infos = [dataset.info() for dataset in datasets]
-    provenance = {
-        "config": _yaml(_standalone(config)),
-        "datasets": infos,
-        "versions": versions(),
-        "origins": origins,
-        "commit": commit,
-        "files": [name for name in sources if name in results or name == "drivers"],
-    }
-    page, effective, paragraph, *floats = (p for p in job.outputs if p.parent != figures)
-    write_text(page, render(results, answer, warnings, tables, drawn, provenance))
-    write_text(effective, _yaml(config.effective()))
-    lines = textwrap.wrap(
-        latex.text(protocol(results)), 100, break_long_words=False, break_on_hyphens=False
+) -> None:
+    keys = settings.keys
+    results = read_results(Experiment.from_plain(keys["experiment"]), tables)
+    datasets = [Info.load(path) for path in infos]
+    provenance = Provenance(
+        study=keys["study"],
+        config=keys["standalone_config"],
+        datasets=datasets,
+        commit=keys["commit"],
+        versions=versions(),
+        origins={path: origin(path) for path in keys["classifiers"]},
     )
-    write_text(paragraph, "\n".join(lines) + "\n")
-    for path in floats:
-        write_text(path, latex.table(path.stem, tables[path.stem]))
-    if "savings" in results:
-        lines = [*advice(results), *(f"Warning: {warning}" for warning in infos[0]["warnings"])]
-    else:
-        doubts = [f"Warning about {i['dataset']}: {doubt}" for i in infos for doubt in i["doubts"]]
-        lines = [*[*answer, *warnings][:2], *doubts]
-    write_text(verdict, "\n".join(lines))
-    return [verdict, *(path for paths in drawn.values() for path in paths)]
+    write_text(page, render(results, _drawn(figures), provenance, ForThePage()))
+    for path in latex:
+        write_text(path, _latex(path.stem, results))
+    write_text(config, keys["effective_config"])
+    write_text(verdict, "\n".join([*answer.in_brief(results), *_warnings(results, datasets)]))
 
 
-def _standalone(config: Config) -> dict[str, Any]:
-    """The config as a user would write it, with no study to lay over it."""
-    keys = config.effective()
-    keys["datasets"] |= dict.fromkeys(published_datasets(config), "built-in")
-    return {key: value for key, value in keys.items() if key != "study"}
+def _drawn(figures: Path) -> dict[str, list[Path]]:
+    """Each figure's files, from a list in which its PDF comes before its PNGs."""
+    drawn: dict[str, list[Path]] = {}
+    for path in checksums.verified(figures, "figures"):
+        if path.suffix == ".pdf":
+            files = drawn[path.stem] = []
+        files.append(path)
+    return dict(sorted(drawn.items()))
 
 
-def _yaml(keys: dict[str, Any]) -> str:
-    text = yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    return without_passwords(text)
+def _latex(name: str, results: Results) -> str:
+    if name == "protocol":
+        return tex.paragraph(protocol(results))
+    return tex.table(name, VIEWS[name](results))
+
+
+def _warnings(results: Results, datasets: list[Info]) -> list[str]:
+    """All those about a table of the user's own. Otherwise, only the reasons for doubt."""
+    worded = wording()
+    if results.experiment.own_table:
+        return [f"Warning: {worded(notice)}" for notice in datasets[0].warnings]
+    return [
+        f"Warning about {info.dataset}: {worded(notice)}"
+        for info in datasets
+        for notice in info.doubts
+    ]

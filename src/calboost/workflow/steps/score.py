@@ -1,109 +1,128 @@
-"""Apply the table of metrics to the saved predictions, and write every table."""
+"""Apply the table of metrics to the predictions, and write every result table."""
 
 import json
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from calboost import analysis
-from calboost.analysis.dependence import dependence_of
-from calboost.analysis.metrics import CONSTANTS, METRICS, Outcome, bin_of
-from calboost.analysis.reference import FORMAT
-from calboost.config.model import Config
 from calboost.data.arrays import Arrays
-from calboost.files import PROJECT, write_text
+from calboost.data.info import Info
+from calboost.evaluation.dependence import dependence_of
+from calboost.evaluation.experiment import Experiment
+from calboost.evaluation.metrics import METRICS
+from calboost.evaluation.predictions import TestPredictions, load, load_test_rows
+from calboost.evaluation.reference import FORMAT
+from calboost.evaluation.results import Results
+from calboost.evaluation.scoring import BIN_COLUMNS, Scored, score
+from calboost.evaluation.table_files import read_table, write_table
+from calboost.files import write_text
+from calboost.parallel import in_processes
 from calboost.progress import Progress
-from calboost.tables import read_table, write_table
-from calboost.workflow.effort import in_processes
-from calboost.workflow.job import Job, read_record
-from calboost.workflow.store import Said, Stored, Trial
-
-BINS = 20  # of a reliability diagram
-BIN_COLUMNS = ["dataset", "method", "repeat", "stage", "bin", "rows", "total", "positives"]
+from calboost.replication.thinning import Record
+from calboost.workflow import checksums as sums
+from calboost.workflow.settings import Settings
+from calboost.workflow.tables import SHIPPED, all_tables
 
 
-def run(job: Job, datasets: list[Stored], trials: list[Trial], config: Config) -> list[Path]:
-    progress = Progress("Scoring", len(datasets), "datasets")
-    scores, bins, splits = zip(
-        *in_processes(partial(score, trials), datasets, job.threads, progress)
-    )
+class Dataset(NamedTuple):
+    info: Info
+    rows: Path
+    predictions: Path
+    balancing: Path
 
-    def get(name: str) -> pd.DataFrame:
-        if name in analysis.tables():
-            return analysis.tables()[name].make(results)
-        if name == "balancing":
-            records = (read_record(dataset.balancing_file)["records"] for dataset in datasets)
-            return pd.DataFrame([record for part in records for record in part])
-        return given[name] if name in given else read_table(PROJECT / f"data/published/{name}.csv")
+    def labels(self) -> Arrays:
+        return Arrays.load(self.rows, features=False)
 
-    given = {
-        "scores": pd.concat(scores),
-        "bins": pd.DataFrame([row for part in bins for row in part], columns=BIN_COLUMNS),
-        "dependence": pd.DataFrame([row for part in splits for row in part]),
-        "infos": pd.DataFrame([dataset.info() for dataset in datasets]),
-    }
 
-    def outcomes(method: str, c: float) -> Iterator[Outcome]:
-        return (_outcome(said) for said in datasets[0].said(trials[0], method) if said.c == c)
-
-    results = analysis.Results(config, get, outcomes)
-    *tables, protocol = job.outputs
+def run(
+    settings: Settings,
+    infos: list[Path],
+    rows: list[Path],
+    predictions: list[Path],
+    balancing: list[Path],
+    tables: list[Path],
+    protocol: Path,
+    checksums: Path,
+    outdated: list[Path],
+    threads: int,
+) -> None:
+    experiment = Experiment.from_plain(settings.keys["experiment"])
+    datasets = list(map(Dataset, map(Info.load, infos), rows, predictions, balancing))
+    results = _results(experiment, [path.stem for path in tables], datasets, threads)
     for path in tables:
         write_table(path, results[path.stem])
-    fingerprints = given["infos"].set_index("dataset")["fingerprint"].to_dict()
-    facts = {"format": FORMAT, "metrics": list(METRICS), "datasets": fingerprints}
-    write_text(protocol, json.dumps(config.described() | facts, indent=1, sort_keys=True) + "\n")
-    return []
+
+    source = settings.keys["described"] | {
+        "format": FORMAT,
+        "metrics": list(METRICS),
+        "datasets": {dataset.info.dataset: dataset.info.fingerprint for dataset in datasets},
+    }
+    write_text(protocol, json.dumps(source, indent=1, sort_keys=True) + "\n")
+    sums.write(checksums, [*tables, protocol])
+
+    not_applicable = [protocol.with_name(f"{n}.csv") for n in all_tables() if n not in results]
+    _remove([*not_applicable, *outdated])
 
 
-def score(
-    trials: list[Trial], dataset: Stored
-) -> tuple[pd.DataFrame, list[tuple[object, ...]], list[dict[str, object]]]:
-    """A row per method, cost and repeat; the reliability bins; and a row per protocol."""
-    runs, bins, binned = [], [], set()
-    for said in (said for trial in trials for said in dataset.said(trial)):
-        p, key = said.prediction, (dataset.name, said.method)
-        o = _outcome(said)
-        values = (
-            m.compute(o) if m.applies(said.recipe.gives) else np.nan for m in METRICS.values()
-        )
-        runs.append(
-            (*key, said.c, said.repeat, o.tp, o.fp, o.tn, o.fn, p.n_learners, *values, *o.constants)
-        )
-        if len(p.uncalibrated) and (said.method, said.repeat) not in binned:  # one fit serves all c
-            binned.add((said.method, said.repeat))
-            for stage, scores in (("before", p.uncalibrated), ("after", p.score)):
-                sums = [np.bincount(bin_of(scores, BINS), w) for w in (None, scores, said.y)]
-                bins += [
-                    (*key, said.repeat, stage, k, *row)
-                    for k, row in enumerate(zip(*sums))
-                    if row[0]
-                ]
-    columns = [
-        "dataset",
-        "method",
-        "c",
-        "repeat",
-        "tp",
-        "fp",
-        "tn",
-        "fn",
-        "n_learners",
-        *METRICS,
-        *CONSTANTS,
+def _results(
+    experiment: Experiment, names: list[str], datasets: list[Dataset], threads: int
+) -> Results:
+    scored = []
+    progress = Progress("Scoring", len(datasets), "datasets")
+    for one in in_processes(_score, datasets, threads):
+        scored.append(one)
+        progress.advance()
+    given = {
+        "infos": pd.DataFrame([vars(dataset.info) for dataset in datasets]),
+        "scores": pd.concat([one.runs for one in scored]),
+        "bins": pd.DataFrame([row for one in scored for row in one.bins], columns=BIN_COLUMNS),
+        "dependence": pd.concat([_dependence(experiment, dataset) for dataset in datasets]),
+        "balancing": _balancing(datasets),
+    }
+
+    def get(name: str) -> pd.DataFrame:
+        if name in given:
+            return given[name]
+        if name in SHIPPED:
+            return read_table(SHIPPED[name])
+        return all_tables()[name].make(results)
+
+    def tested(method: str, c: float) -> Iterator[TestPredictions]:
+        [dataset] = datasets
+        return (one for one in load(dataset.predictions, dataset.labels(), method) if one.c == c)
+
+    results = Results(experiment, names, get, tested)
+    return results
+
+
+def _score(dataset: Dataset) -> Scored:
+    return score(dataset.info.dataset, load(dataset.predictions, dataset.labels()))
+
+
+def _dependence(experiment: Experiment, dataset: Dataset) -> pd.DataFrame:
+    data = dataset.labels()
+    records = []
+    for variation, tests in load_test_rows(dataset.predictions).items():
+        share = experiment.protocols[variation].splitting.test
+        shared = dependence_of(tests, data.y, data.units, share)
+        records.append((dataset.info.dataset, variation, data.units.by or "random", *shared))
+    return pd.DataFrame(records, columns=["dataset", "variation", "split", "overlap", "freedom"])
+
+
+def _balancing(datasets: list[Dataset]) -> pd.DataFrame:
+    records = [
+        (dataset.info.dataset, *record)
+        for dataset in datasets
+        for record in json.loads(dataset.balancing.read_bytes())
     ]
-    return pd.DataFrame(runs, columns=columns), bins, [_split(t, dataset) for t in trials]
+    return pd.DataFrame(records, columns=["dataset", *Record._fields])
 
 
-def _outcome(said: Said) -> Outcome:
-    return Outcome(said.y, said.prediction.score, said.decisions, *said.costs)
-
-
-def _split(trial: Trial, dataset: Stored) -> dict[str, object]:
-    data = Arrays.load(dataset.arrays, features=False)
-    shared = dependence_of(dataset.tests(trial), data.y, data.units, trial.splitting["test"])
-    key = {"dataset": dataset.name, "variation": trial.variation}
-    return key | {"split": data.units.by or "random", **shared._asdict()}
+def _remove(paths: list[Path]) -> None:
+    """No old number may lie beside the new ones. A list of checksums takes its files with it."""
+    for path in filter(Path.exists, paths):
+        if path.suffix == sums.SUFFIX:
+            _remove(list(sums.listed(path)))
+        path.unlink()

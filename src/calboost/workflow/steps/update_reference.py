@@ -4,13 +4,13 @@ import logging
 from pathlib import Path
 
 from calboost.files import write_text
-from calboost.workflow.job import Job
+from calboost.workflow import checksums
 
 log = logging.getLogger(__name__)
 
 
-def run(job: Job, results: Path, references: list[Path]) -> list[Path]:
-    for name in ("summary.csv", "protocol.json"):
-        write_text(references[0] / name, (results / name).read_text("utf-8"))
-    log.info("Wrote the reference in %s.", references[0])
-    return []
+def run(summary: Path, protocol: Path, tables: Path, reference: Path) -> None:
+    checksums.verified(tables, "score")
+    for path in (summary, protocol):
+        write_text(reference / path.name, path.read_text("utf-8"))
+    log.info("Wrote the reference in %s.", reference)

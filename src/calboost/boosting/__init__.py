@@ -1,1 +1,0 @@
-"""Internal. Weak learners, the boosting loop and calibration: arrays in, arrays out."""

@@ -1,0 +1,44 @@
+"""From a config to the experiment that it describes."""
+
+from calboost.config import papers
+from calboost.config.model import Config
+from calboost.evaluation.experiment import Design, Experiment, Protocol, Thinning
+
+
+def experiment_of(config: Config) -> Experiment:
+    protocols = {
+        name: Protocol(keys.splitting, keys.boosting, keys.internal.train_on_validation)
+        for name, keys in config.protocols.items()
+    }
+    thinning = None
+    if config.class_balancing:
+        thinning = Thinning(**config.class_balancing.model_dump())
+    return Experiment(
+        datasets={name: _design(config, name) for name in config.datasets},
+        methods=config.methods,
+        costs=config.costs,
+        protocols=protocols,
+        thinning=thinning,
+        own_table=_is_own_table(config),
+        save=config.save,
+        replicates=papers.replicated_year(config),
+    )
+
+
+def _design(config: Config, name: str) -> Design:
+    dataset = config.datasets[name]
+    return Design(
+        balance=dataset.balance,
+        keeps_gaps=config.spec(name).gaps == "keep",
+        by_group=dataset.group is not None,
+        by_time=dataset.time is not None,
+        miss_cost=dataset.miss_cost,
+        alarm_cost=dataset.alarm_cost,
+    )
+
+
+def _is_own_table(config: Config) -> bool:
+    """One of the papers' datasets counts as the user's own if a model of it is to be saved."""
+    if len(config.datasets) > 1 or config.variations:
+        return False
+    return config.save is not None or not papers.published_datasets(config)

@@ -1,0 +1,1 @@
+"""What every other package builds on: members, models, calibrators, costs and notices."""

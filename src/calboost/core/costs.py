@@ -1,0 +1,109 @@
+"""What each decision costs, and the decisions that follow from that."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+from typing import Self
+
+import numpy as np
+
+from calboost.core.errors import InputError
+
+Amount = float | np.ndarray  # the same for all rows, or one for each
+
+EXTREME_RATIO = 1e6  # stands for the ratio of a cost to one of 0
+ROUNDING = 1e-12  # a score this close to its threshold, relatively, is on it
+
+
+@dataclass(frozen=True)
+class Costs:
+    """What acting and not acting cost, on a positive row and on a negative one.
+
+    `Costs(c)` is the paper's setting, in which a miss costs c false alarms.
+    """
+
+    miss: Amount  # not acting on a positive
+    alarm: Amount = 1.0  # acting on a negative
+    hit: Amount = 0.0  # acting on a positive
+    rejection: Amount = 0.0  # not acting on a negative
+
+    @property
+    def gain(self) -> Amount:
+        """What acting saves on a positive."""
+        return self.miss - self.hit
+
+    @property
+    def loss(self) -> Amount:
+        """What acting wastes on a negative."""
+        return self.alarm - self.rejection
+
+    @property
+    def threshold(self) -> Amount:
+        """The probability above which acting is cheaper: 1/(1+c), or 1 if nothing is at stake."""
+        stake = np.add(self.loss, self.gain)
+        never = np.ones(stake.shape)
+        return np.divide(self.loss, stake, out=never, where=stake > 0)[()]
+
+    @property
+    def mean_ratio(self) -> float:
+        """One c for all the rows, for a method that trains on it. It has six digits."""
+        gain = float(np.mean(self.gain))
+        loss = float(np.mean(self.loss))
+        if not loss:
+            return EXTREME_RATIO if gain else 1.0
+        ratio = np.clip(gain / loss, 1 / EXTREME_RATIO, EXTREME_RATIO)
+        return float(f"{ratio:.6g}")
+
+    def of(self, rows: np.ndarray) -> Self:
+        """The costs of some of the rows."""
+        amounts = (self.miss, self.alarm, self.hit, self.rejection)
+        return type(self)(*(_select(amount, rows) for amount in amounts))
+
+    def expected_saving(self, p: np.ndarray) -> np.ndarray:
+        """From acting on each row, and not leaving it. `p` may be the labels themselves."""
+        return np.asarray(p * self.gain - (1 - p) * self.loss)
+
+    def total(self, y: np.ndarray, acts: np.ndarray) -> float:
+        """What these decisions cost, on rows with these labels."""
+        mistakes = _total(self.alarm, acts & ~y) + _total(self.miss, ~acts & y)
+        right_answers = _total(self.hit, acts & y) + _total(self.rejection, ~acts & ~y)
+        return mistakes + right_answers
+
+    def of_acting_on_all(self, y: np.ndarray) -> float:
+        return self.total(y, np.ones_like(y))
+
+    def of_acting_on_none(self, y: np.ndarray) -> float:
+        return self.total(y, np.zeros_like(y))
+
+
+def _select(amount: Amount, rows: np.ndarray) -> Amount:
+    return amount[rows] if isinstance(amount, np.ndarray) else amount
+
+
+def _total(amount: Amount, rows: np.ndarray) -> float:
+    if isinstance(amount, np.ndarray):
+        return float(amount[rows].sum())
+    return float(amount * np.count_nonzero(rows))
+
+
+def threshold_for(costs: Costs, own: float | None) -> Amount:
+    """A model's own cut if it has one, or else that of the costs."""
+    return costs.threshold if own is None else own
+
+
+def settle(score: np.ndarray, threshold: Amount) -> np.ndarray:
+    """Put on the threshold what only rounding keeps off it, so that ties go to the negatives."""
+    margin = ROUNDING * np.minimum(threshold, 1 - threshold)
+    return np.where(np.abs(score - threshold) <= margin, threshold, score)
+
+
+def decide(score: np.ndarray, threshold: Amount) -> np.ndarray:
+    """Whether each row is called positive."""
+    return np.asarray(settle(score, threshold) > threshold)
+
+
+def check_ratio(c: object) -> float:
+    """Return a cost ratio as a float, or say why it is none."""
+    if not isinstance(c, Real) or not 0 < float(c) < math.inf:
+        raise InputError(f"The cost ratio must be a positive, finite number; got {c!r}.")
+    return float(c)

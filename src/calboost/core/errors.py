@@ -1,0 +1,76 @@
+"""The one exception for problems that a user can fix, and helpers for its messages."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+from calboost.core.notice import BY_NAME, Notice, Remedy, Wording
+
+MOST_LISTED = 8
+MOST_OFFERED = 30
+
+
+class InputError(ValueError):
+    """Bad input: its cause and what to do about it. It is shown without a traceback.
+
+    `option` is the one whose value is at fault. `context` is notices that may explain the problem.
+    """
+
+    def __init__(
+        self,
+        problem: str | Notice,
+        *remedies: Remedy,
+        option: str = "",
+        context: Sequence[Notice] = (),
+    ) -> None:
+        if isinstance(problem, str):
+            facts = {"problem": without_passwords(problem)}
+            problem = Notice("error", "{problem}", numbers=facts, remedies=remedies)
+        self.notices = [problem, *context]
+        self.option = option
+        self.subjects: list[str] = []  # such as a dataset and its file, the outermost first
+        super().__init__(str(self))
+
+    def __str__(self) -> str:
+        return self.worded(BY_NAME)
+
+    def worded(self, wording: Wording) -> str:
+        opening = list(self.subjects)
+        if self.option and (option := wording.option(self.option)):
+            opening.append(option)
+        message = " ".join(map(wording, self.notices))
+        return without_passwords(": ".join([*opening, message]))
+
+
+@contextmanager
+def about(subject: str) -> Iterator[None]:
+    """Say what any InputError from the block is about."""
+    try:
+        yield
+    except InputError as error:
+        error.subjects.insert(0, subject)
+        raise
+
+
+def without_passwords(text: str) -> str:
+    """Hide the password of every address in a text."""
+    return re.sub(r"(//[^/:\s]*):(?!\d+/)\S*@", r"\1:***@", text)
+
+
+def listing(items: Iterable[object], most: int = MOST_LISTED) -> str:
+    """Quote the first few items."""
+    quoted = [repr(item) for item in items]
+    shown = ", ".join(quoted[:most])
+    if len(quoted) > most:
+        return f"{shown} and {len(quoted) - most} more"
+    return shown
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Offer the known names nearest to `word`, or all of them if none is near."""
+    names = {name.casefold(): name for name in known}
+    near = get_close_matches(word.casefold(), names)
+    if near:
+        return f"Did you mean {' or '.join(repr(names[name]) for name in near)}?"
+    return f"Choose from {listing(names.values(), MOST_OFFERED)}."

@@ -1,0 +1,85 @@
+"""What it takes to be a part of a model. The members themselves are in calboost.members."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, Self
+
+import numpy as np
+
+from calboost.core.newton import logistic
+from calboost.core.plain import Plain
+from calboost.core.rows import Part, Rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Member(Protocol):
+    """A member before it is fitted: a frozen dataclass of options. Equal ones fit alike."""
+
+    def fit(self, task: Task) -> Iterable[Candidate]:
+        """One fit, or a series of them from which the held-out rows choose."""
+
+
+class Fitted(Protocol):
+    """A fitted member. The defaults suit one whose raw score is its log odds."""
+
+    kind: ClassVar[str]  # its name in a saved model
+
+    def raw_score(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+        """A number for each row, on its own scale. Higher is more likely positive."""
+
+    def score(self, raw: np.ndarray) -> np.ndarray:
+        """The raw score on a scale from 0 to 1."""
+        return logistic(raw)
+
+    def calibrator_input(self, raw: np.ndarray) -> np.ndarray:
+        return raw
+
+    @property
+    def cut(self) -> float | None:
+        """The score above which it calls a row positive by itself, if it has one."""
+        return None
+
+    @property
+    def n_learners(self) -> float:
+        """NaN, unless it is an ensemble."""
+        return math.nan
+
+    def to_json(self) -> Plain:
+        """Numbers, text, arrays and lists of these, by name."""
+
+    @classmethod
+    def from_json(cls, plain: Plain, columns: int) -> Self:
+        """The reverse, for rows of so many columns. It raises ValueError if they do not fit."""
+
+
+class Candidate(NamedTuple):
+    fitted: Fitted
+    held_out: np.ndarray | None = None  # its raw scores there, if it has them at hand
+
+
+@dataclass(frozen=True)
+class Task:
+    """One part of some rows, for a member to train on."""
+
+    rows: Rows
+    part: Part
+    seed: int  # the same in every fold
+    fold: int
+    threads: int
+    # Gives any number of folds of the training rows that respect their groups and times. It is
+    # None where the rows are independent.
+    inner_folds: Callable[[int], list[Part]] | None
+    # Where a member may leave work for the next one that trains on the same rows.
+    memo: dict[object, object]
+
+    def training_rows(self) -> Rows:
+        """A copy, so keep it no longer than needed."""
+        return self.rows.select(self.part.train)
+
+    def held_out_rows(self) -> Rows:
+        return self.rows.select(self.part.held_out)

@@ -1,0 +1,60 @@
+"""A fitted method: members that give scores, one calibrator and one decision rule."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from calboost.core.calibration import Calibrator
+from calboost.core.costs import Amount, Costs, threshold_for
+from calboost.core.member import Fitted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True)
+class Model:
+    members: Sequence[Fitted]  # the folds of one kind of member, then those of the next
+    moves_threshold: bool  # whether it cuts at 1/(1+c), and not at its member's own cut
+    base_rate: float  # the positive rate that its probabilities assume
+    calibrator: Calibrator | None = None
+    kinds: int = 1
+
+    def probability(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+        """The calibrated probability, or the score s where there is no calibration."""
+        return self.calibrate(self.raw_scores(X, frame))
+
+    def raw_scores(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> list[np.ndarray]:
+        return [member.raw_score(X, frame) for member in self.members]
+
+    def score(self, raw_scores: Sequence[np.ndarray]) -> np.ndarray:
+        """s before calibration, averaged over the members."""
+        scores = [member.score(raw) for member, raw in zip(self.members, raw_scores)]
+        return np.asarray(np.mean(scores, axis=0))
+
+    def calibrate(self, raw_scores: Sequence[np.ndarray]) -> np.ndarray:
+        if self.calibrator is None:
+            return self.score(raw_scores)
+        inputs = raw_scores
+        if not self.calibrator.takes_raw_scores:
+            inputs = [member.calibrator_input(raw) for member, raw in zip(self.members, inputs)]
+        folds = len(self.members) // self.kinds
+        by_kind = np.array(inputs).reshape(self.kinds, folds, -1).mean(axis=1)
+        return self.calibrator(by_kind.T)
+
+    @property
+    def own_threshold(self) -> float | None:
+        """Where it cuts whatever the costs are, or None if it goes by them."""
+        return None if self.moves_threshold else self.members[0].cut
+
+    def threshold(self, costs: Costs) -> Amount:
+        return threshold_for(costs, self.own_threshold)
+
+    @property
+    def n_learners(self) -> float:
+        """The mean over its members, which is NaN unless all are ensembles."""
+        return sum(member.n_learners for member in self.members) / len(self.members)

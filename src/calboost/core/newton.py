@@ -1,0 +1,63 @@
+"""Logistic regression by Newton's method, for the calibrators and the regressions."""
+
+import numpy as np
+
+LOWEST_LOG_ODDS = -700  # exp of minus this is still finite
+MOST_STEPS = 200
+SMALLEST_STEP = 1e-9
+ROUNDING = 1e-14
+BLOCK_ROWS = 4096  # scaled at a time, so that no copy of the features is made
+
+
+def logistic(log_odds: np.ndarray) -> np.ndarray:
+    return 1 / (1 + np.exp(-np.maximum(log_odds, LOWEST_LOG_ODDS)))
+
+
+def log_loss(log_odds: np.ndarray, target: np.ndarray) -> np.ndarray:
+    return np.asarray(np.logaddexp(0, log_odds) - target * log_odds)
+
+
+def newton(
+    z: np.ndarray,
+    target: np.ndarray,
+    weight: np.ndarray,
+    penalty: np.ndarray,
+    start: np.ndarray,
+    least_squares: bool = False,
+) -> np.ndarray:
+    """The b that minimises the weighted loss of logistic(b z), plus b penalty b / 2.
+
+    `z` is by feature and row. A step that raises the loss is halved.
+    """
+
+    def loss(b: np.ndarray) -> float:
+        if least_squares:
+            by_row = (logistic(b @ z) - target) ** 2
+        else:
+            by_row = log_loss(b @ z, target)
+        return float((weight * by_row).sum() + b @ penalty @ b / 2)
+
+    b = start
+    current = loss(b)
+    for _ in range(MOST_STEPS):
+        p = logistic(b @ z)
+        pull = weight * (p * (1 - p)) if least_squares else weight
+        gradient = z @ (pull * (p - target)) + penalty @ b
+        step = np.linalg.solve(_curvature(z, pull * p * (1 - p), penalty), gradient)
+        while (trial := loss(b - step)) > current + ROUNDING:
+            step = step / 2
+        b = b - step
+        current = trial
+        if np.abs(step).sum() < SMALLEST_STEP:
+            break
+    return b
+
+
+def _curvature(z: np.ndarray, weight: np.ndarray, penalty: np.ndarray) -> np.ndarray:
+    root = np.sqrt(weight)
+    curvature = penalty + ROUNDING * np.eye(len(z))
+    for start in range(0, len(weight), BLOCK_ROWS):
+        block = slice(start, start + BLOCK_ROWS)
+        scaled = z[:, block] * root[block]
+        curvature += scaled @ scaled.T
+    return np.asarray(curvature)

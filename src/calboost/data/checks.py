@@ -1,0 +1,194 @@
+"""Signs that a result will be too good or otherwise wrong. Each check is a row of `CHECKS`."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from calboost.core.notice import Notice, Remedy, setting
+from calboost.data.arrays import Arrays
+from calboost.data.learn import FEW
+from calboost.data.schema import Field, Schema
+from calboost.reading.columns import spell
+
+SAMPLE = 5000  # rows of each class in which columns are set against the label
+
+# A column that gives the label away.
+TELLING = 0.97  # the balanced accuracy that it reaches alone
+LEAST_OF_A_CLASS = 10  # rows, below which that accuracy is too often luck
+ONE_SIDED = 0.99  # the share of its filled cells that are in one class
+LUCK = 1e-6  # what chance would do more often than this is no sign
+
+# A stand-in for unknown, such as 999. Distances are in ranges of the column's other values.
+LEAST_OTHERS = 3  # different values beside it
+OFTEN = 3  # rows that have it
+LEAST_NINES = 996  # a run of nines must be above this
+LEAST_NINES_IF_OFTEN = 96  # or this, so that 97, 98 and 99 count
+APART_IF_NINES = 0.5
+APART_IF_OFTEN = 20
+
+# Copies of rows.
+COPIES = 0.1  # the share of all the rows that may be copies unremarked
+COPIES_IN_A_CLASS = 0.2
+CHANCE_MARGIN = 5  # times the share that chance makes, allowed on top of that share
+WIDEST_MARGIN = 0.2
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+HASHED_BETWEEN_LOOKS = 3  # columns, since a few tell most rows apart
+
+DROP_IF_LATE = Remedy("list it under {}", "drop", "If it is not known until the label is")
+
+
+def run_checks(rows: Arrays, schema: Schema) -> list[Notice]:
+    """A check is given all the rows, a sample of each class, and the features' fields."""
+    rng = np.random.default_rng(0)
+    chosen = []
+    for members in (np.flatnonzero(~rows.y), np.flatnonzero(rows.y)):
+        chosen.append(rng.choice(members, min(len(members), SAMPLE), replace=False))
+    sample = rows.of(np.sort(np.concatenate(chosen)))
+    return [notice for check in CHECKS for notice in check(rows, sample, schema.features)]
+
+
+def _leaks(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[Notice]:
+    y = sample.y
+    for field, x in zip(fields, sample.X.T):
+        if side := _filled_only_for(x, y):
+            finding = (
+                "Column {column} is filled only where the label is {side}, so it gives the label "
+                "away."
+            )
+            yield Notice("leak", finding, field.title, {"side": side}, (DROP_IF_LATE,))
+            continue
+        if min(y.sum(), (~y).sum()) < LEAST_OF_A_CLASS:
+            continue
+        values, codes = np.unique(x, return_inverse=True)
+        by_cut = _accuracy_by_cut(codes, y) if field.categories is None else 0.0
+        by_value = _accuracy_by_value(codes, y)
+        if by_cut >= TELLING or (by_value >= TELLING and len(values) <= FEW):
+            finding = (
+                "Column {column} gives the label away: alone, it gets {accuracy:.0%} of each class "
+                "right, on average."
+            )
+            accuracy = max(by_cut, by_value)
+            yield Notice("leak", finding, field.title, {"accuracy": accuracy}, (DROP_IF_LATE,))
+        elif by_value >= TELLING and rows.units.group is None and not _count_copies(rows):
+            finding = "Rows that share a value in column {column} share their label too."
+            group = Remedy("name that under {}", "group", "If it marks one customer or case")
+            yield Notice("shared_label", finding, field.title, remedies=(group, DROP_IF_LATE))
+
+
+def _filled_only_for(x: np.ndarray, y: np.ndarray) -> str | None:
+    """The class that has nearly all of a column's filled cells, if chance cannot explain that."""
+    labels = y[~np.isnan(x)]
+    side = labels.sum() > len(labels) / 2
+    share_of_rows = np.mean(y == side)
+    if share_of_rows >= ONE_SIDED or share_of_rows ** len(labels) >= LUCK:
+        return None
+    if np.mean(labels == side) < ONE_SIDED:
+        return None
+    return "positive" if side else "negative"
+
+
+def _balanced_signs(y: np.ndarray) -> np.ndarray:
+    """The positives add up to 1, and the negatives to -1."""
+    return np.where(y, 1 / y.sum(), -1 / (~y).sum())
+
+
+def _accuracy_by_cut(codes: np.ndarray, y: np.ndarray) -> float:
+    """The balanced accuracy of the best threshold."""
+    lean_below = np.bincount(codes, _balanced_signs(y)).cumsum()
+    return float(1 + np.abs(lean_below).max()) / 2
+
+
+def _accuracy_by_value(codes: np.ndarray, y: np.ndarray) -> float:
+    """The balanced accuracy of going by the other rows that have a row's value."""
+    own = _balanced_signs(y)
+    others = (np.bincount(codes, own)[codes] - own).round(12)
+    credit = (1 + np.sign(others * own)) / 2  # a half where they are tied
+    return float((np.abs(own) * credit).sum() / 2)
+
+
+def _stand_ins(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[Notice]:
+    lowest = np.fmin.reduce(rows.X)
+    highest = np.fmax.reduce(rows.X)
+    for j, field in enumerate(fields):
+        if field.categories is not None:
+            continue
+        for value in (lowest[j], highest[j]):
+            if _is_stand_in(value, sample.X[:, j]):
+                finding = "Column {column} has {value}, far from its other values."
+                remedy = Remedy("add it to {}", "missing", "If that stands for unknown or never")
+                yield Notice("stand_in", finding, field.title, {"value": spell(value)}, (remedy,))
+
+
+def _is_stand_in(value: float, x: np.ndarray) -> bool:
+    others = np.unique(x[(x != value) & ~np.isnan(x)])
+    if len(others) < LEAST_OTHERS:
+        return False
+    if len(others) > FEW:
+        others = others[1:-1]  # the other end may be a stand-in too
+    apart = np.abs(others - value).min() / (others[-1] - others[0])
+    is_often = (x == value).sum() >= OFTEN
+    if is_often and apart > APART_IF_OFTEN:
+        return True
+    digits = spell(abs(value))
+    is_nines = set(digits[:-1]) <= {"9", "."} and digits[-1] in "789"
+    least = LEAST_NINES_IF_OFTEN if is_often else LEAST_NINES
+    return bool(is_nines and abs(value) > least and apart > APART_IF_NINES)
+
+
+def _copies(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[Notice]:
+    if copies := _count_copies(rows):
+        yield Notice(
+            "copies",
+            "{copies} of the {rows} rows are copies of another row, so methods are tested on rows "
+            "that they learned from.",
+            numbers={"copies": copies, "rows": len(rows.y)},
+            remedies=(
+                setting("duplicates", "drop"),
+                Remedy("name the column that they share as {}", "group"),
+            ),
+        )
+
+
+def _count_copies(rows: Arrays) -> int:
+    """The rows that copy another, or 0 if they are few or chance explains them."""
+    X = rows.X
+    y = rows.y
+    is_copy = repeated(X, y)
+    if rows.units.group is not None and is_copy.any():  # copies within a group stay on one side
+        is_copy &= ~repeated(X, y, rows.units.group)
+    limits = (np.ones_like(y), COPIES), (y, COPIES_IN_A_CLASS), (~y, COPIES_IN_A_CLASS)
+    for among, allowed in limits:
+        share = is_copy[among].mean()
+        if share <= allowed:
+            continue
+        # Few and coarse columns make equal rows by chance, as shuffling each of them shows.
+        by_chance = repeated(_shuffled(X, y), y)[among].mean()
+        if share > allowed + by_chance + min(CHANCE_MARGIN * by_chance, WIDEST_MARGIN):
+            return int(is_copy.sum())
+    return 0
+
+
+def repeated(X: np.ndarray, y: np.ndarray, group: np.ndarray | None = None) -> np.ndarray:
+    """Whether each row repeats an earlier one, in its features and its label."""
+    columns = list(X.T) if group is None else [*X.T, group]
+    key = y.astype(np.uint64)
+    for count, column in enumerate(columns, 1):
+        key ^= (column + 0.0).view(np.uint64)  # -0.0 is 0.0
+        key ^= key >> np.uint64(32)
+        key *= HASH_MULTIPLIER
+        if count % HASHED_BETWEEN_LOOKS == 0 and np.diff(np.sort(key)).all():
+            return np.zeros(len(y), bool)
+    return np.asarray(pd.Index(key).duplicated())
+
+
+def _shuffled(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Each column on its own, within each class."""
+    rng = np.random.default_rng(0)
+    X = X.copy()
+    for side in (y, ~y):
+        X[side] = rng.permuted(X[side], axis=0)
+    return X
+
+
+CHECKS = [_leaks, _copies, _stand_ins]

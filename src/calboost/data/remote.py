@@ -1,0 +1,29 @@
+"""A file to download."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+
+class Remote(NamedTuple):
+    """One file, and the addresses to try for it. `archive.zip#member` names a file in a zip."""
+
+    urls: Sequence[str]
+    sha256: str | None = None
+
+    @property
+    def filename(self) -> str:
+        url = urlsplit(self.urls[0])
+        name = PurePosixPath(unquote(url.fragment or url.path)).name
+        return re.sub(r"[^\w. -]", "_", name).strip(". ") or "data"
+
+    @property
+    def identity(self) -> str | list[str]:
+        """What decides its content. The addresses of a file that has a checksum do not."""
+        return self.sha256 or list(self.urls)
+
+
+def is_url(text: str) -> bool:
+    return text.lower().startswith(("http://", "https://"))

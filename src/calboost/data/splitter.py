@@ -1,0 +1,146 @@
+"""The one splitter: it chooses the rows to test on, to train on and to calibrate on.
+
+Randomness comes from RandomState, whose streams NumPy keeps the same in every release.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from calboost.core.errors import InputError
+from calboost.core.notice import Remedy
+from calboost.core.recipe import Recipe
+from calboost.core.rows import ALL, NONE, Part, Rows, Selection
+from calboost.core.sample import Sample
+from calboost.data import roles as deal
+from calboost.data.roles import TEST, TRAIN, UNUSED, VALIDATION
+from calboost.data.units import INDEPENDENT, Units
+
+LEAST_ROWS = 2  # of each class, in each part of a split
+THIRDS = 3  # the paper calibrates on a third of the rows that it does not test on
+TRIES = 100  # draws of groups, in search of one that gives each part both classes
+
+
+@dataclass(frozen=True)
+class Splitter:
+    """Every split keeps a group on one side, and trains only on what came earlier."""
+
+    y: np.ndarray
+    units: Units = INDEPENDENT
+    random: int | np.random.RandomState = 0  # a seed starts afresh for each split
+    usable: np.ndarray | None = None  # a mask, if some rows are to have no role
+
+    def sample(self, rows: Rows, seed: int, threads: int = 1) -> Sample:
+        """Its rows, ready to fit. Members that split them again will respect the same units."""
+        return Sample(rows, seed, threads, self._inner_folds if self.units.by else None)
+
+    def parts(self, recipe: Recipe, hold_out: Callable[[], Part]) -> list[Part]:
+        """What a recipe trains and calibrates on: folds, one hold-out, or all the rows."""
+        if recipe.cv:
+            return self.folds(recipe.cv)
+        if recipe.holds_out:
+            return [hold_out()]
+        if self.usable is None or self.usable.all():
+            return [Part(ALL, NONE)]
+        return [Part(self.usable, NONE)]
+
+    def random_third(self) -> Part:
+        """A hold-out that is drawn as a test set is."""
+        fewest = _fewest(self.y[self._rows])
+        if fewest < THIRDS:
+            raise InputError(
+                f"Too few rows to calibrate: one class has {fewest}, and a hold-out needs {THIRDS}."
+            )
+        roles = self.roles(validation=0, test=1 / THIRDS)
+        return Part(roles == TRAIN, roles == TEST)
+
+    def last_third(self) -> Part:
+        """A hold-out that is the last of three folds. By time, it has the latest rows."""
+        return self.folds(THIRDS)[-1]
+
+    def folds(self, count: int) -> list[Part]:
+        """Folds for cross-fitting. With fewer groups or times than `count`, there are fewer."""
+        rows = self._rows
+        y = self.y[rows]
+        group, time = self.units.of(rows)
+        rng = self._rng()
+        if time is not None:
+            folds = deal.folds_by_time(time, count)
+            if group is not None:
+                folds = [deal.on_one_side(roles, group, rng) for roles in folds]
+        elif group is not None:
+            folds = deal.folds_by_unit(y, np.unique(group, return_inverse=True)[1], count, rng)
+        elif _fewest(y) >= count:
+            folds = deal.folds_by_unit(y, np.arange(len(y)), count, rng)
+        else:
+            raise InputError(
+                f"Too few rows to calibrate: {count} folds need {count} rows of each class, and "
+                f"one class has {_fewest(y)}.",
+                Remedy("lower {}", "cv"),
+            )
+        return [Part(rows[roles == TRAIN], rows[roles == TEST]) for roles in folds]
+
+    def given(self, train: np.ndarray, held_out: np.ndarray) -> Part:
+        """A fold that the user made, once it is known to part no group."""
+        group = self.units.group
+        if group is not None and np.isin(group[held_out], group[train]).any():
+            raise InputError(
+                "cv puts a group on both sides of a split. Use GroupKFold, or a number."
+            )
+        if self.usable is None:
+            return Part(train, held_out)
+        return Part(train[self.usable[train]], held_out[self.usable[held_out]])
+
+    def roles(
+        self, validation: float, test: float, stratify: bool = True, place: float = 1.0
+    ) -> np.ndarray:
+        """Each row's role in one split. `place` is that of a window in time."""
+        rows = self._rows
+        rng = self._rng()
+        roles = np.full(len(self.y), UNUSED, np.int8)
+        if self.units.by:
+            roles[rows] = self._tied_roles(validation, test, place, rng)
+            return roles
+        strata = [rows[~self.y[rows]], rows[self.y[rows]]] if stratify else [rows]
+        for stratum in strata:
+            roles[rng.permutation(stratum)] = deal.in_turn(len(stratum), validation, test)
+        return roles
+
+    def _tied_roles(
+        self, validation: float, test: float, place: float, rng: np.random.RandomState
+    ) -> np.ndarray:
+        y = self.y[self._rows]
+        group, time = self.units.of(self._rows)
+        needed = [TRAIN, VALIDATION, TEST] if validation else [TRAIN, TEST]
+        for _ in range(1 if group is None else TRIES):
+            if time is not None:
+                roles = deal.by_time(time, validation, test, place)
+                if group is not None:
+                    roles = deal.on_one_side(roles, group, rng)
+            elif group is not None:
+                roles = deal.by_group(group, validation, test, rng)
+            if all(_fewest(y[roles == role]) >= LEAST_ROWS for role in needed):
+                return roles
+        advice = "more groups that have each class" if time is None else "both classes at all times"
+        raise InputError(
+            f"Split by {self.units.by}, a part lacks a class: each needs {LEAST_ROWS} positive "
+            f"rows and {LEAST_ROWS} negative. That takes {advice}."
+        )
+
+    def _inner_folds(self, rows: Selection, count: int) -> list[Part]:
+        return Splitter(self.y[rows], self.units.of(rows), self.random).folds(count)
+
+    @property
+    def _rows(self) -> np.ndarray:
+        return np.arange(len(self.y)) if self.usable is None else np.flatnonzero(self.usable)
+
+    def _rng(self) -> np.random.RandomState:
+        if isinstance(self.random, np.random.RandomState):
+            return self.random
+        return np.random.RandomState(self.random)
+
+
+def _fewest(y: np.ndarray) -> int:
+    """The rows of the smaller class."""
+    return int(min(y.sum(), (~y).sum()))

@@ -1,0 +1,50 @@
+"""The model to keep: the chosen method, fitted to all the rows."""
+
+from dataclasses import replace
+
+from calboost.core.fit import fit
+from calboost.core.model import Model
+from calboost.core.notice import BY_NAME
+from calboost.core.recipe import Recipe
+from calboost.data.arrays import Arrays
+from calboost.data.info import Info
+from calboost.data.prices import Prices
+from calboost.data.schema import Schema
+from calboost.data.splitter import Splitter
+from calboost.deciding import choice
+from calboost.deciding.drift import Spread
+from calboost.deciding.saved_model import SavedModel
+from calboost.evaluation.results import Results
+
+NO_WINNER = "No method clearly beat the constant answer, so these decisions may be no better."
+
+
+def fit_to_all(recipe: Recipe, data: Arrays, seed: int, threads: int = 1) -> Model:
+    splitter = Splitter(data.y, data.units, seed)
+    sample = splitter.sample(data.unweighted(), seed, threads)
+    return fit(recipe, sample, splitter.parts(recipe, splitter.last_third))
+
+
+def ready_to_save(
+    method: str, model: Model, data: Arrays, info: Info, results: Results
+) -> SavedModel:
+    """The model, with all that it must know of its table and of how it fared."""
+    cautions = []
+    if choice.recommended(results) is None:
+        cautions.append(NO_WINNER)
+    for doubt in info.doubts:
+        finding = BY_NAME(replace(doubt, remedies=()))  # they are no use once it is fitted
+        cautions.append(f"In training: {finding}")
+    prices = Prices.from_plain(info.prices) if info.prices else Prices(choice.ratio(results), 1.0)
+    return SavedModel(
+        method=method,
+        model=model,
+        gives_probabilities=method in results.experiment.with_probabilities,
+        schema=Schema.from_plain(info.schema),
+        negative=tuple(info.negative_values),
+        positive=tuple(info.positive_values),
+        prices=prices,
+        spreads=tuple(Spread.of(column) for column in data.X.T),
+        cautions=tuple(cautions),
+        trained_on=tuple(checksum for _, checksum in info.files),
+    )

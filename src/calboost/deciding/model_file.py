@@ -1,0 +1,151 @@
+"""model.json. docs/outputs.md describes it. Every format that was ever written must still open."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from calboost.core.calibration import CALIBRATIONS, Calibrator
+from calboost.core.errors import InputError
+from calboost.core.model import Model
+from calboost.core.plain import Plain
+from calboost.data.prices import Prices
+from calboost.data.schema import Schema
+from calboost.deciding.drift import Spread
+from calboost.deciding.saved_model import SavedModel
+from calboost.files import write_text
+from calboost.members import saved_kinds
+from calboost.version import __version__
+
+FORMAT = 1
+CHECKED = "schema", "model"  # the costs and the texts may be edited
+# What reading JSON of another shape can raise.
+MALFORMED = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
+
+
+def save(saved: SavedModel, path: Path) -> None:
+    """Each key gets a line, so that the short ones are easy to read and to edit."""
+    plain = {
+        "format": FORMAT,
+        "calboost": __version__,
+        "method": saved.method,
+        "gives_probabilities": saved.gives_probabilities,
+        "classes": {"negative": saved.negative, "positive": saved.positive},
+        "costs": saved.prices.plain(),
+        "cautions": saved.cautions,
+        "trained_on": saved.trained_on,
+        "schema": asdict(saved.schema),
+        "spreads": [spread._asdict() for spread in saved.spreads],
+        "model": model_to_json(saved.model),
+    }
+    texts = {key: json_text(value) for key, value in plain.items()}
+    texts["checksum"] = json_text(checksum({key: json.loads(texts[key]) for key in CHECKED}))
+    lines = ",\n".join(f'"{key}": {text}' for key, text in texts.items())
+    write_text(path, f"{{\n{lines}\n}}\n")
+
+
+def load(path: Path) -> SavedModel:
+    try:
+        plain = json.loads(path.read_bytes())
+        if plain["format"] > FORMAT:
+            raise InputError(
+                f"{path} has format {plain['format']}, and this calboost reads up to {FORMAT}. "
+                "Upgrade calboost to use it."
+            )
+        if plain["checksum"] != checksum(plain):
+            raise ValueError("its checksum does not match")
+        return _from_json(plain)
+    except FileNotFoundError:
+        raise InputError(f"There is no such model: {path}") from None
+    except InputError:
+        raise
+    except MALFORMED as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(
+            f"{path} is damaged, or no calboost model ({cause}). Make it again with "
+            "`calboost compare`."
+        ) from None
+
+
+def _from_json(plain: Plain) -> SavedModel:
+    schema = Schema.from_plain(plain["schema"])
+    saved = SavedModel(
+        method=str(plain["method"]),
+        model=model_from_json(plain["model"], len(schema.features)),
+        gives_probabilities=bool(plain["gives_probabilities"]),
+        schema=schema,
+        negative=tuple(map(str, plain["classes"]["negative"])),
+        positive=tuple(map(str, plain["classes"]["positive"])),
+        prices=Prices.from_plain(plain["costs"]),
+        spreads=tuple(map(Spread.from_plain, plain["spreads"])),
+        cautions=tuple(map(str, plain["cautions"])),
+        trained_on=tuple(plain["trained_on"]),
+    )
+    has_classes = saved.negative and saved.positive and schema.label
+    if not has_classes or len(saved.spreads) != len(schema.features):
+        raise ValueError("its parts do not fit together")
+    return saved
+
+
+def model_to_json(model: Model) -> Plain:
+    calibrator = model.calibrator
+    return {
+        "members": [{"kind": member.kind} | member.to_json() for member in model.members],
+        "moves_threshold": model.moves_threshold,
+        "base_rate": model.base_rate,
+        "calibrator": calibrator and {"kind": calibrator.kind} | vars(calibrator),
+        "kinds": model.kinds,
+    }
+
+
+def model_from_json(plain: Plain, columns: int) -> Model:
+    kinds = saved_kinds()
+    return Model(
+        members=[kinds[member["kind"]].from_json(member, columns) for member in plain["members"]],
+        moves_threshold=bool(plain["moves_threshold"]),
+        base_rate=float(plain["base_rate"]),
+        calibrator=_calibrator_from_json(plain["calibrator"]) if plain["calibrator"] else None,
+        kinds=int(plain["kinds"]),
+    )
+
+
+def _calibrator_from_json(plain: Plain) -> Calibrator:
+    classes = {row.makes.kind: row.makes for row in CALIBRATIONS.values()}
+    values = {key: np.array(value, float)[()] for key, value in plain.items() if key != "kind"}
+    return classes[plain["kind"]](**values)
+
+
+def json_text(value: object) -> str:
+    return json.dumps(
+        value,
+        default=lambda array: array.tolist(),
+        separators=(",", ":"),
+        ensure_ascii=False,
+        allow_nan=False,
+    )
+
+
+def checksum(plain: Plain) -> str:
+    """Of the values, and not of their spelling, so that the file may be laid out anew."""
+    total = hashlib.sha256()
+    for piece in _as_bytes({key: plain[key] for key in CHECKED}):
+        total.update(piece)
+    return total.hexdigest()
+
+
+def _as_bytes(value: object) -> Iterator[bytes]:
+    if isinstance(value, dict):
+        for key in sorted(value):
+            yield from _as_bytes(key)
+            yield from _as_bytes(value[key])
+    elif isinstance(value, str):
+        yield value.encode() + b"\0"
+    elif isinstance(value, list) and value and isinstance(value[0], str | list | dict):
+        for item in value:
+            yield from _as_bytes(item)
+    else:  # a number, a list of them, or null
+        numbers = np.array(0 if value is None else value, "<f8")
+        yield (numbers + 0.0).tobytes()  # -0.0 is 0.0

@@ -1,0 +1,69 @@
+"""How much the repeats of a split have in common, which widens every interval and test."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import scipy  # its submodules load on first use
+from numpy.typing import ArrayLike
+
+from calboost.data.units import Units
+
+UPPER_END = 0.975  # of a 95% interval
+LEAST_WINDOWS = 1.5  # with fewer, the repeats of a split by time are all but the same
+TINY = 1e-100  # stands for a standard error of 0
+
+
+class Dependence(NamedTuple):
+    """The variance of a mean over n repeats is theirs times 1/n + `overlap`.
+
+    For random splits `overlap` is test rows over the others (Nadeau and Bengio, 2003). `freedom`
+    caps Student's degrees of freedom, where there are few independent groups or windows. At 0
+    the repeats are all but the same, and there is no interval.
+    """
+
+    overlap: float = 0.0
+    freedom: float = math.inf
+
+    def half_width(self, deviation: ArrayLike, n: ArrayLike) -> np.ndarray:
+        """Half of a 95% interval."""
+        error, freedom = self._error(deviation, n)
+        return np.asarray(scipy.special.stdtrit(freedom, UPPER_END) * error)
+
+    def test(self, differences: np.ndarray) -> np.ndarray:
+        """Two-sided p-values, one per column of differences."""
+        if len(differences) < 2 or not self.freedom:
+            return np.ones(differences.shape[1])
+        mean = np.abs(differences.mean(axis=0)).round(12)
+        error, freedom = self._error(differences.std(axis=0, ddof=1), len(differences))
+        t = mean / np.maximum(error, TINY)
+        return np.asarray(2 * scipy.special.stdtr(freedom, -t))
+
+    def _error(self, deviation: ArrayLike, n: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        with np.errstate(divide="ignore"):
+            error = np.asarray(deviation) * np.sqrt(1 / np.asarray(n, float) + self.overlap)
+        return error, np.minimum(np.asarray(n) - 1, self.freedom)
+
+
+def dependence_of(tests: np.ndarray, y: np.ndarray, units: Units, test: float) -> Dependence:
+    """From the test rows of each repeat, and the share that they were meant to be."""
+    overlap = test / (1 - test)
+    freedom = math.inf
+    if units.time is not None:
+        # The test windows hold as much as this many that do not overlap.
+        windows = tests.any(axis=0).sum() / tests.sum(axis=1).mean()
+        if windows > LEAST_WINDOWS:
+            overlap = 1 / (windows - 1)
+            freedom = windows - 1
+        else:
+            overlap = freedom = 0.0
+    if units.group is not None:
+        groups = min(_effective_number(units.group[y]), _effective_number(units.group[~y]))
+        freedom = min(freedom, max(groups - 1, 1))
+    return Dependence(overlap, freedom)
+
+
+def _effective_number(group: np.ndarray) -> float:
+    """Kish's: how many groups of equal size these are worth."""
+    sizes = np.bincount(group).astype(float)
+    return float(sizes.sum() ** 2 / (sizes @ sizes))

@@ -1,0 +1,128 @@
+"""The table of metrics. Each is a function of one repeat's labels, scores, decisions and cost."""
+
+from collections.abc import Callable
+from typing import NamedTuple, get_args
+
+import numpy as np
+
+from calboost.core.costs import Costs
+from calboost.core.recipe import Gives
+
+CLIP = 1e-15  # keeps the log loss finite where a probability is 0 or 1
+SAME = 1e-12  # scores this close are tied, whatever the rounding
+CALIBRATION_BINS = 10
+CONSTANTS = ["all_positive_cost", "all_negative_cost"]
+LEAST_TO_MOST = get_args(Gives)
+
+
+class Outcome:
+    """One repeat's test rows: their labels and costs, and a method's scores and decisions."""
+
+    def __init__(
+        self, y: np.ndarray, score: np.ndarray, predicted: np.ndarray, costs: Costs
+    ) -> None:
+        self.y = y
+        self.score = score
+        self.predicted = predicted
+        self.costs = costs
+        self.tn, self.fp, self.fn, self.tp = np.bincount(2 * y + predicted, minlength=4).tolist()
+
+    @property
+    def cost(self) -> float:
+        """Per row."""
+        return self.costs.total(self.y, self.predicted) / len(self.y)
+
+    @property
+    def constants(self) -> tuple[float, float]:
+        """The same, for calling every row positive, and every row negative."""
+        rows = len(self.y)
+        on_all = self.costs.of_acting_on_all(self.y)
+        on_none = self.costs.of_acting_on_none(self.y)
+        return on_all / rows, on_none / rows
+
+
+class Metric(NamedTuple):
+    label: str
+    sentence: str  # for a reader who does not know it
+    compute: Callable[[Outcome], float]
+    needs: Gives = "decisions"
+
+    def applies(self, gives: Gives) -> bool:
+        return LEAST_TO_MOST.index(gives) >= LEAST_TO_MOST.index(self.needs)
+
+
+def _ratio(top: float, bottom: float) -> float:
+    return top / bottom if bottom else np.nan
+
+
+def _log_loss(o: Outcome) -> float:
+    of_true_class = np.where(o.y, o.score, 1 - o.score)
+    return float(-np.log(np.maximum(of_true_class, CLIP)).mean())
+
+
+def _roc_auc(o: Outcome) -> float:
+    order = o.score.argsort()
+    level = np.append(0, np.diff(o.score[order]) > SAME).cumsum()
+    positives = np.bincount(level, o.y[order])
+    negatives = np.bincount(level, ~o.y[order])
+    wins = (positives * (negatives.cumsum() - negatives / 2)).sum()
+    return _ratio(float(wins), (o.tp + o.fn) * (o.tn + o.fp))
+
+
+def bin_of(p: np.ndarray, count: int) -> np.ndarray:
+    """Which of `count` equal parts of [0, 1] each probability is in."""
+    return np.minimum((p * count).round(9).astype(int), count - 1)
+
+
+def _calibration_error(o: Outcome) -> float:
+    excess = np.bincount(bin_of(o.score, CALIBRATION_BINS), o.score - o.y)
+    return float(np.abs(excess).sum() / len(o.y))
+
+
+METRICS = {
+    "average_cost": Metric(
+        "Average cost",
+        "The cost per row, counting 1 for each false alarm and c for each miss, or a table's own "
+        "costs; lower is better.",
+        lambda o: o.cost,
+    ),
+    "precision": Metric(
+        "Precision",
+        "The share of the rows called positive that are positive.",
+        lambda o: _ratio(o.tp, o.tp + o.fp),
+    ),
+    "recall": Metric(
+        "Recall",
+        "The share of the positive rows that are called positive.",
+        lambda o: _ratio(o.tp, o.tp + o.fn),
+    ),
+    "f_measure": Metric(
+        "F-measure",
+        "The harmonic mean of precision and recall; higher is better.",
+        lambda o: _ratio(2 * o.tp, 2 * o.tp + o.fp + o.fn),
+    ),
+    "brier": Metric(
+        "Brier score",
+        "The mean squared gap between the probability and the label, 1 or 0; lower is better.",
+        lambda o: float(np.mean((o.score - o.y) ** 2)),
+        "probabilities",
+    ),
+    "log_loss": Metric(
+        "Log loss",
+        "The mean of minus the log of the probability given to the true class; lower is better.",
+        _log_loss,
+        "probabilities",
+    ),
+    "roc_auc": Metric(
+        "Area under the ROC curve",
+        "The chance that a positive row scores above a negative one; 0.5 is guessing.",
+        _roc_auc,
+        "scores",
+    ),
+    "calibration_error": Metric(
+        "Calibration error",
+        "How far the probabilities are from the observed rates, over ten bins; lower is better.",
+        _calibration_error,
+        "probabilities",
+    ),
+}

@@ -1,0 +1,98 @@
+"""An experiment's result tables, and the register of the functions that make them.
+
+A function under `@table` is a file of results/, named after the function. It may stand in any
+module of evaluation, replication or deciding.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+
+from calboost.evaluation.dependence import Dependence
+from calboost.evaluation.experiment import BASE, Experiment
+from calboost.evaluation.predictions import TestPredictions
+from calboost.methods.table import METHODS
+
+LEVEL = 0.05  # of every significance test
+
+Tested = Callable[[str, float], Iterable[TestPredictions]]
+
+
+class Results:
+    """The tables by name. Each is got once, when first asked for."""
+
+    def __init__(
+        self,
+        experiment: Experiment,
+        names: Collection[str],
+        get: Callable[[str], pd.DataFrame],
+        tested: Tested = lambda method, c: (),
+    ) -> None:
+        """`names` are the tables that this experiment has. `get` also gives what they are made of.
+
+        While the tables are made, `tested` gives what a method said at a ratio, in each repeat.
+        """
+        self.experiment = experiment
+        self.names = names
+        self.tested = tested
+        self._get = get
+        self._tables: dict[str, pd.DataFrame] = {}
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        if name not in self._tables:
+            self._tables[name] = self._get(name)
+        return self._tables[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.names
+
+    @property
+    def methods(self) -> list[str]:
+        return [method.name for method in self.experiment.methods]
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """What readers see of each method: its own name, if it is the user's or has options."""
+        labels = {}
+        for method in self.experiment.methods:
+            label = METHODS[method.name].label if method.built_in else method.name
+            labels[method.name] = method.name if label in self.methods else label
+        return labels
+
+    def dependence(self, variation: str = BASE) -> dict[str, Dependence]:
+        """By dataset."""
+        splits = self["splits"]
+        rows = splits[splits["variation"] == variation]
+        return {row.dataset: Dependence(row.overlap, row.freedom) for row in rows.itertuples()}
+
+    @cached_property
+    def unvaried(self) -> pd.DataFrame:
+        """The runs under the protocol itself, and not under a variation."""
+        runs = self["runs"]
+        return runs[runs["method"].isin(self.methods)]
+
+
+Make = Callable[[Results], pd.DataFrame]
+When = Callable[[Experiment], bool]
+
+
+class Table(NamedTuple):
+    make: Make
+    when: When
+
+
+TABLES: dict[str, Table] = {}
+
+
+def always(experiment: Experiment) -> bool:
+    return True
+
+
+def table(when: When = always) -> Callable[[Make], Make]:
+    def register(make: Make) -> Make:
+        TABLES[make.__name__] = Table(make, when)
+        return make
+
+    return register

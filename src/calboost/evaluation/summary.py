@@ -1,0 +1,91 @@
+"""The datasets, the runs, and their means with 95% intervals."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from calboost.evaluation.dependence import Dependence
+from calboost.evaluation.experiment import varied
+from calboost.evaluation.metrics import METRICS
+from calboost.evaluation.results import Results, table
+
+KEY = ["dataset", "method", "c"]
+
+
+@table()
+def datasets(results: Results) -> pd.DataFrame:
+    """Table 1. Classes are counted before balancing, and instances after."""
+    records = []
+    for info in results["infos"].itertuples():
+        kept = instances = info.positives + info.negatives
+        if results.experiment.balance_of(info.dataset) == "undersample":
+            instances = 2 * min(info.positives, info.negatives)
+        records.append(
+            {
+                "dataset": info.dataset,
+                "rows_read": info.rows_read,
+                "rows_dropped": info.rows_read - kept,
+                "positives": info.positives,
+                "negatives": info.negatives,
+                "instances": instances,
+                "features": info.features,
+            }
+        )
+    return pd.DataFrame(records)
+
+
+@table()
+def runs(results: Results) -> pd.DataFrame:
+    return results["scores"].sort_values([*KEY, "repeat"], ignore_index=True)
+
+
+@table()
+def splits(results: Results) -> pd.DataFrame:
+    return results["dependence"]
+
+
+def half_widths(stats: pd.DataFrame, shared: Mapping[str, Dependence]) -> np.ndarray:
+    """From each row's `std` and `count`, under the dependence of the dataset in its index."""
+    half = np.empty(len(stats))
+    datasets = stats.index.get_level_values("dataset")
+    for name in datasets.unique():
+        rows = stats[datasets == name]
+        dependence = shared.get(name, Dependence())
+        half[datasets == name] = dependence.half_width(rows["std"].round(14), rows["count"])
+    return half
+
+
+def intervals(long: pd.DataFrame, key: list[str], shared: Mapping[str, Dependence]) -> pd.DataFrame:
+    """The mean of `value` in each group, its interval, and how many values were defined."""
+    stats = long.groupby(key)["value"].agg(["mean", "std", "count"])
+    half = half_widths(stats, shared)
+    bounds = {"ci_low": stats["mean"] - half, "ci_high": stats["mean"] + half}
+    return stats[["mean"]].assign(**bounds, n=stats["count"]).reset_index()
+
+
+@table()
+def summary(results: Results) -> pd.DataFrame:
+    """With the paper's intervals, which take repeats as independent, where splits are random."""
+    long = results["runs"].melt(KEY, list(METRICS), "metric")
+    always = [name for name, metric in METRICS.items() if metric.needs == "decisions"]
+    long = long[long["metric"].isin(always) | long["value"].notna()]
+    tied = results["splits"].query("split != 'random'")["dataset"].tolist()
+    parts = []
+    for variation in results.experiment.protocols:
+        shared = {name: d for name, d in results.dependence(variation).items() if name in tied}
+        rows = long["method"].isin([varied(method, variation) for method in results.methods])
+        parts.append(intervals(long[rows], [*KEY, "metric"], shared))
+    return pd.concat(parts).sort_values([*KEY, "metric"], ignore_index=True)
+
+
+@table()
+def reliability(results: Results) -> pd.DataFrame:
+    """Each bin's mean prediction and positive rate, pooled over the repeats."""
+    bins = results["bins"]
+    sums = bins.groupby(["dataset", "method", "stage", "bin"])[["rows", "total", "positives"]].sum()
+    means = {
+        "predicted": sums["total"] / sums["rows"],
+        "observed": sums["positives"] / sums["rows"],
+    }
+    return sums[["rows"]].assign(**means).reset_index()

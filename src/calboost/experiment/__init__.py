@@ -1,1 +1,0 @@
-"""Internal. Fitting methods to splits, and what they said of the test rows."""

@@ -1,0 +1,1 @@
+"""Boosting: one loop, the variants of its weight update, and its weak learners."""

@@ -1,0 +1,1 @@
+"""The one-feature weak learners: `stump`, and `logistic`, which votes by a threshold too."""

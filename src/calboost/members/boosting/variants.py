@@ -1,0 +1,88 @@
+"""What a variant of AdaBoost is. The variants themselves are rows of the table of methods.
+
+A row's cost c and its agreement u = y h depend only on its label and the learner's vote. So each
+sum over rows is a sum over the four cells of the weighted confusion matrix, and a variant's
+formulas come down to four numbers each. The loop takes those, and knows no variant by name.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Start = Literal["uniform", "cost", "balanced"]
+Cells = tuple[float, float, float, float]
+Formula = Callable[[float, float], float]  # of c and u
+
+TN, FP, FN, TP = range(4)
+RIGHT = 1.0  # the values of u
+WRONG = -1.0
+
+# Where alpha comes from.
+EDGE = 0  # L(sum D top / sum D bottom)
+LEAST_LOSS = 1  # the minimum of sum D exp(-alpha rate u), which also picks the learner
+BY_VOTE = 2  # the log odds of being right, apart for each of the learner's two votes
+BY_LEAF = 3  # none: each leaf has its own value, (W+ - W-) / (W+ + W- + lambda)
+
+# When boosting stops before its last round.
+AT_CHANCE = 0  # no learner has an error below 1/2
+NO_GAIN = 1  # none of those has a positive alpha
+NEVER = 2
+
+
+class Update(NamedTuple):
+    """A variant at one cost ratio. A round multiplies a weight by gain exp(-alpha rate u)."""
+
+    alpha: int
+    stops: int
+    top: Cells
+    bottom: Cells
+    gain: Cells
+    rate: Cells
+
+
+def larger_is_one(c: float, rounds: int) -> tuple[float, float]:
+    return 1 / max(c, 1.0), c / max(c, 1.0)
+
+
+def smaller_is_one(c: float, rounds: int) -> tuple[float, float]:
+    return 1 / min(c, 1.0), c / min(c, 1.0)
+
+
+@dataclass(frozen=True)
+class Variant:
+    """How a variant differs from AdaBoost, whose formulas are the defaults."""
+
+    start: Start = "uniform"
+    costs: Callable[[float, int], tuple[float, float]] = larger_is_one  # a negative's, a positive's
+    alpha: int = EDGE
+    stops: int = AT_CHANCE
+    top: Formula = lambda c, u: u
+    bottom: Formula = lambda c, u: 1.0
+    gain: Formula = lambda c, u: 1.0
+    rate: Formula = lambda c, u: 1.0
+    moves_threshold: bool = False  # whether it cuts s at 1/(1+c), and not where F = 0
+    shrinkage: float = 1.0
+    stream: int = 0  # of random numbers, for a learner that draws its features
+
+    def update(self, c: float, rounds: int) -> Update:
+        negative, positive = self.costs(c, rounds)
+
+        def cells(formula: Formula) -> Cells:
+            tn = formula(negative, RIGHT)
+            fp = formula(negative, WRONG)
+            fn = formula(positive, WRONG)
+            tp = formula(positive, RIGHT)
+            return float(tn), float(fp), float(fn), float(tp)
+
+        return Update(
+            alpha=self.alpha,
+            stops=self.stops,
+            top=cells(self.top),
+            bottom=cells(self.bottom),
+            gain=cells(self.gain),
+            rate=cells(self.rate),
+        )
+
+    @property
+    def learns_costs(self) -> bool:
+        return self.start == "cost" or self.update(2.0, 1) != self.update(1.0, 1)

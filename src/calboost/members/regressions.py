@@ -1,0 +1,191 @@
+"""Ridge logistic regression, on the features or on a Gaussian kernel.
+
+Trees answer in steps, and need many rows to follow a slope. These two follow it at once.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, ClassVar, Self
+
+import numpy as np
+
+from calboost import members
+from calboost.core.member import Candidate, Fitted, Task
+from calboost.core.newton import newton
+from calboost.core.plain import Plain
+from calboost.core.rows import Rows
+from calboost.members.encoding import Encoding, copies, learn_encoding
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_ROWS = 20_000  # that a fit uses
+KNOTS = 64  # of a feature's transform
+FURTHEST = 4  # standard deviations that a transformed value may lie from the mean
+LANDMARKS = 200  # rows that the kernel measures distance from
+JITTER = 1e-3  # added to the diagonal of the landmarks' kernel, so that it can be inverted
+DIRECTIONS = 500  # a wider table is first projected on to this many
+BLOCK = 4096  # rows at a time
+
+
+@members.basis("linear")
+@dataclass(frozen=True)
+class LinearRegression:
+    penalties: tuple[float, ...] = (300, 30, 3, 0.3)  # the held-out rows choose one
+
+    def fit(self, task: Task) -> list[Candidate]:
+        rows, sample, model, rng = _start(task)
+        projection = None
+        if len(model.knots) > DIRECTIONS:
+            some = _some_distinct_rows(model.standardised(sample), DIRECTIONS, rng)
+            projection = np.linalg.qr(some.T)[0].T
+        return _ridge_fits(model, rows, projection, self.penalties)
+
+
+@members.basis("kernel")
+@dataclass(frozen=True)
+class KernelRegression:
+    """It uses Nystroem's features, on which a ridge is the kernel's own penalty."""
+
+    penalties: tuple[float, ...] = (1, 0.1, 0.01)
+
+    def fit(self, task: Task) -> list[Candidate]:
+        rows, sample, model, rng = _start(task)
+        Z = model.standardised(sample)
+        width = float(np.sqrt(Z.var(axis=1).sum())) or 1.0
+        some = _some_distinct_rows(Z, LANDMARKS, rng)
+        model = replace(model, landmarks=some / width, width=width)
+        gram = _kernel(some / width, some.T / width) + JITTER * np.eye(len(some))
+        projection = np.linalg.inv(np.linalg.cholesky(gram))
+        return _ridge_fits(model, rows, projection, self.penalties)
+
+
+@members.saved
+@dataclass(frozen=True)
+class Regression(Fitted):
+    """Either of them, fitted. Its raw score is its log odds."""
+
+    encoding: Encoding
+    knots: list[np.ndarray]  # by feature: its values, and what they become
+    landmarks: np.ndarray | None  # in units of the kernel's width
+    width: float
+    coefficients: np.ndarray  # the last is the intercept
+
+    kind: ClassVar[str] = "smooth"
+
+    def standardised(self, X: np.ndarray) -> np.ndarray:
+        """By feature and row."""
+        features = np.array(self.encoding(X).T, float, order="C")
+        for feature, (values, transformed) in zip(features, self.knots):
+            feature[:] = np.interp(feature, values, transformed)
+        return features
+
+    def features(self, X: np.ndarray) -> np.ndarray:
+        """What the coefficients multiply, by feature and row."""
+        Z = self.standardised(X)
+        if self.landmarks is None:
+            return Z
+        Z /= self.width
+        return _kernel(self.landmarks, Z)
+
+    def raw_score(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+        slopes = self.coefficients[:-1]
+        intercept = self.coefficients[-1]
+        log_odds = np.empty(len(X))
+        for start in range(0, len(X), BLOCK):
+            block = slice(start, start + BLOCK)
+            log_odds[block] = slopes @ self.features(X[block]) + intercept
+        return log_odds
+
+    def to_json(self) -> Plain:
+        return vars(self) | {"encoding": self.encoding.to_json()}
+
+    @classmethod
+    def from_json(cls, plain: Plain, columns: int) -> Self:
+        landmarks = plain["landmarks"]
+        return cls(
+            encoding=Encoding.from_json(plain["encoding"], columns),
+            knots=[np.array(knots, float) for knots in plain["knots"]],
+            landmarks=None if landmarks is None else np.array(landmarks, float),
+            width=float(plain["width"]),
+            coefficients=np.array(plain["coefficients"], float),
+        )
+
+
+def _start(task: Task) -> tuple[Rows, np.ndarray, Regression, np.random.RandomState]:
+    """The rows to fit, a sample that stands for all, and a model that has only its transforms."""
+    rows = task.training_rows()
+    rng = np.random.RandomState((task.seed + task.fold) % 2**32)
+    encoding = learn_encoding(rows)
+    sample = copies(rows.X, rows.weight)[:: 1 + len(rows.y) // MOST_ROWS]
+    if len(rows.y) > MOST_ROWS:
+        rows = _thinned(rows, rng)
+    knots = [_knots(feature) for feature in encoding(sample).T]
+    return rows, sample, Regression(encoding, knots, None, 1.0, np.empty(0)), rng
+
+
+def _thinned(rows: Rows, rng: np.random.RandomState) -> Rows:
+    """MOST_ROWS rows, as evenly from the two classes as they allow, and weighted to match."""
+    smaller, larger = sorted((np.flatnonzero(~rows.y), np.flatnonzero(rows.y)), key=len)
+    from_smaller = rng.permutation(smaller)[: MOST_ROWS // 2]
+    from_larger = rng.permutation(larger)[: MOST_ROWS - len(from_smaller)]
+    stands_for = np.repeat(
+        [len(smaller) / len(from_smaller), len(larger) / len(from_larger)],
+        [len(from_smaller), len(from_larger)],
+    )
+    chosen = rows.select(np.concatenate([from_smaller, from_larger]))
+    return replace(chosen, weight=chosen.weight * stands_for * MOST_ROWS / len(rows.y))
+
+
+def _knots(feature: np.ndarray) -> np.ndarray:
+    """Values become the log odds of their rank, standardised, so no outlier has much pull."""
+    values, counts = np.unique(feature, return_counts=True)
+    if len(values) > 2:
+        rank = (counts.cumsum() - counts / 2) / len(feature)
+        z = np.log(rank / (1 - rank))
+        z = z - np.average(z, weights=counts)
+        z = np.clip(z / np.sqrt(np.average(z * z, weights=counts)), -FURTHEST, FURTHEST)
+    else:  # an indicator, whose two values lie 2 apart
+        z = 2.0 * np.arange(len(values))
+        z = z - np.average(z, weights=counts)
+    knots = np.array([values, z], float)
+    if len(values) <= KNOTS:
+        return knots
+    evenly_spaced = np.linspace(z[0], z[-1], KNOTS) - 1e-9
+    return knots[:, np.unique(z.searchsorted(evenly_spaced))]
+
+
+def _some_distinct_rows(Z: np.ndarray, count: int, rng: np.random.RandomState) -> np.ndarray:
+    distinct = np.unique(Z.T, axis=0)
+    return np.asarray(distinct[rng.permutation(len(distinct))[:count]])
+
+
+def _kernel(landmarks: np.ndarray, Z: np.ndarray) -> np.ndarray:
+    """exp of minus the squared distance, by landmark and row."""
+    nearness = (2 * landmarks) @ Z
+    nearness -= (landmarks**2).sum(axis=1)[:, None]
+    nearness -= (Z**2).sum(axis=0)
+    return np.asarray(np.exp(nearness, out=nearness))
+
+
+def _ridge_fits(
+    model: Regression, rows: Rows, projection: np.ndarray | None, penalties: tuple[float, ...]
+) -> list[Candidate]:
+    """One for each penalty. Each starts from the one before."""
+    features = len(model.knots) if projection is None else len(projection)
+    Z = np.ones((features + 1, len(rows.y)))  # the last is the intercept's
+    for start in range(0, len(rows.y), BLOCK):
+        block = slice(start, start + BLOCK)
+        found = model.features(rows.X[block])
+        Z[:-1, block] = found if projection is None else projection @ found
+
+    total = rows.weight.sum()
+    ridge = np.diag(np.append(np.ones(features), 0.0)) / total
+    b = np.zeros(features + 1)
+    candidates = []
+    for penalty in penalties:
+        b = newton(Z, rows.y, rows.weight / total, penalty * ridge, b)
+        slopes = b[:-1] if projection is None else b[:-1] @ projection
+        candidates.append(Candidate(replace(model, coefficients=np.append(slopes, b[-1]))))
+    return candidates

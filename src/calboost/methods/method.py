@@ -1,0 +1,206 @@
+"""A method: a row of the table, or one that a user has put together."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields, replace
+
+from calboost.core.member import Member
+from calboost.core.plain import Plain
+from calboost.core.recipe import Gives, Recipe
+from calboost.members import bases
+from calboost.members.boosting.booster import DEFAULT_DEPTH, Booster, Learner
+from calboost.members.boosting.variants import BY_LEAF, Start, Variant
+from calboost.members.classifier import Classifier
+from calboost.methods.table import BUILT_IN, METHODS, VARIANTS
+
+UNNAMED = "member"  # the name of a blend's member that has none
+
+
+@dataclass(frozen=True)
+class Boosting:
+    """How an experiment boosts, wherever a method does not say."""
+
+    learner: Learner = "logistic"
+    rounds: int = 100
+    depth: int = DEFAULT_DEPTH
+    reconstructed: bool = False  # whether to follow the reconstruction of the authors' code
+    random_feature: bool = False  # whether each round draws one feature
+    start_2016: bool = False  # whether CSB2 and AdaC2 start from the costs
+
+
+PAPERS_BOOSTING = Boosting()
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    # A booster. What is None follows the variant, or the experiment.
+    variant: str = "adaboost"
+    learner: Learner | None = None
+    rounds: int | None = None
+    start: Start | None = None
+    shrinkage: float | None = None
+    max_bins: int | None = None
+    depth: int | None = None
+    randomised: bool = False
+    feature_share: float = 1.0
+    choose_rounds: bool = False
+    # Or a scikit-learn classifier.
+    estimator: str | None = None
+    params: Plain = field(default_factory=dict)
+    cost_parameter: str | None = None
+    standardise: bool = False
+    # Or a member that takes no options, or a blend of several of these.
+    basis: str | None = None
+    members: tuple[Method, ...] = ()
+    # Any of them.
+    calibration: str | None = None
+    cv: int | None = None
+
+    @classmethod
+    def of(cls, entry: str | Plain) -> Method:
+        """From a name or from options. A built-in name brings its own, under those given."""
+        if isinstance(entry, str):
+            entry = {"name": entry}
+        name = entry.get("name", UNNAMED)
+        options = {"name": name} | BUILT_IN.get(name, {}) | entry
+        options["members"] = tuple(map(cls.of, options.get("members", ())))
+        return cls(**options)
+
+    def options(self) -> Plain:
+        """The reverse: its name, and whatever is not the default or belongs to that name."""
+        plain = Method(self.name)
+        brought = {"name", *BUILT_IN.get(self.name, ())}
+        options = {}
+        for option in fields(self):
+            value = getattr(self, option.name)
+            if option.name in brought or value != getattr(plain, option.name):
+                options[option.name] = value
+        if "members" in options:
+            options["members"] = [member.options() for member in self.members]
+        return options
+
+    @property
+    def built_in(self) -> bool:
+        """Whether this is a built-in method with no option changed."""
+        return self.name in BUILT_IN and self == Method.of(self.name)
+
+    @property
+    def leaves(self) -> list[Method]:
+        """Itself or, in a blend, its members and theirs."""
+        return [leaf for member in self.members for leaf in member.leaves] or [self]
+
+    @property
+    def is_booster(self) -> bool:
+        return not (self.estimator or self.basis or self.members)
+
+    @property
+    def can_be_saved(self) -> bool:
+        """A scikit-learn model cannot, as loading one would have to run its code."""
+        return not any(leaf.estimator for leaf in self.leaves)
+
+    @property
+    def learns_costs(self) -> bool:
+        if self.cost_parameter or self.start == "cost":
+            return True
+        return VARIANTS[self.variant].learns_costs
+
+    def import_paths(self) -> list[str]:
+        """Those of the scikit-learn classifiers in it."""
+        classifiers = [leaf.classifier(1.0) for leaf in self.leaves if leaf.estimator]
+        return [path for classifier in classifiers for path in classifier.import_paths()]
+
+    def classifier(self, c: float, calibrated: bool = False) -> Classifier:
+        return Classifier(
+            estimator=str(self.estimator),
+            params=self.params,
+            standardise=self.standardise,
+            cost_parameter=self.cost_parameter,
+            cost=c if self.cost_parameter else None,
+            calibrated=calibrated or bool(self.calibration),
+            name=self.name,
+        )
+
+    def recipe(self, c: float = 1.0, boosting: Boosting = PAPERS_BOOSTING) -> Recipe:
+        """Where training takes no costs, every c gives the same recipe, and so shares one fit."""
+        if self.is_booster:
+            return self._booster_recipe(c, boosting)
+        calibrated = bool(self.calibration)
+        members = tuple(leaf.member(c, boosting, calibrated) for leaf in self.leaves)
+        cost = c if self.cost_parameter else None
+        if cost and not calibrated:
+            return Recipe(members, moves_threshold=False, cost=cost, gives="decisions")
+        least_squares = isinstance(members[0], Booster) and members[0].authors
+        return Recipe(
+            members,
+            self.calibration,
+            self.cv,
+            cost=cost,
+            gives="probabilities",
+            least_squares=least_squares,
+        )
+
+    def member(self, c: float, boosting: Boosting, calibrated: bool) -> Member:
+        """What it trains, if it is no blend."""
+        if self.estimator:
+            return self.classifier(c, calibrated)
+        if self.basis:
+            return bases()[self.basis]
+        return self._booster(c, boosting)
+
+    def _variant(self, boosting: Boosting) -> Variant:
+        variant = VARIANTS[self.variant]
+        in_2016 = METHODS[self.variant].in_2016 or {}
+        if boosting.reconstructed:
+            variant = replace(variant, **in_2016)
+        elif boosting.start_2016:
+            variant = replace(variant, start=in_2016.get("start", variant.start))
+        return replace(variant, start=self.start or variant.start)
+
+    def _booster(self, c: float, boosting: Boosting) -> Booster:
+        variant = self._variant(boosting)
+        c = float(c) if variant.learns_costs else 1.0
+        learner = self.learner or boosting.learner
+        rounds = self.rounds or boosting.rounds
+        starts = {"uniform": (1.0, 1.0), "cost": variant.costs(c, rounds), "balanced": None}
+        authors = boosting.reconstructed and learner == "logistic"
+        draws_features = authors or boosting.random_feature
+        booster = Booster(
+            update=variant.update(c, rounds),
+            start=starts[variant.start],
+            learner=learner,
+            rounds=rounds,
+            shrinkage=self.shrinkage or variant.shrinkage,
+            max_bins=self.max_bins,
+            chooses_rounds=self.choose_rounds,
+            stream=(variant.stream, variant.start, c) if draws_features else None,
+            authors=authors,
+        )
+        if learner != "tree":
+            return booster
+        return replace(
+            booster,
+            depth=self.depth or boosting.depth,
+            randomised=self.randomised,
+            feature_share=self.feature_share,
+        )
+
+    def _booster_recipe(self, c: float, boosting: Boosting) -> Recipe:
+        variant = self._variant(boosting)
+        booster = self._booster(c, boosting)
+        cost = float(c) if variant.learns_costs else None
+        if self.calibration:
+            return Recipe(
+                (booster,),
+                self.calibration,
+                self.cv,
+                cost=cost,
+                gives="probabilities",
+                balanced=variant.start == "balanced" and not booster.authors,
+                least_squares=booster.authors,
+            )
+        if variant.alpha != BY_LEAF:
+            return Recipe((booster,), moves_threshold=variant.moves_threshold, cost=cost)
+        # Gentle AdaBoost's vote is half the log odds, with the tilt that its start gave it.
+        gives: Gives = "probabilities" if variant.start == "uniform" else "scores"
+        return Recipe((booster,), moves_threshold=not cost, cost=cost, gives=gives)

@@ -1,0 +1,84 @@
+"""One file, or several, as one table."""
+
+import io
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from calboost.core.errors import InputError, about, listing
+from calboost.files import DAMAGED
+from calboost.reading import formats
+from calboost.reading.columns import Column, fold, is_numeric
+from calboost.reading.formats.text import read_text
+from calboost.reading.layout import find_table
+from calboost.reading.numbers import decimal_mark
+from calboost.reading.options import ReadOptions
+from calboost.reading.table import Grid, Table
+from calboost.reading.tidy import tidy
+
+MARK_SAMPLE = 10_000  # a column's different values that are searched for the decimal mark
+
+
+def read_file(path: Path, options: ReadOptions) -> Table:
+    """The format is told from the content, since a download's name may say nothing."""
+    try:
+        with path.open("rb") as file:
+            options.check_size(file.seek(0, io.SEEK_END))
+            read = formats.reader_for(file) or read_text
+            return tidy(read(file, options))
+    except FileNotFoundError:
+        raise InputError(f"There is no such file (looked for {path.absolute()}).") from None
+    except InputError:
+        raise
+    except DAMAGED as error:
+        raise InputError(f"The file is damaged or cannot be read: {error}") from None
+
+
+def read_files(paths: list[Path], options: ReadOptions) -> Table:
+    """Read the files and stack them, matching columns by name where they have names."""
+    tables = []
+    for path in paths:
+        with about(path.name):
+            tables.append(read_file(path, options))
+
+    stacked = tables[0]
+    wanted = [fold(name) for name in stacked.names]
+    blocks = [stacked.cells]
+    for path, table in zip(paths[1:], tables[1:]):
+        names = [fold(name) for name in table.names]
+        if sorted(names) != sorted(wanted):
+            differing = listing(sorted(set(names) ^ set(wanted))) or "their number"
+            raise InputError(f"{path.name} and {paths[0].name} differ in columns: {differing}.")
+        place_when_sorted = np.argsort(np.argsort(wanted, kind="stable"))
+        order = np.argsort(names, kind="stable")[place_when_sorted]
+        cells = table.cells.iloc[:, order].set_axis(stacked.cells.columns, axis=1)
+        blocks.append(cells.set_axis([f"{line} of {path.name}" for line in cells.index]))
+        stacked.notices += [replace(notice, source=path.name) for notice in table.notices]
+
+    stacked.cells = pd.concat(blocks)
+    if len(stacked.cells) < 2:
+        raise InputError("Too few rows: there is at most one.")
+    return stacked
+
+
+def read_bundled(name: str, options: ReadOptions) -> Table:
+    """A dataset inside scikit-learn, with its class names in the column `target`."""
+    from sklearn import datasets
+
+    bunch = getattr(datasets, f"load_{name}")(as_frame=True)
+    frame = bunch.data.assign(target=bunch.target_names[bunch.target])
+    return find_table(Grid.of_frame(frame, f"scikit-learn's {name}"), options)
+
+
+def decimal_of(table: Table, options: ReadOptions, measured: set[int]) -> str:
+    """The decimal mark, going by the columns that are measured."""
+    if known := options.decimal or table.decimal:
+        return known
+    columns = [cells for j, cells in table.cells.items() if j in measured and not is_numeric(cells)]
+    has_commas = any(cells.astype(str).str.contains(",", regex=False).any() for cells in columns)
+    if table.sep != ";" and not has_commas:
+        return "."
+    written = [Column.of(cells).written[:MARK_SAMPLE].tolist() for cells in columns]
+    return decimal_mark(written, table.sep) or "."

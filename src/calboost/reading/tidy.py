@@ -1,0 +1,70 @@
+"""Taking out of a table what is no row: blank lines, a header that stands again, and totals."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from calboost.core.notice import Notice
+from calboost.reading.columns import Column, spell
+from calboost.reading.layout import without_blank_rows
+from calboost.reading.table import Table
+
+TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal)\b\S*(?: \S+){0,2}")
+MEAN = re.compile(r"(?i)(?:average|mean):?")  # only in the first column, as it may be a category
+MOST_TOTALS = 3  # rows of totals below a table, such as a sum, a mean and a grand total
+OUTSIZE = 1.5  # times the greatest value above it, from which a number looks like a sum
+SAMPLE = 1000  # rows searched for that greatest value
+
+
+def tidy(table: Table) -> Table:
+    cells = without_blank_rows(table.cells)
+    repeated = _repeated_headers(cells, table.names)
+    if len(repeated):
+        cells = cells.drop(repeated)
+        table.description += f", and {len(repeated)} time(s) more"
+    while len(cells) > 2 and (word := _total_in_last_row(cells)):
+        finding = "Line {line} is left out: it says {word!r}."
+        facts: dict[str, float | str] = {"line": int(cells.index[-1]), "word": word}
+        table.notices.append(Notice("total_row", finding, numbers=facts))
+        cells = cells[:-1]
+    if (cells.dtypes == "object").any():
+        cells = cells.infer_objects()
+    table.cells = cells
+    return table
+
+
+def _repeated_headers(cells: pd.DataFrame, names: list[str]) -> pd.Index:
+    """The lines that spell every column's name."""
+    named = {j: name.lower() for j, name in enumerate(names) if name}
+    if not named or any(cells[j].dtype.kind != "O" for j in named):
+        return cells.index[:0]
+    for j, name in named.items():
+        if cells.empty:
+            break
+        spelled = cells[j].astype(str).str.strip("\ufeff\"' ").str.lower()
+        cells = cells[spelled == name]
+    return cells.index
+
+
+def _total_in_last_row(cells: pd.DataFrame) -> str | None:
+    """The word stands nowhere above, and its row has an empty cell or an outsize number."""
+    last = [spell(cell) for cell in cells.iloc[-1]]
+    for j, cell in enumerate(last):
+        pattern = MEAN if j == 0 and MEAN.fullmatch(cell) else TOTAL
+        if not pattern.fullmatch(cell):
+            continue
+        above = cells[j][:-MOST_TOTALS].astype(str)
+        if above.str.fullmatch(pattern.pattern).any():
+            continue
+        if "" in last or any(_ends_outsize(cells[k]) for k in cells):
+            return cell
+        return None
+    return None
+
+
+def _ends_outsize(cells: pd.Series) -> bool:
+    column = Column.of(cells[-SAMPLE:])
+    by_either_mark = np.fmin(column.numbers("."), column.numbers(","))
+    sizes = np.abs(column.by_row(by_either_mark))
+    return bool(sizes[-1] > OUTSIZE * np.fmax.reduce(sizes[:-1]))

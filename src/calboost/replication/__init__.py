@@ -1,0 +1,1 @@
+"""What is about the papers: their claims, their published numbers, and class balancing."""

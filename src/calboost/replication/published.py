@@ -1,0 +1,72 @@
+"""Our numbers beside those of the two papers. data/published/README.md defines the measures."""
+
+import pandas as pd
+
+from calboost.evaluation.brier import areas, is_2016
+from calboost.evaluation.experiment import Experiment, varied
+from calboost.evaluation.results import Results, table
+from calboost.evaluation.summary import KEY
+
+SLACK = 0.002  # for reading values off a plot
+
+
+def is_2015(experiment: Experiment) -> bool:
+    return experiment.replicates == 2015
+
+
+@table(when=is_2015)
+def agreement(results: Results) -> pd.DataFrame:
+    return beside(results["summary"], results["figures_2015"])
+
+
+@table(when=lambda experiment: is_2015(experiment) and bool(experiment.variations))
+def readings(results: Results) -> pd.DataFrame:
+    """How well each variation of the protocol agrees with the published points."""
+    summary = results["summary"]
+    records = []
+    for variation in sorted(results.experiment.protocols):
+        names = {varied(method, variation): method for method in results.methods}
+        rows = summary.assign(method=summary["method"].map(names))
+        records.append((variation, *score(beside(rows, results["figures_2015"]))))
+    return pd.DataFrame(records, columns=["variation", "points", "agree", "cost_error"])
+
+
+def beside(summary: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
+    """A row for each published point that the summary has too."""
+    names = {"mean": "published", "ci95_half_width": "published_half_width"}
+    rows = summary.merge(points.rename(columns=names), on=[*KEY, "metric"])
+    rows["half_width"] = (rows["ci_high"] - rows["ci_low"]) / 2
+    allowed = rows["half_width"] + rows["published_half_width"] + SLACK
+    rows["agrees"] = (rows["mean"] - rows["published"]).abs() <= allowed
+    values = ["mean", "half_width", "published", "published_half_width", "agrees"]
+    return rows[[*KEY, "metric", *values]]
+
+
+def score(agreement: pd.DataFrame) -> tuple[int, int, float]:
+    """The points, how many agree, and the mean absolute error of average cost."""
+    costs = agreement[agreement["metric"] == "average_cost"]
+    error = float((costs["mean"] - costs["published"]).abs().mean())
+    return len(agreement), int(agreement["agrees"].sum()), error
+
+
+@table(when=is_2016)
+def brier_areas(results: Results) -> pd.DataFrame:
+    """Our areas and the published ones, each ranked within its dataset."""
+    ours = areas(results["brier_curves"]).round(12).rename("area").reset_index()
+    theirs = results["brier_areas_2016"].rename(columns={"area": "published"})
+    both = ours.merge(theirs, on=["dataset", "method"])
+    ranks = both.groupby("dataset")[["area", "published"]].rank()
+    return both.assign(rank=ranks["area"], published_rank=ranks["published"])
+
+
+def rank_correlation(areas: pd.DataFrame) -> float:
+    """Spearman's, between our order of the methods by mean rank and the published order."""
+    order = areas.groupby("method")[["rank", "published_rank"]].mean().round(10)
+    return float(order.corr("spearman").iloc[0, 1])
+
+
+def csada_echo(published: pd.DataFrame) -> tuple[float, float]:
+    """By how much the published areas of csada exceed adac1's, and how the two correlate."""
+    by_method = published.pivot(index="dataset", columns="method", values="area")
+    excess = (by_method["csada"] - by_method["adac1"]).mean()
+    return float(excess), float(by_method["csada"].corr(by_method["adac1"]))

@@ -1,0 +1,1 @@
+"""What every experiment shows: which method costs least."""

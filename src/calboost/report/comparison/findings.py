@@ -1,0 +1,92 @@
+"""The sentences that say which method costs least."""
+
+import pandas as pd
+
+from calboost.evaluation.comparisons import beaten_by, has_winner
+from calboost.evaluation.results import LEVEL, Results
+from calboost.report.words import count, number, p_is, series
+
+MOST_NAMED = 3  # rivals in one sentence
+
+
+def cheapest(results: Results) -> list[str]:
+    best = results["ranking"].drop_duplicates(["dataset", "c"])
+    if len(results.experiment.datasets) > 1:
+        return [_across_datasets(results, best)]
+    middle = len(best) // 2
+    places = {0, middle, len(best) - 1}
+    if "savings" in results:  # whose own sentences are about the middle ratio
+        places.remove(middle)
+    return [_at_one_ratio(results, best.iloc[place]) for place in sorted(places)]
+
+
+def _across_datasets(results: Results, best: pd.DataFrame) -> str:
+    if not has_winner(results["ranking"]):
+        return "No method clearly beats the constant answer on any dataset, so there is no winner."
+    ranks = results["ranks"]
+    labels = results.labels
+    first = ranks.iloc[0]
+    if len(ranks) == 1:
+        wins = (best["p_constant"] < LEVEL).sum()
+        return (
+            f"{labels[first['method']]} clearly beats the constant answer in {wins} of "
+            f"{len(best)} cases."
+        )
+    leaders = series(ranks["method"][ranks["mean_rank"] == first["mean_rank"]].map(labels))
+    behind = clearly_behind(results, first["method"])
+    if not behind:
+        rivals = "no other method"
+    elif len(behind) <= MOST_NAMED:
+        rivals = series(labels[method] for method in behind)
+    else:
+        rivals = f"{len(behind)} of the others"
+    return (
+        f"Across {first['datasets']} datasets, the best mean rank is {first['mean_rank']:.2f} "
+        f"among {len(ranks)} methods, for {leaders}. That is clearly ahead of {rivals} "
+        f"(Friedman's test of all the ranks: {p_is(first['friedman_p'])})."
+    )
+
+
+def _at_one_ratio(results: Results, best: pd.Series) -> str:
+    c = best["c"]
+    ranking = results["ranking"]
+    if not has_winner(ranking[ranking["c"] == c]):
+        return (
+            f"At c = {c:g}, no method clearly beats the constant answer, which costs "
+            f"{number(best['constant'])}. So there is no winner."
+        )
+    cost = number(best["mean"])
+    if pd.notna(best["ci_low"]):
+        cost += f" (95% interval {number(best['ci_low'])} to {number(best['ci_high'])})"
+    label = results.labels[best["method"]]
+    sentences = [f"At c = {c:g}, {label} has the lowest average cost, {cost}."]
+    if len(results.methods) > 1:
+        beaten = beaten_by(best["method"], results["comparisons"], c)
+        rivals = count(len(results.methods) - 1, "other method")
+        sentences.append(f"It is clearly cheaper than {len(beaten)} of the {rivals}.")
+    sentences.append(f"The cheaper constant answer costs {number(best['constant'])}.")
+    return " ".join(sentences)
+
+
+def clearly_behind(results: Results, method: str) -> list[str]:
+    """The methods whose mean rank is significantly worse, once Friedman's test has rejected."""
+    ranks_differ = results["ranks"]["friedman_p"].iloc[0] < LEVEL
+    if not ranks_differ:
+        return []
+    pairs = results["rank_pairs"]
+    return list(pairs["other"][(pairs["method"] == method) & (pairs["p"] < LEVEL)])
+
+
+def all_positive(results: Results) -> list[str]:
+    """A warning about the methods that give up and call every row positive."""
+    cases = results["ranking"].query("method != 'constant'")
+    in_most_repeats = cases["all_positive"] > 0.5
+    counts = in_most_repeats.groupby(cases["method"]).agg(["sum", "size"])
+    named = [f"{results.labels[method]} in {n}" for method, n in counts["sum"].items() if n]
+    if not named:
+        return []
+    return [
+        "Some methods give up, and call every row positive in most repeats. Of the "
+        f"{count(counts['size'].iloc[0], 'case')} of a dataset and a ratio, that is so for "
+        f"{series(named)}."
+    ]

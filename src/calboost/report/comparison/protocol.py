@@ -1,0 +1,170 @@
+"""The methods and the protocol in plain sentences."""
+
+from calboost.core.calibration import holds_out
+from calboost.evaluation.experiment import Design, Experiment
+from calboost.evaluation.results import Results
+from calboost.methods.method import Method
+from calboost.methods.table import METHODS
+from calboost.report.words import count, over, series
+
+BALANCING = {"none": "kept the class balance", "undersample": "undersampled the larger class"}
+FILLED = "a gap was flagged, and filled from the training rows for a learner that needs numbers."
+
+
+def explain(method: Method) -> str:
+    """A built-in method's sentence, or what a configured one is made of."""
+    if method.built_in:
+        return METHODS[method.name].sentence
+    if method.members:
+        what = "A blend, calibrated, with its threshold moved to 1/(1+c)."
+    elif method.basis:
+        what = "A smooth logistic regression, calibrated, with its threshold moved to 1/(1+c)."
+    elif method.cost_parameter and not method.calibration:
+        what = f"The classifier {method.estimator}, which is told c and decides by itself."
+    elif method.estimator:
+        what = f"The classifier {method.estimator}, with its threshold moved to 1/(1+c)."
+    else:
+        row = METHODS[method.variant]
+        what = f"A form of {row.label}. {row.sentence}"
+    options = [
+        f"{key}: {value}"
+        for key, value in method.options().items()
+        if key not in ("name", "variant", "estimator")
+    ]
+    return f"{what} Its options are {'; '.join(options)}." if options else what
+
+
+def priced(experiment: Experiment) -> str:
+    """How costs in money are handled."""
+    sentences = []
+    for name in experiment.priced:
+        miss = _cost(experiment.datasets[name].miss_cost)
+        alarm = _cost(experiment.datasets[name].alarm_cost)
+        sentences.append(f"On {name}, a miss cost {miss} and a false alarm {alarm}.")
+    sentences.append("There c is the ratio of their means.")
+    sentences.append("Methods that move the threshold cut each row at its own ratio.")
+
+    trained = [method.name for method in experiment.methods if method.learns_costs]
+    if trained:
+        sentences.append(f"These trained on the mean ratio: {series(trained)}.")
+    heedless = [
+        method.name
+        for method in experiment.methods
+        if not (method.learns_costs or experiment.recipe(method).moves_threshold)
+    ]
+    if heedless:
+        sentences.append(f"These ignored the costs: {series(heedless)}.")
+    if any(method.name == "constant" for method in experiment.methods):
+        sentences.append(
+            "The method constant gave all rows one probability, so it shows what costs alone save."
+        )
+    return " ".join(sentences)
+
+
+def protocol(results: Results) -> str:
+    """A paragraph for a paper's methods section."""
+    experiment = results.experiment
+    methods = series(results.labels.values())
+    sentences = [f"We ran {methods} on {count(len(experiment.datasets), 'dataset')}."]
+    if experiment.ratios:
+        costs = series(f"{c:.4g}" for c in experiment.costs)
+        sentences.append(f"A missed positive cost c and a false alarm 1, for c = {costs}.")
+    if experiment.priced:
+        sentences.append(priced(experiment))
+    sentences.append(_gaps(experiment))
+    sentences += _splits(experiment)
+    sentences += _fits(experiment)
+    sentences += _statistics(results)
+    return " ".join(sentences)
+
+
+def ranked_by(results: Results) -> str:
+    if "brier_curves" in results:
+        return "their area under the Brier curve"
+    return f"their average cost divided by 1 + c, {over(results.experiment)}"
+
+
+def _cost(given: float | str | None) -> str:
+    return f"{given:.10g}" if isinstance(given, float) else f"the row's {given}"
+
+
+def _gaps(experiment: Experiment) -> str:
+    kept = [name for name, design in experiment.datasets.items() if design.keeps_gaps]
+    if not kept:
+        return "Rows with a missing value were dropped."
+    if len(kept) == len(experiment.datasets):
+        return f"Rows with a missing value were kept: {FILLED}"
+    return f"Rows with a missing value were dropped, except on {series(kept)}: there {FILLED}"
+
+
+def _splits(experiment: Experiment) -> list[str]:
+    """The commonest way in which the datasets are balanced and split, and then the others."""
+    splitting = experiment.protocol.splitting
+    datasets: dict[tuple[str, str], list[str]] = {}
+    for name, design in experiment.datasets.items():
+        way = BALANCING[experiment.balance_of(name)], _what_is_split(design, splitting.stratify)
+        datasets.setdefault(way, []).append(name)
+    commonest, *others = sorted(datasets, key=lambda way: -len(datasets[way]))
+
+    train = 1 - splitting.validation - splitting.test
+    sentences = [
+        f"Each of {count(splitting.repeats, 'repeat')} (seed {splitting.seed}) {commonest[0]}, "
+        f"then split {commonest[1]} into {100 * train:g}% for training, "
+        f"{100 * splitting.validation:g}% for validation and {100 * splitting.test:g}% for testing."
+    ]
+    for way in others:
+        sentences.append(f"On {series(datasets[way])}, it {way[0]} and split {way[1]}.")
+    return [*sentences, "Every method and ratio saw the same splits."]
+
+
+def _what_is_split(design: Design, stratify: bool) -> str:
+    window = "a rolling window of half the rows in order of time"
+    if design.by_time and design.by_group:
+        return f"{window}, with each group in one part,"
+    if design.by_time:
+        return window
+    if design.by_group:
+        return "whole groups at random"
+    return "the rows at random within each class" if stratify else "the rows at random"
+
+
+def _fits(experiment: Experiment) -> list[str]:
+    methods = experiment.methods
+    sentences = []
+    if any(holds_out(method.calibration) and not method.cv for method in methods):
+        sentences.append("Calibrators were fitted to the validation rows, unless cross-fitted.")
+    if experiment.protocol.train_on_validation:
+        sentences.append("Methods that hold no rows out trained on the validation rows too.")
+    if any(method.is_booster for method in methods):
+        boosting = experiment.protocol.boosting
+        learners = {
+            "logistic": "one-feature logistic regressions",
+            "stump": "decision stumps",
+            "tree": f"trees of depth {boosting.depth}",
+        }
+        rounds = count(boosting.rounds, "round")
+        clauses = [f"Boosters ran for up to {rounds} of {learners[boosting.learner]}"]
+        if boosting.reconstructed:
+            clauses.append("in a reconstruction of the original authors' code")
+        if any(method.rounds or method.learner for method in methods):
+            clauses.append("unless a method sets its own")
+        sentences.append(f"{', '.join(clauses)}.")
+    return sentences
+
+
+def _statistics(results: Results) -> list[str]:
+    sentences = [
+        "Intervals of the average cost and paired t-tests were corrected for the rows that repeats "
+        "share (Nadeau and Bengio, 2003), with Holm's correction over the pairs of methods."
+    ]
+    if (results["splits"]["split"] != "random").any():
+        sentences.append(
+            "In splits by group or time, the degrees of freedom were those of the independent "
+            "groups or windows."
+        )
+    if len(results.experiment.datasets) > 1 and len(results.methods) > 1:
+        sentences.append(
+            f"Across datasets, methods were ranked by {ranked_by(results)}, and compared by "
+            "permutation forms of Friedman's and Nemenyi's tests, at the 5% level."
+        )
+    return sentences

@@ -1,0 +1,50 @@
+"""One dataset's results as plain text."""
+
+import pandas as pd
+
+from calboost.evaluation.comparisons import beaten_by, has_winner
+
+
+def results_text(ranking: pd.DataFrame, comparisons: pd.DataFrame, priced: bool = False) -> str:
+    lines = []
+    for c, rows in ranking.groupby("c"):
+        if priced:
+            heading = f". Methods that train on costs use the mean ratio, {c:.4g}"
+        else:
+            heading = f", where a missed positive costs {c:g} and a false alarm 1"
+        lines += ["", f"Average cost per row{heading}:"]
+        lines += _table(rows, beaten_by(rows["method"].iloc[0], comparisons, c))
+        lines += _notes(rows, priced)
+    lines += ["", "Intervals and tests are corrected for the rows that the repeats share."]
+    return "\n".join(lines)
+
+
+def _table(rows: pd.DataFrame, dearer: list[str]) -> list[str]:
+    width = max(map(len, ["method", *rows["method"]]))
+    digits = max(len("00.0000"), len(f"{rows['mean'].max():.4f}"))
+    lines = [f"  {'method':{width}} {'cost':>{digits}}  95% interval"]
+    for place, row in enumerate(rows.itertuples()):
+        interval = f"{row.ci_low:.4f} to {row.ci_high:.4f}" if pd.notna(row.ci_low) else "none"
+        if not has_winner(rows):
+            remark = ""
+        elif place == 0:
+            remark = "cheapest"
+        elif row.method in dearer:
+            remark = "clearly dearer"
+        else:
+            remark = "not clearly dearer"
+        line = f"  {row.method:{width}} {row.mean:{digits}.4f}  {interval}  {remark}"
+        lines.append(line.rstrip())
+    return lines
+
+
+def _notes(rows: pd.DataFrame, priced: bool) -> list[str]:
+    lines = [f"  The cheaper constant answer costs {rows['constant'].iloc[0]:.4f}."]
+    if priced and "constant" in set(rows["method"]):
+        lines.append("  The method constant goes by each row's costs alone, with no features.")
+    if not has_winner(rows):
+        lines.append("No method clearly beats the constant answer, so there is no winner.")
+    for row in rows.query("all_positive > 0 and method != 'constant'").itertuples():
+        share = f"{row.all_positive:.0%} of the repeats"
+        lines.append(f"Warning: {row.method} calls every row positive in {share}.")
+    return lines

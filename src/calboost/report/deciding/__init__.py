@@ -1,0 +1,1 @@
+"""What is shown to someone who must decide on a table of their own."""

@@ -1,0 +1,31 @@
+"""What `predict` says of its decisions."""
+
+from calboost.core.notice import Wording
+from calboost.deciding.predict import Decided, Realised
+from calboost.deciding.saved_model import SavedModel
+
+
+def account(saved: SavedModel, decided: Decided, limited: bool, wording: Wording) -> str:
+    """`limited` says whether only so many rows could be flagged."""
+    warnings = [*saved.cautions, *map(wording, decided.notices)]
+    lines = [f"Warning: {warning}" for warning in warnings]
+    flagged = f"{decided.flagged:,} of {len(decided.cells):,} rows"
+    lines.append(f"Flagged {flagged} with {saved.method}, where {decided.prices}.")
+    if decided.expected_saving is not None:
+        saving = f"{decided.expected_saving:,.2f}"
+        lines.append(f"Acting on them is expected to save {saving} over acting on none.")
+    if decided.realised:
+        lines.append(_realised(decided.realised, limited))
+    return "\n".join(lines)
+
+
+def _realised(realised: Realised, limited: bool) -> str:
+    """A limit rules out acting on all."""
+    saving = f"{realised.acting_on_none - realised.cost:,.2f} over acting on none"
+    if realised.acting_on_all < realised.acting_on_none and not limited:
+        over_all = realised.acting_on_all - realised.cost
+        saving += f", and {over_all:,.2f} over acting on all, the cheaper constant answer"
+    return (
+        f"On the {realised.rows:,} rows with a known label, the realised cost is "
+        f"{realised.cost:,.2f}. The realised saving is {saving}."
+    )

@@ -1,0 +1,168 @@
+"""Panels laid out on pages that fit the text block of A4 or US Letter, with nothing scaled.
+
+Fixed geometry takes a third of the time of matplotlib's layout engines. Lengths are in inches.
+"""
+
+from __future__ import annotations
+
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from calboost.files import atomic
+from calboost.report import style
+from calboost.report.words import evenly
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
+
+WIDTH = 6.25
+TALLEST = 8.75
+# Room around a panel, for its labels and title.
+LEFT = 0.52
+RIGHT = 0.2
+BELOW = 0.42
+ABOVE = 0.24
+# A panel's height follows its width, between two bounds.
+ASPECT = 0.85
+LOWEST_PANEL = 0.98
+HIGHEST_PANEL = 2.8
+LINE = 0.17  # of a legend, or a labelled row
+PADDING = 0.1
+SAMPLE = 0.5  # a legend's piece of line, with the space around it
+LONGEST = 1.9  # of a label
+MOST_ROWS = 44  # labelled ones, on a page
+TICKS_PER_INCH = 2.6
+DOTS_PER_INCH = 220
+
+Legend = list[tuple[str, style.Look]]
+
+
+def canvas(height: float) -> Figure:
+    from matplotlib.figure import Figure
+
+    return Figure((WIDTH, height))
+
+
+def grid(
+    count: int,
+    legend: Legend | None = None,
+    columns: int | None = None,
+    height: float | None = None,
+    margins: tuple[float, float] = (0, LEFT),
+) -> tuple[list[Figure], list[Axes]]:
+    """Panels of one size, on as many pages as they need, each with the legend at its top.
+
+    `margins` are kept free on the left of the page, and on the left of each panel.
+    """
+    columns = max(1, min(count, columns or _usual_columns(count)))
+    legend = [(style.shorten(text, LONGEST), look) for text, look in legend or []]
+    abreast = _abreast([text for text, _ in legend])
+    top = LINE * math.ceil(len(legend) / abreast) + PADDING
+
+    left, gap = margins
+    across = (WIDTH - left - RIGHT) / columns
+    width = across - gap
+    height = height or min(HIGHEST_PANEL, max(LOWEST_PANEL, ASPECT * width))
+    down = ABOVE + height + BELOW
+    rows_on_a_page = max(1, int((TALLEST - top) / down))
+    first_of_each_row = list(range(0, count, columns))
+
+    pages = []
+    axes = []
+    for rows in evenly(first_of_each_row, rows_on_a_page) or [[]]:
+        page = canvas(top + len(rows) * down)
+        pages.append(page)
+        if legend:
+            spacing: style.Look = {"handlelength": 2.6, "columnspacing": 1.2, "borderaxespad": 0.2}
+            page.legend(*handles(legend), loc="upper center", ncols=abreast, **spacing)
+        for row, first in enumerate(rows):
+            y = (len(rows) - 1 - row) * down + BELOW
+            for column in range(min(columns, count - first)):
+                x = left + column * across + gap
+                axes.append(_panel(page, x, y, width, height))
+    return pages, axes
+
+
+def _usual_columns(count: int) -> int:
+    """Four panels make a square, and up to nine fit in one."""
+    if count == 4:
+        return 2
+    return 3 if count <= 9 else 4
+
+
+def _panel(page: Figure, x: float, y: float, width: float, height: float) -> Axes:
+    tall = page.get_figheight()
+    ax = page.add_axes((x / WIDTH, y / tall, width / WIDTH, height / tall))
+    ax.xaxis.set_label_coords(0.5, -0.23 / height)
+    ax.yaxis.set_label_coords(-0.34 / width, 0.5)
+    ax.locator_params(axis="x", nbins=min(8, int(TICKS_PER_INCH * width)), steps=[1, 2, 5, 10])
+    ax.locator_params(axis="y", nbins=6, steps=[1, 2, 5, 10])
+    return ax
+
+
+def _abreast(labels: list[str]) -> int:
+    """How many of a legend's entries go side by side, so that it takes the fewest lines."""
+    widths = np.array([style.width_of(label) + SAMPLE for label in labels])
+    for lines in range(1, len(labels)):
+        abreast = math.ceil(len(labels) / lines)
+        if sum(map(max, np.array_split(widths, abreast))) < WIDTH:
+            return abreast
+    return 1
+
+
+def labelled_rows(
+    count: int, labels: list[str], columns: int, legend: Legend | None = None
+) -> tuple[list[Figure], list[Axes]]:
+    """Panels with a row for each label, from y = 0 at the top."""
+    labels = [style.shorten(label, LONGEST) for label in labels]
+    margins = max(map(style.width_of, labels)), 0.25
+    pages, axes = grid(count, legend, columns, LINE * len(labels) + PADDING, margins)
+    for i, ax in enumerate(axes):
+        is_leftmost = i % columns == 0
+        shown = labels if is_leftmost else [""] * len(labels)
+        ax.set_yticks(range(len(labels)), shown, fontsize=style.TEXT)
+        ax.set(ylim=(len(labels) - 0.4, -0.6), axisbelow=True)
+        ax.grid(axis="y", color="#eeeeee")
+    return pages, axes
+
+
+def inches_across(ax: Axes) -> float:
+    return ax.get_position().width * WIDTH
+
+
+def title(ax: Axes, name: str) -> None:
+    room = inches_across(ax) + PADDING
+    points = style.TITLE if style.width_of(name, style.TITLE) <= room else style.SMALL
+    ax.set_title(style.shorten(name, room, points), fontsize=points)
+
+
+def handles(legend: Legend) -> tuple[list[Line2D], list[str]]:
+    from matplotlib.lines import Line2D
+
+    return [Line2D([], [], **look) for _, look in legend], [text for text, _ in legend]
+
+
+def files_of(stem: Path) -> list[Path]:
+    """Those that a figure has now."""
+    patterns = f"{stem.name}.pdf", f"{stem.name}.png", f"{stem.name}_p[0-9]*.png"
+    return [path for pattern in patterns for path in stem.parent.glob(pattern)]
+
+
+def save(pages: list[Figure], stem: Path) -> list[Path]:
+    """One PDF, and a PNG of each page. No date goes in, so the same figure is the same bytes."""
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    files = [stem.with_suffix(".pdf")]
+    with atomic(files[0]) as scratch, PdfPages(scratch, metadata={"CreationDate": None}) as pdf:
+        for page in pages:
+            pdf.savefig(page)
+    for number, page in enumerate(pages, 1):
+        files.append(Path(f"{stem}.png" if number == 1 else f"{stem}_p{number}.png"))
+        with atomic(files[-1]) as scratch:
+            page.savefig(scratch, dpi=DOTS_PER_INCH, metadata={"Software": None})
+    return files

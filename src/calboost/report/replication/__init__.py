@@ -1,0 +1,1 @@
+"""What is shown of the papers: claims, published numbers and class balancing."""

@@ -1,0 +1,48 @@
+"""Get one data file."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from calboost.core.errors import InputError, about
+from calboost.core.notice import Notice
+from calboost.data.download import Bounds, download
+from calboost.data.remote import Remote
+from calboost.digest import digest
+from calboost.files import write_if_changed
+from calboost.workflow.layout import DOWNLOADS
+
+OFFLINE = Notice("offline", "The study `offline` needs no network: add `--config study=offline`.")
+
+
+def run(file: Path) -> None:
+    request = json.loads(_request_for(file).read_bytes())
+    remote = Remote(**request["remote"])
+    format_2 = DOWNLOADS / digest(remote.identity)  # where that release kept the file
+    mirrors = [*map(Path, request["mirrors"]), format_2]
+    with about(f"dataset {request['dataset']}"):
+        try:
+            download(remote, file, mirrors, Bounds(**request["bounds"]))
+        except InputError as error:
+            error.notices.append(OFFLINE)
+            raise
+
+
+def write_request(
+    file: Path, dataset: str, remote: Remote, mirrors: list[str], bounds: Bounds
+) -> None:
+    """Say how to get a file. It is no input of the rule, since a new mirror is no new file.
+
+    It stays out of results/, which people share, as an address may hold a password.
+    """
+    request = {
+        "dataset": dataset,
+        "remote": remote._asdict(),
+        "mirrors": mirrors,
+        "bounds": asdict(bounds),
+    }
+    write_if_changed(_request_for(file), json.dumps(request, indent=1))
+
+
+def _request_for(file: Path) -> Path:
+    return file.parent.with_suffix(".json")
