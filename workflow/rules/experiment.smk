@@ -1,5 +1,7 @@
 # From files to predictions, dataset by dataset.
 
+BEFORE_ANY_FIT = len(PLAN.datasets) + 1  # so that bad input fails early
+
 
 rule download:
     """Get a data file from a mirror or its address. `source` is a digest of where it is from."""
@@ -7,14 +9,14 @@ rule download:
         file="data/raw/{dataset}/{source}/{file}",
     log:
         LOGS / "download/{dataset}/{source}/{file}.log",
-    priority: 2
+    priority: BEFORE_ANY_FIT
     localrule: True
     shell:
         "{sys.executable:q} -m calboost.workflow download --log {log:q}" " --file {output.file:q}"
 
 
 rule prepare:
-    """Read and clean a dataset. It comes before any fit, so that bad input fails early."""
+    """Read and clean a dataset."""
     input:
         files=PLAN.files,
         settings=PLAN.settings("prepare/{dataset}"),
@@ -23,7 +25,7 @@ rule prepare:
         info=STORE / "prepared/{dataset}/info.json",
     log:
         LOGS / "prepare/{dataset}.log",
-    priority: 1
+    priority: BEFORE_ANY_FIT
     localrule: PLAN.has_small_files
     resources:
         mem_mb=resources.prepare_memory,
@@ -44,6 +46,7 @@ rule fit:
         balancing=STORE / "balancing/{dataset}.json",
     log:
         LOGS / "fit/{dataset}.log",
+    priority: PLAN.place_by_size
     threads: FIT_NEEDS.threads
     resources:
         mem_mb=FIT_NEEDS.memory,

@@ -87,7 +87,7 @@ def _checksum_file(path: Path) -> Path:
 
 
 def _fetch(remote: Remote, mirrors: list[Path], bounds: Bounds, target: Path) -> None:
-    copies = [folder.expanduser() / remote.filename for folder in mirrors]
+    copies = remote.copies(mirrors)
     sources: list[Path | str] = [*filter(Path.is_file, copies), *remote.urls]
     failures = {}
     for source in sources:

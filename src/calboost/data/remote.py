@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -18,6 +18,10 @@ class Remote(NamedTuple):
         url = urlsplit(self.urls[0])
         name = PurePosixPath(unquote(url.fragment or url.path)).name
         return re.sub(r"[^\w. -]", "_", name).strip(". ") or "data"
+
+    def copies(self, mirrors: Sequence[str | Path]) -> list[Path]:
+        """Where these folders would have it."""
+        return [Path(folder, self.filename).expanduser() for folder in mirrors]
 
     @property
     def identity(self) -> str | list[str]:

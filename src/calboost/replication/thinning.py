@@ -4,9 +4,11 @@ Test rows are not thinned. Each class's errors are weighted to the same skew, wh
 same quantity with less noise.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
@@ -23,7 +25,9 @@ from calboost.data.splitter import Splitter
 from calboost.digest import derive_seed
 from calboost.evaluation.experiment import Protocol, Thinning
 from calboost.members.boosting.booster import Booster, Learner
-from calboost.members.boosting.ensemble import Ensemble
+
+if TYPE_CHECKING:  # finding the tables imports this module, and need not wait for numba
+    from calboost.members.boosting.ensemble import Ensemble
 
 TEST_SHARE = 0.25
 LEAST_POSITIVES = 6  # a skew that leaves a dataset fewer is skipped
@@ -96,8 +100,7 @@ def _boosting_records(
     for learner in LEARNERS:
         for setting, member in settings.items():
             trained = sample.train(replace(member, learner=learner), [Part(ALL, NONE)])
-            ensemble = trained.candidates[0].fitted
-            assert isinstance(ensemble, Ensemble)
+            ensemble = cast("Ensemble", trained.candidates[0].fitted)
             for metric, value in _behaviour(ensemble, test, skew).items():
                 yield Record(skew, learner, setting, metric, None, value)
             for t, share in enumerate(ensemble.positive_share[:SHOWN_ROUNDS]):

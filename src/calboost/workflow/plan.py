@@ -1,5 +1,6 @@
 """From the config to what the rules need: their datasets, their settings and their outputs."""
 
+import gc
 import json
 import os
 import sys
@@ -35,10 +36,12 @@ def plan_or_exit(overrides: Plain) -> "Plan":
     sys.path.insert(0, os.getcwd())  # a user's own classifier may be a module here
     studies = [PROJECT / "workflow/studies", Path("workflow/studies")]
     try:
-        return Plan(load(Path("config.yaml"), studies, overrides))
+        plan = Plan(load(Path("config.yaml"), studies, overrides))
     except (InputError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr, flush=True)
         os._exit(1)  # Snakemake would add a traceback to any exception
+    gc.freeze()  # or every collection, and the exit, would go through all that was imported
+    return plan
 
 
 class Plan:
@@ -49,6 +52,7 @@ class Plan:
         self.experiment = experiment_of(config)
         self.layout = Layout(config.study)
         self._names = {wildcard(name): name for name in sorted(config.datasets)}
+        self._megabytes = {dataset: self._size(name) for dataset, name in self._names.items()}
         self._settings: dict[str, Settings] = {}  # by job, such as "fit/heart"
 
         for dataset in self.datasets:
@@ -85,8 +89,12 @@ class Plan:
 
     @property
     def has_small_files(self) -> bool:
-        sizes = (resources.megabytes(self._files(name)) for name in self.config.datasets)
-        return max(sizes) < resources.LOCAL_MB
+        return max(self._megabytes.values()) < resources.LOCAL_MB
+
+    def place_by_size(self, wildcards: Wildcards) -> int:
+        """From 1 for the smallest dataset. If the largest go first, no core idles at the end."""
+        smallest_first = sorted(self.datasets, key=self._megabytes.__getitem__)
+        return 1 + smallest_first.index(wildcards.dataset)
 
     @property
     def tables(self) -> list[str]:
@@ -110,6 +118,15 @@ class Plan:
             download_path(name, source) if isinstance(source, Remote) else Path(source).expanduser()
             for source in self.config.datasets[name].sources
         ]
+
+    def _size(self, name: str) -> float:
+        """In megabytes, as far as it can be known before any download."""
+        downloads = self._downloads(name)
+        total = 0.0
+        for path in self._files(name):
+            copies = downloads[path].copies(self.config.mirrors) if path in downloads else []
+            total += max(resources.megabytes([copy]) for copy in (path, *copies))
+        return total
 
     def _downloads(self, name: str) -> dict[Path, Remote]:
         sources = self.config.datasets[name].sources

@@ -22,30 +22,28 @@ def datasets(results: Results) -> View:
 
 
 def costs(results: Results) -> View:
-    data = results["overall"]
-    cases = {name: data[data["dataset"] == name] for name in results.experiment.datasets}
-    return _costs(results, data, cases, over(results.experiment))
+    return _costs(results, results["overall"], over(results.experiment))
 
 
 def costs_by_ratio(results: Results) -> View:
-    data = results["ranking"]
-    names = results.experiment.datasets
-    cases = {}
-    for name in names:
-        for c, block in data[data["dataset"] == name].groupby("c"):
-            case = f"{name}, c = {c:.6g}" if len(names) > 1 else f"c = {c:.6g}"
-            cases[case] = block
-    return _costs(results, data, cases, "at each cost ratio")
+    return _costs(results, results["ranking"], "at each cost ratio")
 
 
-def _costs(results: Results, data: pd.DataFrame, cases: dict[str, pd.DataFrame], what: str) -> View:
-    """Cases by methods, or the other way round if that is narrower."""
+def _costs(results: Results, data: pd.DataFrame, what: str) -> View:
+    """Cases by methods, or the other way round if that is narrower.
+
+    A case is a dataset and, where the data has them, a ratio.
+    """
+    key = ["dataset", "c"] if "c" in data else ["dataset"]
+    with_a_winner = {case for case, rows in results["ranking"].groupby(key) if has_winner(rows)}
+    cases = dict(iter(data.groupby(key)))
     methods = list(results["ranks"]["method"])
+    datasets = list(results.experiment.datasets)
+
     grid = [["", *(results.labels[method] for method in methods)]]
-    for name, block in cases.items():
-        case = block.filter(["dataset", "c"])[:1]
-        marks_best = has_winner(results["ranking"].merge(case))
-        grid.append([name, *_cost_cells(block.set_index("method").loc[methods], marks_best)])
+    for case in sorted(cases, key=lambda case: datasets.index(case[0])):
+        cells = _cost_cells(cases[case], marks_best=case in with_a_winner)
+        grid.append([_name_of(case, datasets), *(cells[method] for method in methods)])
     if len(methods) > len(cases):
         grid = [list(column) for column in zip(*grid)]
     caption = (
@@ -56,15 +54,22 @@ def _costs(results: Results, data: pd.DataFrame, cases: dict[str, pd.DataFrame],
     return View(caption, grid[0], grid[1:], data, columns=4)
 
 
-def _cost_cells(rows: pd.DataFrame, marks_best: bool) -> list[str]:
-    cells = []
-    for mean, high in zip(rows["mean"], rows["ci_high"]):
+def _name_of(case: tuple[str, ...], datasets: list[str]) -> str:
+    if len(case) == 1:
+        return case[0]
+    dataset, c = case
+    return f"{dataset}, c = {c:.6g}" if len(datasets) > 1 else f"c = {c:.6g}"
+
+
+def _cost_cells(rows: pd.DataFrame, marks_best: bool) -> dict[str, str]:
+    """By method."""
+    lowest = min(rows["mean"])
+    cells = {}
+    for method, mean, high in zip(rows["method"], rows["mean"], rows["ci_high"]):
         cell = number(mean)
         if pd.notna(high):
             cell += f" ± {number(high - mean)}"
-        if marks_best and mean == rows["mean"].min():
-            cell = Best(cell)
-        cells.append(cell)
+        cells[method] = Best(cell) if marks_best and mean == lowest else cell
     return cells
 
 
