@@ -12,6 +12,7 @@ dependencies:
   - numpy>=2.1
   - openpyxl>=3.1.5
   - pandas>=3.0
+  - pyarrow>=18
   - pydantic>=2.11
   - pyyaml>=6
   - requests>=2.33

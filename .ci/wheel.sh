@@ -13,7 +13,7 @@ PATH="$PWD/env/bin:$PATH"
 
 calboost --version
 calboost init study && cd study
-calboost run all check --cores 2 \
+snakemake all check --cores 2 \
   --config "mirrors=['$root/data/mirror', '$root/../shared/datasets']"
 test -s results/report.html
 

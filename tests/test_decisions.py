@@ -116,6 +116,7 @@ def test_a_cost_is_a_number_or_a_column_that_may_be_a_feature(read):
         np.testing.assert_array_equal(data.costs.miss, TABLE["value"])
         assert data.costs.alarm == 5
     assert used.X.shape[1] == dropped.X.shape[1] + 1
+    assert [data.schema.fields[4].role for data in (used, dropped)] == ["feature", "cost"]
     ratios = [Costs(miss, alarm).mean_ratio for miss, alarm in [(6, 2), (1, 0), (0, 1), (0, 0)]]
     assert ratios == [3, 1e6, 1e-6, 1]
 

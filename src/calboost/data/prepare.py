@@ -111,6 +111,9 @@ def _to_arrays(table: Table, spec: TableSpec) -> tuple[Prepared, str]:
 
     measured = set(range(len(table.names))) - roles.keys() - categorical
     priced = {price.position for price in prices.fields} if prices else set()
+    for j in priced:
+        if roles.get(j) == "left out":
+            roles[j] = "cost"
     decimal = decimal_of(table, spec, measured | priced | {label})
     missing = tuple(spec.missing)
     labels = read_labels(table.cells[label], table.title(label), spec.positive, missing, decimal)
