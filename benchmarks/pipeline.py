@@ -75,6 +75,7 @@ def release() -> Iterator[Row]:
 
         def run_from(code: Path) -> None:
             env = os.environ | {"PYTHONPATH": str(code / "src"), "NUMBA_CACHE_DIR": scratch}
+            env.pop("PYTHONDONTWRITEBYTECODE", None)  # a warm run has Python's bytecode too
             words = ["-m", "snakemake", "--snakefile", code / "Snakefile", "--cores", "2", *MIRRORS]
             with TemporaryDirectory() as folder:
                 shutil.copy(code / "config.yaml", folder)

@@ -42,13 +42,17 @@ def lines_of(file: IO[bytes], skipped: int | None = None) -> Iterator[str]:
 
 
 def sniff(file: IO[bytes], options: ReadOptions) -> Dialect:
-    import clevercsv  # slow to import, and not needed for other formats
-
-    lines = islice(filter(str.strip, lines_of(file, options.skiprows)), SAMPLE_LINES)
+    lines = list(islice(filter(str.strip, lines_of(file, options.skiprows)), SAMPLE_LINES))
     sample = "".join(lines)[:SAMPLE_CHARACTERS]
     if not sample:
         raise InputError("The file is empty.")
     candidates = [options.sep] if options.sep else list(SEPARATORS)
+    occurring = [sep for sep in candidates if sep in sample]
+    if len(occurring) == 1 and all(occurring[0] in line for line in lines) and "\\" not in sample:
+        return Dialect(occurring[0], _quote_of(sample, occurring[0]), None)
+
+    import clevercsv  # slow to import, and needed only where there is a choice
+
     found = clevercsv.Sniffer().sniff(sample, delimiters=candidates)
     sep = options.sep or (found and found.delimiter)
     if not sep:
