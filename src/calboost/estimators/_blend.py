@@ -1,6 +1,6 @@
 """The public blend."""
 
-from typing import TypeAlias
+from typing import Self, TypeAlias, TypeGuard
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -28,6 +28,7 @@ class CalibratedBlendClassifier(Base):
         "calibrated_trees". By default, those of the method `calibrated_blend`: randomised and
         greedy boosted trees, and a linear and a kernel logistic regression. A classifier is given
         numbers with no gaps, unless it has a ColumnTransformer, which gets the DataFrame as it is.
+        A named one can be tuned, as in `lr__C`.
     cv : int, cross-validation splitter or list of splits, default=5
         Each member is trained once per fold. The `groups` given to `fit` are respected.
     cost_ratio : float, default=1
@@ -75,6 +76,35 @@ class CalibratedBlendClassifier(Base):
         check_is_fitted(self)
         return -np.atleast_1d(getattr(self._model.calibrator, "A", np.nan))
 
+    def get_params(self, deep: bool = True) -> dict[str, object]:
+        """With `deep`, a member that has a name is a parameter too, and so are its own: lr__C."""
+        params: dict[str, object] = super().get_params(deep)
+        if not deep:
+            return params
+        for name, member in self._named().items():
+            params[name] = member
+            if hasattr(member, "get_params"):
+                params |= {f"{name}__{key}": value for key, value in member.get_params().items()}
+        return params
+
+    def set_params(self, **params: object) -> Self:
+        """The list is set first, then whole members, and then their parameters."""
+        if "estimators" in params:
+            super().set_params(estimators=params.pop("estimators"))
+        replaced = {name: params.pop(name) for name in self._named() if name in params}
+        if replaced:
+            self.estimators = [_replaced(entry, replaced) for entry in self.estimators or ()]
+        super().set_params(**params)
+        return self
+
+    def _named(self) -> dict[str, str | BaseEstimator]:
+        """A name that one of the blend's own parameters has is left to that parameter."""
+        if not isinstance(self.estimators, list | tuple):
+            return {}
+        own = super().get_params(deep=False)
+        pairs = [entry for entry in self.estimators if _is_pair(entry)]
+        return {name: member for name, member in pairs if name not in own}
+
     def _recipe(self, c: float) -> Recipe:
         given = ["calibrated_blend"] if self.estimators is None else self.estimators
         if not isinstance(given, list | tuple) or not given:
@@ -83,8 +113,19 @@ class CalibratedBlendClassifier(Base):
         return Recipe(members, "platt", gives="probabilities")
 
 
+def _is_pair(entry: Entry) -> TypeGuard[tuple[str, str | BaseEstimator]]:
+    return isinstance(entry, tuple) and len(entry) == 2
+
+
+def _replaced(entry: Entry, members: dict[str, object]) -> Entry:
+    if not _is_pair(entry):
+        return entry
+    name, member = entry
+    return name, members.get(name, member)
+
+
 def _members(entry: Entry) -> tuple[Member, ...]:
-    if isinstance(entry, tuple) and len(entry) == 2:
+    if _is_pair(entry):
         _, entry = entry
     if not isinstance(entry, str):
         return (Classifier(entry, calibrated=True, name=type(entry).__name__),)

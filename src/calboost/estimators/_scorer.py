@@ -26,7 +26,7 @@ def average_cost_scorer(cost_ratio: float, *, pos_label: Label = None) -> Scorer
     other class as its positive one gives a warning.
     """
     c = check_ratio(cost_ratio)
-    scorer = make_scorer(_average_cost, greater_is_better=False, cost_ratio=c, positive=pos_label)
+    scorer = make_scorer(average_cost, greater_is_better=False, cost_ratio=c, pos_label=pos_label)
     if c == 1:  # then it does not matter which class is positive
         return scorer
     return _Checked(scorer, 1 if pos_label is None else pos_label)
@@ -72,6 +72,17 @@ def _final(estimator: BaseEstimator) -> BaseEstimator:
     return estimator
 
 
+def average_cost(
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    cost_ratio: float,
+    pos_label: Label,
+    sample_weight: ArrayLike | None = None,
+) -> float:
+    """By the name `pos_label`, scikit-learn knows whose probability a tuned threshold cuts."""
+    return _average_cost(y_true, y_pred, cost_ratio, pos_label, sample_weight)
+
+
 def _average_cost(
     y_true: ArrayLike,
     y_pred: ArrayLike,
@@ -79,6 +90,7 @@ def _average_cost(
     positive: Label,
     sample_weight: ArrayLike | None = None,
 ) -> float:
+    """Pickled scorers of formats 1 and 2 call it, with these names."""
     truth = column_or_1d(y_true)
     predicted = column_or_1d(y_pred)
     labels = set(unique_labels(truth, predicted).tolist())

@@ -103,11 +103,8 @@ class Classifier:
     def _weight_argument(self, model: BaseEstimator, weight: np.ndarray) -> dict[str, np.ndarray]:
         if (weight == 1).all():
             return {}
-        keyword = "sample_weight"
-        if hasattr(model, "steps"):  # a Pipeline
-            step, model = model.steps[-1]
-            keyword = f"{step}__sample_weight"
-        if "sample_weight" not in signature(model.fit).parameters:
+        keyword = _weight_keyword(model)
+        if keyword is None:
             raise InputError(f"{self.name} takes no sample_weight.")
         return {keyword: weight}
 
@@ -156,6 +153,25 @@ class FittedClassifier(Fitted):
     @classmethod
     def from_json(cls, plain: Plain, columns: int) -> NoReturn:
         raise ValueError("a scikit-learn model is never saved")
+
+
+def _weight_keyword(model: BaseEstimator) -> str | None:
+    """The name under which its `fit` takes weights, itself or for a classifier inside it."""
+    from sklearn import get_config
+
+    parameters = signature(model.fit).parameters
+    if "sample_weight" in parameters:
+        return "sample_weight"
+    if not any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values()):
+        return None
+    if get_config()["enable_metadata_routing"]:  # then scikit-learn checks who has asked for them
+        return "sample_weight"
+    if hasattr(model, "steps"):  # a Pipeline
+        step, last = model.steps[-1]
+        keyword = _weight_keyword(last)
+        return keyword and f"{step}__{keyword}"
+    inner = getattr(model, "estimator", None)  # as in a search
+    return _weight_keyword(inner) if hasattr(inner, "fit") else "sample_weight"
 
 
 def _picks_its_columns(model: BaseEstimator) -> bool:
