@@ -1,4 +1,5 @@
 import functools
+import io
 import json
 import os
 import re
@@ -14,6 +15,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from calboost.cli import main
 from calboost.config.datasets import Dataset, Limits
 from calboost.config.model import Config
 from calboost.config.validate import validate
@@ -21,7 +23,12 @@ from calboost.core.notice import BY_NAME
 from calboost.core.rows import ALL, NONE, Part, Rows
 from calboost.core.sample import Sample
 from calboost.data.prepare import prepare
+from calboost.data.prices import Prices
 from calboost.data.splitting import Splitting
+from calboost.deciding import model_file
+from calboost.deciding.drift import Spread
+from calboost.deciding.final_model import fit_to_all
+from calboost.deciding.saved_model import SavedModel
 from calboost.evaluation.experiment import BASE, Design, Experiment, Protocol
 from calboost.evaluation.results import Results
 from calboost.members.encoding import learn_encoding
@@ -165,6 +172,62 @@ def read(tmp_path):
         return as_a_learner_sees_it(prepare(dataset.spec(Limits(**limits or {})), paths))
 
     return read
+
+
+def saved_as(write, **options):
+    write(buffer := io.BytesIO(), **options)
+    return buffer.getvalue()
+
+
+def as_bytes(content):
+    content = content.to_csv(index=False) if isinstance(content, pd.DataFrame) else content
+    return content.encode() if isinstance(content, str) else content
+
+
+@pytest.fixture
+def model_of(read, tmp_path):
+    """A model.json as `compare` would save it. A smooth model shows any change in a row."""
+
+    def model_of(content, method=None, **keys):
+        data = read(as_bytes(content), **{"label": "paid", "gaps": "keep"} | keys)
+        method = method or Method("m", basis="linear", calibration="platt")
+        recipe = method.recipe(2, Boosting(rounds=10))
+        saved = SavedModel(
+            method=method.name,
+            model=fit_to_all(recipe, data.arrays, 0),
+            gives_probabilities=recipe.gives == "probabilities",
+            schema=data.schema,
+            negative=tuple(data.negative_values),
+            positive=tuple(data.positive_values),
+            prices=data.prices or Prices(2.0, 1.0),
+            spreads=tuple(map(Spread.of, data.arrays.X.T)),
+            cautions=(),
+            trained_on=(),
+        )
+        model_file.save(saved, tmp_path / "model.json")
+        return tmp_path / "model.json"
+
+    return model_of
+
+
+@pytest.fixture
+def predict(tmp_path, capfd, monkeypatch):
+    """The rows that the command writes, and what it says."""
+    monkeypatch.chdir(tmp_path)
+
+    def predict(content, *words, model=ROOT / "tests/models/format1/model.json", status=0):
+        (tmp_path / "new.csv").write_bytes(as_bytes(content))
+        found = main(["predict", str(model), "new.csv", *words])
+        out, said = capfd.readouterr()
+        assert status in (found, None), said
+        if not out:
+            return None, said
+        rows = pd.read_csv(io.StringIO(out), dtype=str, keep_default_na=False)
+        for name in ("probability", "decision", "expected_saving"):
+            rows[name] = rows[name].replace("", np.nan).astype(float)
+        return rows, said
+
+    return predict
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 """Costs in money, from compare through model.json to predict."""
 
-import io
 import json
 import pickle
 import re
@@ -11,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, Project, blobs, config_of
+from conftest import ROOT, Project, blobs, config_of, saved_as
 from test_cli import calboost_in
 
 from calboost import CalibratedBoostClassifier, CostBoostClassifier, load_model
@@ -30,6 +29,7 @@ MODEL = STORED / "model.json"
 TABLE = pd.read_csv(STORED / "table.csv", dtype={"id": str})
 NEW = TABLE.drop(columns="left")[:60]
 X, y = blobs(100)
+pytestmark = pytest.mark.filterwarnings("ignore:There are gaps in 'visits'")
 
 
 @pytest.fixture(scope="module")
@@ -44,27 +44,6 @@ def compared(tmp_path_factory):
     said = pd.read_parquet(folder / "results/predictions.parquet")
     done.said = said.assign(miss=TABLE["value"].to_numpy()[said["row"] - 1])
     return done
-
-
-@pytest.fixture
-def predict(tmp_path, capfd, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def predict(content, *words, model=MODEL, status=0):
-        content = content.to_csv(index=False) if isinstance(content, pd.DataFrame) else content
-        (tmp_path / "new.csv").write_bytes(
-            content.encode() if isinstance(content, str) else content
-        )
-        found = main(["predict", str(model), "new.csv", *words])
-        out, said = capfd.readouterr()
-        assert found == status, said
-        rows = pd.read_csv(io.StringIO(out), dtype=str, keep_default_na=False) if out else None
-        added = dict.fromkeys(["probability", "decision", "expected_saving"], float)
-        return rows if rows is None else rows.replace({k: {"": np.nan} for k in added}).astype(
-            added
-        ), said
-
-    return predict
 
 
 def test_each_row_is_cut_at_its_own_ratio_and_paid_for_in_money(compared):
@@ -208,18 +187,13 @@ def out_of_range(text):
         (lambda text: "[]", "no calboost model"),
         (lambda text: text.replace('"base_rate":0.', '"base_rate":0.1', 1), "checksum"),
         (lambda text: text.replace('"spreads"', '"spread"'), "lacks 'spreads'"),
-        (lambda text: text.replace('"format": 1', '"format": 2'), "Upgrade calboost"),
+        (lambda text: text.replace('"format": 1', '"format": 3'), "Upgrade calboost"),
         (out_of_range, "out of range"),
     ],
 )
 def test_a_damaged_or_newer_model_gets_a_clear_error(tmp_path, predict, damage, message):
     (tmp_path / "m.json").write_text(damage(MODEL.read_text()))
     assert message in predict(NEW, model=tmp_path / "m.json", status=1)[1]
-
-
-def saved_as(write, **options):
-    write(buffer := io.BytesIO(), **options)
-    return buffer.getvalue()
 
 
 FORMS = {

@@ -22,6 +22,11 @@ MODELS = [name for name in ANSWERS if name.endswith(".json")]
 FRAME = pd.read_csv(STORED / "project/table.csv")
 y = FRAME.pop("left")
 ROWS = {"frame": FRAME, "numbers": FRAME.drop(columns="plan").to_numpy()}
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:There are gaps in 'visits'",
+    "ignore:No method clearly beat",
+    "ignore:mine gives no probabilities",
+)
 
 
 @pytest.fixture

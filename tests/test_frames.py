@@ -5,13 +5,27 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 import sklearn
 from conftest import blobs
-from sklearn.ensemble import StackingClassifier, VotingClassifier
-from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_validate
+from sklearn.base import clone
+from sklearn.ensemble import BaggingClassifier, StackingClassifier, VotingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    TunedThresholdClassifierCV,
+    cross_val_predict,
+    cross_validate,
+)
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
+from calboost import CalibratedBlendClassifier as Blend
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost import average_cost_scorer, progress
@@ -172,3 +186,144 @@ def test_a_long_fit_comes_up_for_air_and_says_how_far_it_is(monkeypatch, caplog)
     with caplog.at_level(logging.INFO, "calboost"):
         np.testing.assert_array_equal(Cost(n_estimators=10).fit(X, y).predict_proba(X), whole)
     assert caplog.messages == [f"Boosting: {t} of 10 rounds done" for t in (4, 8, 10)]
+
+
+@pytest.mark.parametrize("convert", [pl.from_pandas, pa.Table.from_pandas])
+@pytest.mark.parametrize("frame", [FRAME, FRAME.astype({"plan": "category"}), FRAME[["a", "b"]]])
+def test_polars_and_arrow_frames_are_dataframes(convert, frame):
+    expected = Cost().fit(frame, y).predict_proba(frame)
+    model = Cost().fit(convert(frame), pl.Series(y))
+    for rows in (frame, convert(frame)):
+        np.testing.assert_array_equal(model.predict_proba(rows), expected)
+    with pytest.raises(ValueError, match="feature names"):
+        model.predict(convert(frame[frame.columns[::-1]]))
+
+
+@pytest.mark.parametrize("frame", [FRAME, FRAME[["a", "b"]]])
+def test_columns_that_are_named_by_whole_numbers_go_by_name(frame):
+    frame = frame.set_axis(range(2020, 2020 + frame.shape[1]), axis=1)
+    model = Cost().fit(frame, y)
+    expected = model.predict_proba(frame)
+    for rows in (frame[frame.columns[::-1]], pd.DataFrame(frame.to_numpy())):
+        np.testing.assert_array_equal(model.predict_proba(rows), expected)
+    with pytest.warns(UserWarning, match="columns 2021, .* where fit had 2020"):
+        model.predict(frame.rename(columns=lambda year: year + 1))
+
+
+def test_pd_na_is_a_gap():
+    numbers = FRAME[["a", "b"]].set_axis([0, 1], axis=1)
+    objects = numbers.astype(object).fillna(pd.NA)
+    expected = Cost().fit(numbers, y).predict_proba(numbers)
+    forms = [numbers, numbers.convert_dtypes(), objects, objects.to_numpy()]
+    for fitted_to in forms:
+        model = Cost().fit(fitted_to, y)
+        for rows in forms:
+            np.testing.assert_array_equal(model.predict_proba(rows), expected)
+
+
+def test_a_frames_decimal_commas_hold_for_new_rows():
+    amounts = pd.DataFrame({"amount": 5000 + 1000 * X[:, 3].round(3)})
+    text = amounts.map(lambda amount: f"{amount:.2f}".replace(".", ","))
+    found = Cost().fit(text, y).predict_proba(pd.DataFrame({"amount": ["8.500"]}))
+    expected = Cost().fit(amounts, y).predict_proba(pd.DataFrame({"amount": [8500]}))
+    np.testing.assert_array_equal(found, expected)
+
+
+@pytest.mark.parametrize("positive", [y, ~y], ids=["rare", "common"])
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda model, labels: cross_val_predict(model, X, labels, method="predict_proba", cv=2),
+        lambda model, labels: BaggingClassifier(model, 2).fit(X, labels),
+        lambda model, labels: VotingClassifier([("m", model)]).fit(X, labels),
+    ],
+)
+def test_a_recoded_1_never_flips_silently_and_the_remedy_works(use, positive):
+    labels = np.where(positive, 1, 2)
+    with pytest.warns(UserWarning, match="pos_label=1 is in doubt.*fit to `y == 1`"):
+        use(Cost("cgada", cost_ratio=5, pos_label=1), labels)
+    use(Cost("cgada", cost_ratio=5), labels == 1)
+
+
+def test_a_class_that_is_in_no_doubt_gets_no_warning():
+    model = Cost(cost_ratio=5, pos_label=1)
+    for labels in (y * 1, ~y * 1, 2 - y):
+        assert model.fit(X, labels).pos_label_ == 1
+    for labels in (2 - y, 2 * y - 1, pd.Series(y * 1), y):
+        cross_validate(model, X, labels, cv=2, error_score="raise")
+
+
+def test_a_guess_is_pointed_out_whenever_it_comes_to_matter():
+    with pytest.warns(UserWarning, match="so 2 is the positive class"):
+        Cost(cost_ratio=5).fit(X, 2 - y)
+    model = Cost().fit(X, 2 - y)
+    model.predict(X)
+    with pytest.warns(UserWarning, match="so 2 is the positive class"):
+        model.predict(X, cost_ratio=5)
+    with pytest.warns(UserWarning, match="so 2 is the positive class"):
+        model.set_params(cost_ratio=5).predict(X)
+
+
+@pytest.mark.parametrize(("positive", "negative"), [("bad", "good"), (1, 2), (0, 1), (1, 0)])
+def test_a_tuned_threshold_is_that_of_the_scorers_class(positive, negative):
+    scorer = average_cost_scorer(6, pos_label=positive)
+    tuned = TunedThresholdClassifierCV(LogisticRegression(), scoring=scorer)
+    tuned.fit(X, np.where(y, positive, negative))
+    assert tuned.best_threshold_ < 0.3
+    p = tuned.predict_proba(X)[:, list(tuned.classes_).index(positive)]
+    np.testing.assert_array_equal(tuned.predict(X) == positive, p >= tuned.best_threshold_)
+
+
+@pytest.mark.parametrize(
+    "model", [Calibrated(random_state=0), Cost("gentle", learner="tree"), Blend(cv=2)], ids=str
+)
+def test_weights_that_sum_to_1_are_shares(model):
+    model = clone(model).set_params(cost_ratio=2)
+    expected = model.fit(X, y).predict_proba(X)
+    np.testing.assert_array_equal(model.fit(X, y, np.full(300, 1 / 300)).predict_proba(X), expected)
+    weight = np.where(y, 2.0, 1.0) / np.where(y, 2.0, 1.0).mean()
+    expected = model.fit(X, y, weight).predict_proba(X)
+    np.testing.assert_allclose(model.fit(X, y, weight / 300).predict_proba(X), expected, atol=1e-6)
+
+
+def test_a_blends_named_members_can_be_tuned_and_replaced():
+    members = [("lr", LogisticRegression()), ("other", "adaboost")]
+    blend = Blend(members, cv=2)
+    assert blend.get_params()["lr__C"] == 1
+    search = GridSearchCV(blend, {"lr__C": [0.01], "other": [GaussianNB()]}, cv=2).fit(X, y)
+    by_hand = Blend([LogisticRegression(C=0.01), GaussianNB()], cv=2).fit(X, y)
+    np.testing.assert_array_equal(search.predict_proba(X), by_hand.predict_proba(X))
+    assert blend.set_params(other="gentle").estimators[1] == ("other", "gentle")
+    assert members[1] == ("other", "adaboost")
+    with pytest.raises(ValueError, match="Invalid parameter"):
+        blend.set_params(svm__C=1)
+
+
+@pytest.mark.parametrize("routing", [False, True])
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        make_pipeline,
+        lambda model: make_pipeline(make_pipeline(model)),
+        lambda model: GridSearchCV(model, {}, cv=2),
+        lambda model: VotingClassifier([("m", model)], voting="soft"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:The scoring .* does not support sample_weight")
+def test_weights_reach_a_member_through_params_or_routing(wrap, routing):
+    def blended(member):
+        return Blend([member], cv=2).fit(X, y, weight).predict_proba(X)
+
+    weight = np.where(X[:, 2] > 0, 9.0, 1.0)
+    expected = blended(GaussianNB())
+    with sklearn.config_context(enable_metadata_routing=routing):
+        inner = GaussianNB()
+        if routing:
+            inner.set_fit_request(sample_weight=True).set_score_request(sample_weight=False)
+        np.testing.assert_allclose(blended(wrap(inner)), expected)
+
+
+def test_a_member_that_takes_no_weights_says_so():
+    for member in (KNeighborsClassifier(), GridSearchCV(make_pipeline(KNeighborsClassifier()), {})):
+        with pytest.raises(ValueError, match="takes no sample_weight"):
+            Blend([member], cv=2).fit(X, y, 1.0 + y)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.io import savemat
+from sklearn.datasets import dump_svmlight_file
 
 from calboost.config.datasets import Dataset, Limits
 from calboost.config.load import catalogue
@@ -389,3 +390,85 @@ def test_the_papers_datasets(mirror, name):
     if name == "wdbc":
         bundled = Dataset(bundled="breast_cancer", label="target", positive="malignant")
         np.testing.assert_array_equal(data.X, prepare(bundled.spec(Limits()), []).arrays.X)
+
+
+@pytest.mark.parametrize("missing", ["age=27", ["AGE = 27"], {"age": 27}, [{"age": [27]}], "1=27"])
+def test_missing_may_name_a_column(read, missing):
+    data = read(with_column(spend=27, plan=[*PLAN[:-1], "?"]), missing=missing)
+    assert data.row.tolist() == [row for row in range(1, N) if AGE[row - 1] != 27]
+
+
+def test_an_entry_of_missing_with_that_sign_is_a_column_or_a_value(read):
+    with pytest.raises(
+        InputError, match=r"`missing`: there is no column 'aeg'. Did you mean 'age'"
+    ):
+        read(CLEAN, missing="aeg=27")
+    for value in ("<=0", "a=b"):
+        assert len(read(with_column(age=[value, *AGE[1:]]), missing=value).y) == N - 1
+
+
+def test_na_is_a_category_among_words_unless_it_is_listed(read):
+    text = CLEAN.replace("gold", "NA").replace("\n20,", "\nNA,")
+    data = read(text)
+    assert (len(data.y), data.schema.fields[2].categories) == (N - 1, ("café", "na", "none"))
+    assert (
+        "NA counts as a category in 'plan'. If it stands for a gap, add plan=NA" in data.warnings[0]
+    )
+    assert len(read(text, missing="plan=NA").y) == len(read(text, missing=["NA"]).y) == 19
+    assert len(read(text, group="plan", gaps="keep").y) == N
+    assert len(read(with_column(churn=["NA", *CHURN[1:]])).y) == N - 1
+
+
+RNG = np.random.RandomState(0)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_id"),
+    [
+        ("body_mass_index", RNG.randint(18, 45, 300), False),
+        ("air quality index", RNG.randint(0, 500, 300), False),
+        ("PriceIndex", RNG.randint(10**5, 10**6, 300), False),
+        ("risk index", [f"r{k % 25}" for k in range(300)], False),
+        ("patient_number", RNG.normal(40, 8, 300).round(), False),
+        ("price", RNG.randint(10**5, 10**7, 300), False),
+        ("index", RNG.choice(5000, 300, replace=False), True),
+        ("customer_index", RNG.randint(60, size=300), True),
+        ("ref", 1000 + RNG.permutation(300), True),
+        ("card", RNG.randint(4 * 10**15, 5 * 10**15, 300), True),
+    ],
+)
+def test_an_id_is_judged_by_its_values_with_its_name_as_a_hint(read, name, values, is_id):
+    data = read(pd.concat([FRAME] * 10).assign(**{name: values}).to_csv(index=False))
+    assert data.schema.fields[-1].role == ("left out" if is_id else "feature")
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("options", [{"zero_based": False}, {"comment": "mine", "query_id": AGE}])
+def test_libsvm(read, pack, options):
+    content = binary(lambda file: dump_svmlight_file(X, 2 * Y - 1, file, **options))
+    for keys in ({"label": 1, "positive": "+1"}, {"label": "label", "positive": 1}):
+        data = read(pack(content), **keys)
+        np.testing.assert_array_equal(data.X, X)
+        np.testing.assert_array_equal(data.y, Y)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("1 2:1 1:3\n0 1:2\n", "LIBSVM, but is not valid.*sorted"),
+        ("1,2 1:3\n0 1:2\n", "LIBSVM, but is not valid.*one label"),
+        ("1 999999999:1\n0 1:2\n", "too many.*limits.features"),
+        (ARFF + "{0 1, 3 yes}\n", "Sparse ARFF is not supported"),
+    ],
+)
+def test_sparse_text_that_cannot_be_read_says_why(read, content, message):
+    with pytest.raises(InputError, match=message):
+        read(content, label=1, positive=1)
+
+
+def test_int96_dates_do_not_overflow(read):
+    days = pd.to_datetime(["1500-01-01", "2024-01-01", "9999-12-31"] * 10, format="ISO8601")
+    content = binary(FRAME.assign(day=days).to_parquet, use_deprecated_int96_timestamps=True)
+    data = read(content, time="day")
+    assert data.units.time[:3].tolist() == [0, 1, 2]
+    assert "split by time: 'day' runs from 1500-01-01 to 9999-12-31" in data.notes

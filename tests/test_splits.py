@@ -193,3 +193,39 @@ def test_each_dataset_has_its_own_gaps_balance_and_split(tmp_path):
         "On b, it kept the class balance and split whole groups"
         in (tmp_path / "results/report.html").read_text()
     )
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "Fri Mar 01 2024 {} GMT{}0200 (Some Standard Time)",
+        "Fri Mar 01 2024 {} GMT{}0200",
+        "2024-03-01 {} UTC{}2",
+        "01.03.2024 {} GMT{}02:00",
+        "Fri, 01 Mar 2024 {} {}0200",
+    ],
+)
+def test_an_offset_from_gmt_has_its_own_sign(pattern):
+    cells = pd.Series([pattern.format("12:00:00", "+"), pattern.format("11:00:00", "-")])
+    ranks, span = read_times(cells, "t", [], ".", None)
+    assert (list(ranks), span) == ([0, 1], "2024-03-01 10:00:00 to 2024-03-01 13:00:00")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024.1", "2024.2", "2024.10", "2024.11", "2025.1"],
+        ["2024.01", "2024.09", "2024.10"],
+        ["2024.9", "2024.10", "2024.52"],
+        ["2024.01", "2024.09", "2024.1", "2024.11"],
+        ["2024.25", "2024.5", "2024.75"],
+        ["2.2024", "9.2024", "1.2025"],
+    ],
+)
+def test_a_year_and_a_month_are_no_decimal(cells):
+    assert list(read_times(pd.Series(cells), "t", [], ".", None)[0]) == list(range(len(cells)))
+
+
+def test_months_that_have_been_through_a_number_are_not_guessed():
+    with pytest.raises(InputError, match=r"'2024.11' on line 2 could be a decimal"):
+        read_times(pd.Series([2024.1, 2024.9, 2024.11]), "t", [], ".", None)

@@ -2,10 +2,11 @@
 
 import lzma
 import os
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -22,8 +23,20 @@ def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that replaces `path` if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=PARTIAL, dir=path.parent) as folder:
-        yield Path(folder, path.name)
-        os.replace(Path(folder, path.name), path)
+        scratch = Path(folder, path.name)
+        yield scratch
+        if path.exists():
+            _copy_access(path, scratch)
+        os.replace(scratch, path)
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """A private file stays private. Only root may give a file to another owner."""
+    status = old.stat()
+    with suppress(OSError, AttributeError):  # Windows has no owners
+        os.chown(new, -1, status.st_gid)
+        os.chown(new, status.st_uid, -1)
+    shutil.copymode(old, new)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -3,6 +3,7 @@
 INFOS = expand(rules.prepare.output.info, dataset=PLAN.datasets)
 ROWS = expand(rules.prepare.output.rows, dataset=PLAN.datasets)
 PREDICTIONS = expand(rules.fit.output.predictions, dataset=PLAN.datasets)
+MODEL = [PLAN.layout.model, PLAN.layout.model_note] if PLAN.saves else []
 LATEX = expand(RESULTS / "latex/{name}.tex", name=PLAN.latex)
 
 
@@ -24,6 +25,7 @@ rule score:
     threads: len(PLAN.datasets)
     params:
         outdated=[
+            *MODEL,
             STORE / "figures.sha256",
             RESULTS / "report.html",
             RESULTS / "config.yaml",
@@ -47,7 +49,7 @@ rule model:
         checksums=rules.score.output.checksums,
         settings=PLAN.settings("model"),
     output:
-        [PLAN.layout.model] if PLAN.saves else [],
+        MODEL,
     log:
         LOGS / "model.log",
     localrule: True

@@ -17,14 +17,14 @@ class Count(TypedDict, total=False):
     action: str
 
 
-FILE = "path or URL of a CSV, TSV, ARFF, xlsx or Parquet table"
+FILE = "path or URL of a CSV, TSV, ARFF, LIBSVM, xlsx or Parquet table"
 MANY: Count = {"nargs": "+", "action": "extend"}
 LISTS = "drop", "keep", "categorical", "missing"
 READER_FLAGS = {
     "drop": "columns to leave out",
     "keep": "columns of numbers to use though they look like ids",
     "categorical": "columns to read as categories",
-    "missing": "all the values that mean missing (default: '' ? NA)",
+    "missing": "values that mean missing: 999 in every column, or age=999 in one",
     "gaps": "keep (default) or drop the rows that have one",
     "duplicates": "keep (default) or drop the rows that repeat another",
     "group": "a column, such as a customer's id, whose rows stay on one side of a split",

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 READING = "missing", "sep", "decimal", "encoding", "header", "skiprows", "sheet", "member"
 KEYS = *READING, "miss_cost", "alarm_cost", "limits", "top"  # that its flags set
 NOT_CSV = ".xlsx", ".parquet", ".gz", ".zip", ".json"
-NO_COLUMN = 10**9  # a column's number that no table has
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -70,18 +69,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _dataset_keys(args: argparse.Namespace, saved: SavedModel) -> Plain:
-    """The reader finds the header by the label. This table may have none, so a feature serves."""
-    names = [field.name for field in saved.schema.features if field.name]
-    words = [name for name in names if not name.isdecimal()]
-    keys = {
-        "path": args.file,
-        "label": words[0] if words else NO_COLUMN,
-        "positive": saved.positive,
-    }
-    if names and not words:  # a header of numbers would pass for a row
-        keys["header"] = True
+    keys = {"path": args.file, "label": saved.schema.label.name, "positive": saved.positive}
     keys |= flags.given(args, *READING, "miss_cost", "alarm_cost")
-    keys["missing"] = [*saved.schema.missing, *keys.get("missing", [])]
     if args.cost:
         keys |= {"miss_cost": args.cost, "alarm_cost": 1}
     return keys
@@ -114,7 +103,9 @@ def _check_out(out: Path | None, inputs: list[Path]) -> None:
 
 def _write(blocks: Iterable[bytes], out: Path | None) -> None:
     if out is None:
-        sys.stdout.buffer.writelines(blocks)
+        for block in blocks:
+            while block:  # with PYTHONUNBUFFERED, a write may take only a part and not fail
+                block = block[sys.stdout.buffer.write(block) :]
         sys.stdout.buffer.flush()
     elif out.exists() and not out.is_file():  # a pipe or a device, which cannot be replaced
         with out.open("wb") as file:

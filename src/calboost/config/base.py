@@ -20,8 +20,8 @@ class Section(BaseModel):
         return self.model_dump(mode="json", exclude_defaults=True)
 
 
-def _as_list(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [value]
+def as_list(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _as_text(value: object) -> object:
@@ -34,7 +34,7 @@ def _no_boolean(value: object) -> object:
     return value
 
 
-OneOrMany = BeforeValidator(_as_list)
+OneOrMany = BeforeValidator(as_list)
 Text = Annotated[str, BeforeValidator(_as_text)]
 Count = Annotated[int, BeforeValidator(_no_boolean), Field(ge=1)]
 Rounds = Annotated[Count, Field(le=MAX_ROUNDS)]

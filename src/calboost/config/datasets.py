@@ -6,15 +6,22 @@ import re
 from dataclasses import fields
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, PlainValidator, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    field_validator,
+    model_validator,
+)
 
-from calboost.config.base import OneOrMany, Positive, Section, Text
+from calboost.config.base import OneOrMany, Positive, Section, Text, as_list
 from calboost.core.plain import Plain
 from calboost.data.download import Bounds
 from calboost.data.remote import Remote, is_url
 from calboost.data.spec import Gaps, Price, TableSpec
 from calboost.data.splitting import Balance
-from calboost.reading.options import MISSING, ColumnRef
+from calboost.reading.options import ColumnRef
 
 CONNECT_SECONDS = 4.0  # unless `timeout_s` is set: with no network, a run should fail soon
 NAMED_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " "}
@@ -48,6 +55,18 @@ def _cost(value: object) -> Price:
     if not 0 <= number < math.inf:
         raise ValueError(f"must be 0 or more, and finite, not {value}")
     return number
+
+
+def _missing(value: object) -> list[object]:
+    """{age: [998, 999]} is another way to write age=998 and age=999."""
+    entries: list[object] = []
+    for item in as_list(value):
+        if not isinstance(item, dict):
+            entries.append(item)
+            continue
+        for column, values in item.items():
+            entries += [f"{column}={one}" for one in as_list(values)]
+    return entries
 
 
 def _safe_name(name: str) -> str:
@@ -95,7 +114,7 @@ class Dataset(Section):
     keep: Columns = []
     categorical: Columns = []
     categories: Literal["indicators", "codes"] = "indicators"
-    missing: Annotated[list[Text], OneOrMany] = list(MISSING)
+    missing: Annotated[list[Text], BeforeValidator(_missing)] | None = None
     # Which rows are used, and how they are split. What is None follows the top-level key.
     gaps: Gaps | None = None
     balance: Balance | None = None

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
+from calboost.core.checked import check_rising, checked_numbers
 from calboost.core.newton import log_loss, logistic, newton
 
 EVENNESS = 10  # times the squared differences of a blend's weights from their mean
@@ -22,6 +23,9 @@ class Calibrator(Protocol):
     def __call__(self, s: np.ndarray) -> np.ndarray:
         """Probabilities. `s` has a row for each row, and a column for each kind of member."""
 
+    def check(self, kinds: int) -> None:
+        """Raise ValueError unless its numbers are sound, for so many kinds of member."""
+
 
 @dataclass(frozen=True)
 class Sigmoid:
@@ -35,6 +39,10 @@ class Sigmoid:
 
     def __call__(self, s: np.ndarray) -> np.ndarray:
         return logistic(self.log_odds(s))
+
+    def check(self, kinds: int) -> None:
+        checked_numbers(np.atleast_1d(self.A), kinds)
+        checked_numbers(self.B)
 
     def log_odds(self, s: np.ndarray) -> np.ndarray:
         weighted = _as_columns(s) * np.asarray(self.A)
@@ -59,6 +67,12 @@ class Monotone:
     def __call__(self, s: np.ndarray) -> np.ndarray:
         return np.interp(np.ravel(s), self.scores, self.probabilities)
 
+    def check(self, kinds: int) -> None:
+        check_rising(checked_numbers(self.scores, -1))
+        p = checked_numbers(self.probabilities, len(self.scores))
+        if kinds != 1 or not len(p) or p.min() < 0 or p.max() > 1:
+            raise ValueError("its calibrator gives no probabilities")
+
 
 @dataclass(frozen=True)
 class LogOdds:
@@ -71,6 +85,9 @@ class LogOdds:
 
     def __call__(self, s: np.ndarray) -> np.ndarray:
         return logistic(2 * np.ravel(s) - self.tilt)
+
+    def check(self, kinds: int) -> None:
+        checked_numbers([self.tilt], kinds)
 
 
 class HeldOut(NamedTuple):

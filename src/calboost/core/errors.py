@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from difflib import get_close_matches
 
 from calboost.core.notice import BY_NAME, Notice, Remedy, Wording
@@ -34,6 +35,10 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return self.worded(BY_NAME)
+
+    def advise(self, remedy: Remedy) -> None:
+        problem = self.notices[0]
+        self.notices[0] = replace(problem, remedies=(*problem.remedies, remedy))
 
     def worded(self, wording: Wording) -> str:
         opening = list(self.subjects)

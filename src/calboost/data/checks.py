@@ -7,8 +7,9 @@ import pandas as pd
 
 from calboost.core.notice import Notice, Remedy, setting
 from calboost.data.arrays import Arrays
-from calboost.data.learn import FEW
-from calboost.data.schema import Field, Schema
+from calboost.data.field import Field
+from calboost.data.ids import FEW
+from calboost.data.schema import Schema
 from calboost.reading.columns import spell
 
 SAMPLE = 5000  # rows of each class in which columns are set against the label
@@ -116,7 +117,8 @@ def _stand_ins(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[No
         for value in (lowest[j], highest[j]):
             if _is_stand_in(value, sample.X[:, j]):
                 finding = "Column {column} has {value}, far from its other values."
-                remedy = Remedy("add it to {}", "missing", "If that stands for unknown or never")
+                action = f"add {field.as_missing(spell(value))} to {{}}"
+                remedy = Remedy(action, "missing", "If that stands for unknown or never")
                 yield Notice("stand_in", finding, field.title, {"value": spell(value)}, (remedy,))
 
 

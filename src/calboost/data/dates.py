@@ -1,5 +1,6 @@
 """Dates as people spell them. A split needs only their order."""
 
+import re
 import warnings
 from collections.abc import Sequence
 
@@ -22,7 +23,12 @@ _YEAR_MONTH_DAY = {
     "mdy": (_THIRD, _FIRST, _SECOND),
     "ymd": (_FIRST, _SECOND, _THIRD),
 }
-_MONTH_DOT_YEAR = r"(?:0\d|1[0-2])\.(?:19|20)\d\d"  # which would pass for a number
+# These two would pass for numbers.
+_MONTH_DOT_YEAR = r"(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d"
+_YEAR_DOT_PART = r"^((?:19|20)\d\d)[.,](\d\d?)$"  # a month or a week
+MONTHS = 12
+# The parser takes GMT+2 for two hours behind GMT, as only POSIX means it. Browsers add a name.
+_NAMED_OFFSET = r"(?i) ?(?<![a-z])(?:GMT|UTC?) ?([-+])(\d\d?):?(\d\d)?(?: \(.*\))?(?= |$)"
 _MONTH_ABOVE_12 = r"\d{4}-(?:1[3-9]|[2-9]\d)-"
 _LAST_CENTURY = "70"  # a year of two digits is 19xx from here on
 _EARLIEST_YEAR = 1000  # a date with no year gets the year 1
@@ -43,19 +49,53 @@ def read_times(
     column = Column.of(cells, missing).without_gap_words()
     if not len(column.values):
         raise InputError(f"column {title} is empty.", option="time")
-    times = pd.Series(column.numbers(decimal))  # years, serial dates, 20240131 and the like
-    if times.isna().any() or column.written.str.fullmatch(_MONTH_DOT_YEAR).any():
-        times = _dates(column, title, order)
+    times = _years_and_parts(column, title)
+    if times is None:
+        times = pd.Series(column.numbers(decimal))  # years, serial dates, 20240131 and the like
+    shown = column.values
+    if times.isna().any() or _are_months_and_years(column):
+        times = shown = _dates(column, title, order)
     ranks = times.rank(method="dense").to_numpy(int) - 1
-    return column.by_row(ranks, -1), f"{_briefly(times.min())} to {_briefly(times.max())}"
+    span = f"{_briefly(shown[times.idxmin()])} to {_briefly(shown[times.idxmax()])}"
+    return column.by_row(ranks, -1), span
 
 
 def _briefly(time: object) -> str:
     return str(time).removesuffix("+00:00").removesuffix(" 00:00:00").removesuffix(".0")
 
 
+def _are_months_and_years(column: Column) -> bool:
+    return len(column.written) > 0 and bool(column.written.str.fullmatch(_MONTH_DOT_YEAR).all())
+
+
+def _years_and_parts(column: Column, title: str) -> pd.Series | None:
+    """Numbers that order 2024.9 before 2024.10, or None if the values are right as decimals."""
+    found = column.values.str.extract(_YEAR_DOT_PART)
+    year, part = found[0], found[1]
+    if part.isna().any() or part.str.len().nunique() == 1 or part.str.startswith("0").any():
+        return None
+    if part.str.endswith("0").any():  # which a decimal beside 2024.9 would not
+        return 100 * year.astype(int) + part.astype(int)
+    if part.astype(int).max() > MONTHS:
+        return None
+    value, line = column.first_of(np.asarray(part.str.len() == 2))
+    raise InputError(
+        f"in column {title}, {value!r} on line {line} could be a decimal, or a year and a month. "
+        "As a number, 2024.10 loses its 0.",
+        Remedy("write months like 2024-10"),
+        option="time",
+    )
+
+
+def _plain_offset(found: re.Match[str]) -> str:
+    sign, hours, minutes = found.groups("00")
+    return f"{sign}{hours:0>2}:{minutes}"
+
+
 def _dates(column: Column, title: str, order: str | None) -> pd.Series:
     values = column.values
+    if values.str.contains("(?i)GMT|UT").any():
+        values = values.str.replace(_NAMED_OFFSET, _plain_offset, regex=True)
     for spelling, plain in _RESPELLED.items():
         values = values.str.replace(spelling, plain, regex=True)
     parts = values.str.extract(_THREE_NUMBERS).dropna()

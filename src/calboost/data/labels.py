@@ -11,7 +11,13 @@ from calboost.core.notice import Notice, Remedy
 from calboost.reading import numbers
 from calboost.reading.columns import Column, class_of
 
-SYNONYMS = {"true": ("yes", "on"), "false": ("no", "off")}  # Snakemake's YAML reads `yes` as true
+# Snakemake's YAML reads `yes` as true, and a database writes true as 1.
+SYNONYMS = {
+    "true": ("yes", "on", "1"),
+    "false": ("no", "off", "0"),
+    "1": ("true",),
+    "0": ("false",),
+}
 RARE = 0.05  # a class number that fewer of the rows have may be a slip
 
 
@@ -50,7 +56,8 @@ def read_labels(
 ) -> Labels:
     gap_words = numbers.EXPORTED_GAPS - {class_of(value) for value in positive}
     stand_ins = numbers.parse(pd.Series(missing, dtype=str))
-    column = Column.of(cells, missing).without_gap_words(gap_words)
+    column = Column.of(cells, [value for value in missing if value not in positive])
+    column = column.without_gap_words(gap_words)
     column = column.without(np.isin(column.numbers(decimal), stand_ins))
     for value in positive:
         if not among(column, [value], decimal).any():
@@ -69,5 +76,5 @@ def among(column: Column, values: Sequence[str], decimal: str) -> np.ndarray:
     names = [class_of(value) for value in values]
     names += [synonym for name in names for synonym in SYNONYMS.get(name, ())]
     same_name = np.isin(column.folded(), names)
-    same_number = np.isin(column.numbers(decimal), numbers.parse(pd.Series(values, dtype=str)))
+    same_number = np.isin(column.numbers(decimal), numbers.parse(pd.Series(names, dtype=str)))
     return np.asarray(same_name | same_number)

@@ -1,7 +1,6 @@
 """Learning a schema: which columns are numbers, which are categories, and which are no feature."""
 
-import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,21 +9,18 @@ import pandas as pd
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy
 from calboost.data.dates import DATE
-from calboost.data.schema import Field, Role, Schema
+from calboost.data.field import EXACT, Field
+from calboost.data.ids import FEW, ID_NAME, is_id
+from calboost.data.missing import NA
+from calboost.data.schema import Schema
 from calboost.reading import numbers
 from calboost.reading.columns import Column, is_numeric, plain_as_floats
 
-_WHO = "customer|cust|client|user|patient|subject|participant|member|person|employee|household"
-ID_NAME = re.compile(
-    r"(?i:(?:^|[\W_])(?:id|index|uuid|key)$|^id[\W_])|[a-z]I[Dd]$"
-    rf"|(?i:^(?:{_WHO})[\W_]?(?:id|no|nr|num|number|code|name)?\.?$)"
-)
 BAND = (
     r"(?i)(?:[<>≤≥]=?|over|under) ?[\d.,]+|[\d.,]+ ?(?:\+|(?:or )?(?:more|less)|(?:-|to) ?[\d.,]+)"
 )
 LETTERS_AND_DIGITS = "[0-9].*[A-Za-z]|[A-Za-z].*[0-9]"
 
-FEW = 20  # so few different values are categories, even under the name of an id
 SAMPLE = 1000  # different values that are looked at one by one
 FIRST_ROWS = 100  # searched for a fraction, which shows a column to be neither an id nor a date
 LEAST_CODES = 5  # values such as PC17, which show the whole numbers beside them to be codes too
@@ -32,7 +28,6 @@ LEAST_MEASURES = 5  # values with a unit, in a column of mixed units
 MOST_UNITS = 5  # in such a column
 DATES_AS_NUMBERS = 19e6, 21e6  # the range of dates such as 20240131
 LAST_DAY = 39  # in those, since only the first digit of a day tells
-FIRST_ROW_NUMBER = 5  # a column that counts the rows starts below this
 
 REPEATING_ID = "repeating_id"  # the kind of notice that casts doubt on the results
 USE_AS_CATEGORIES = Remedy("list it under {}", "categorical", "To use it all the same")
@@ -42,62 +37,64 @@ SPLIT_BY_IT = Remedy("name it as {}", "time", "To test on later rows")
 
 def learn(
     cells: pd.DataFrame,
-    names: Sequence[str],
-    missing: tuple[str, ...],
-    decimal: str = ".",
-    roles: Mapping[int, Role] | None = None,
+    given: Schema,
     keep: Collection[int] = (),
     categorical: Collection[int] = (),
 ) -> tuple[Schema, list[Notice]]:
-    """Columns that have no role are features if they can be."""
+    """Complete a schema that has the columns' names, roles and gaps. Not all stay features."""
     fields = []
     notices = []
-    for j, name in enumerate(names):
-        field = Field(j, name, (roles or {}).get(j, "feature"))
+    for j, field in enumerate(given.fields):
         if field.role == "feature":
             column = cells.iloc[:, j]
             declared = j in categorical or isinstance(column.dtype, pd.CategoricalDtype)
-            field, notice = _judge(field, column, missing, decimal, j in keep, declared)
+            field, notice = _judge(field, column, given.mark, j in keep, declared)
             if notice:
                 notices.append(replace(notice, column=field.title))
         fields.append(field)
-    schema = Schema(tuple(fields), missing)
+    schema = replace(given, fields=tuple(fields))
     if not schema.features:
         raise InputError("No column is left to use as a feature.", context=notices)
     return schema, notices
 
 
+def about_na(fields: Sequence[Field]) -> Notice | None:
+    """R writes it for a gap."""
+    having_it = [field for field in fields if NA.lower() in (field.categories or ())]
+    if not having_it:
+        return None
+    titles = ", ".join(field.title for field in having_it)
+    entries = " ".join(field.as_missing(NA) for field in having_it)
+    remedy = Remedy(f"add {entries} to {{}}", "missing", "If it stands for a gap")
+    return Notice("na", "NA counts as a category in {column}.", titles, remedies=(remedy,))
+
+
 def _judge(
-    field: Field,
-    cells: pd.Series,
-    missing: tuple[str, ...],
-    decimal: str,
-    keep: bool,
-    declared_categorical: bool,
+    field: Field, cells: pd.Series, decimal: str, keep: bool, declared_categorical: bool
 ) -> tuple[Field, Notice | None]:
     if not declared_categorical:
         cells = plain_as_floats(cells, decimal)
     if declared_categorical or not is_numeric(cells):
-        column = Column.of(cells, missing)
+        column = Column.of(cells, field.missing)
         filled = column.without_gap_words()
-        unit = numbers.unit_of(filled.written)
         if len(filled.values) and declared_categorical:
             return field.with_categories_of(column), None
-        if _is_text(filled, filled.numbers(decimal, unit)):
+        as_numbers = field.with_unit_of(filled)
+        if _is_text(filled, filled.numbers(decimal, as_numbers.unit)):
             if not keep and (reason := _why_no_categories(column, field.name, cells)):
                 return replace(field, role="left out"), reason
             return field.with_categories_of(column), _mixed_units(filled, "read as categories")
-        field = replace(field, unit=unit)
+        field = as_numbers
 
-    if (field.read(cells[:FIRST_ROWS], missing, decimal) % 1 > 0).any():
+    if (field.read(cells[:FIRST_ROWS], decimal) % 1 > 0).any():
         return field, None
-    values = field.read(cells, missing, decimal)
+    values = field.read(cells, decimal)
     values = values[~np.isnan(values)]
     if not len(values):
         return replace(field, role="left out"), _left_out("empty", "it is empty.")
     if not keep and (reason := _why_no_measure(values, field)):
         return replace(field, role="left out"), reason
-    return field, None
+    return replace(field, is_flag=bool(np.isin(values, (0, 1)).all())), None
 
 
 def _is_text(column: Column, parsed: np.ndarray) -> bool:
@@ -117,6 +114,7 @@ def _is_text(column: Column, parsed: np.ndarray) -> bool:
 
 
 def _why_no_categories(column: Column, name: str, cells: pd.Series) -> Notice | None:
+    column = column.without(np.asarray(column.values == NA))  # among ids or dates it is a gap
     filled = int((column.codes >= 0).sum())
     distinct = len(column.values)
     typed_as_time = cells.dtype.kind in "mM"
@@ -162,12 +160,12 @@ def _why_no_measure(values: np.ndarray, field: Field) -> Notice | None:
     if _are_dates(values):
         why = "it looks like dates, such as 20240131."
         return _left_out("dates", why, SPLIT_BY_IT, USE_AS_NUMBERS)
-    distinct_ids = len(pd.unique(values)) if ID_NAME.search(field.name) else 0
-    if FEW < distinct_ids < len(values):
-        return _repeating_id(distinct_ids, len(values), USE_AS_NUMBERS)
-    if _counts_rows(values) or distinct_ids > len(values) / 2:
-        return _left_out("id", "it looks like an id or a row number.", USE_AS_NUMBERS)
-    return None
+    if not is_id(values, field.name):
+        return None
+    distinct = len(pd.unique(values))
+    if FEW < distinct < len(values) and np.abs(values).max() < EXACT:
+        return _repeating_id(distinct, len(values), USE_AS_NUMBERS)
+    return _left_out("id", "it looks like an id or a row number.", USE_AS_NUMBERS)
 
 
 def _are_dates(values: np.ndarray) -> bool:
@@ -177,13 +175,6 @@ def _are_dates(values: np.ndarray) -> bool:
     month = values // 100 % 100
     day = values % 100
     return bool(((month >= 1) & (month <= 12) & (day <= LAST_DAY)).all())
-
-
-def _counts_rows(values: np.ndarray) -> bool:
-    if len(values) < 2 or values[0] >= FIRST_ROW_NUMBER:
-        return False
-    steps = np.diff(values)
-    return bool((steps > 0).all() and np.median(steps) == 1)
 
 
 def _repeating_id(distinct: int, rows: int, to_use_it: Remedy) -> Notice:

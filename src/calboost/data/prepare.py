@@ -10,11 +10,13 @@ from calboost.core.notice import Notice, Remedy, setting
 from calboost.data.arrays import Arrays
 from calboost.data.checks import repeated, run_checks
 from calboost.data.dates import read_times
+from calboost.data.field import Field, Role
 from calboost.data.info import Info
 from calboost.data.labels import Labels, read_labels
-from calboost.data.learn import REPEATING_ID, USE_AS_NUMBERS, learn
+from calboost.data.learn import REPEATING_ID, USE_AS_NUMBERS, about_na, learn
+from calboost.data.missing import Missing, find_missing
 from calboost.data.prices import Prices, find_price
-from calboost.data.schema import Role, Schema
+from calboost.data.schema import Schema
 from calboost.data.spec import TableSpec
 from calboost.data.units import Units
 from calboost.members.encoding import most_indicators, width
@@ -68,10 +70,10 @@ class Prepared:
 
 def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
     table = _read(spec, paths)
-    data, decimal = _to_arrays(table, spec)
+    data = _to_arrays(table, spec)
     _look_for_doubts(data, spec)
     if spec.gaps != "keep":
-        _drop_gaps(data, table, decimal)
+        _drop_gaps(data, table)
 
     y = data.arrays.y
     if y.all() or not y.any():
@@ -100,40 +102,37 @@ def _read(spec: TableSpec, paths: list[Path]) -> Table:
     return read_files(paths, replace(spec, text_columns=text_columns))
 
 
-def _to_arrays(table: Table, spec: TableSpec) -> tuple[Prepared, str]:
-    """The rows that have a label, and the decimal mark that they were read under."""
+def _to_arrays(table: Table, spec: TableSpec) -> Prepared:
+    """The rows that have a label."""
+    remarks = table.notices
     keep = table.find_all(spec.keep, "keep")
     categorical = table.find_all(spec.categorical, "categorical") | table.nominal
-    roles = _roles(table, spec, wanted=keep | categorical)
-    _check_features(len(table.names) - len(roles), spec)
+    roles = _roles(table, spec, keep | categorical, remarks)
+    spec.check_features(len(table.names) - len(roles))
     label = table.find(spec.label, "label")
-    prices = _prices(table, spec, label)
-
-    measured = set(range(len(table.names))) - roles.keys() - categorical
-    priced = {price.position for price in prices.fields} if prices else set()
-    for j in priced:
-        if roles.get(j) == "left out":
-            roles[j] = "cost"
-    decimal = decimal_of(table, spec, measured | priced | {label})
-    missing = tuple(spec.missing)
-    labels = read_labels(table.cells[label], table.title(label), spec.positive, missing, decimal)
+    missing = find_missing(table, spec.missing)
+    prices = _prices(table, spec, label, missing)
+    given = _given_schema(table, spec, roles, missing, prices, categorical)
+    labels = read_labels(
+        table.cells[label], table.title(label), spec.positive, missing.with_na(label), given.mark
+    )
 
     notes = [table.description, f"{len(table.cells)} rows"]
-    if decimal == ",":
+    if given.decimal == ",":
         notes[0] += ", decimal commas"
-    units = Units(_groups(table, spec, notes), _times(table, spec, decimal, notes))
-    usable = _usable_rows(table, roles, labels, units, notes)
+    units = Units(_groups(table, spec, missing, notes), _times(table, spec, given, notes))
+    usable = _usable_rows(table, roles, labels, units, notes, remarks)
     cells = table.cells if usable.all() else table.cells[usable]
     row = np.flatnonzero(usable) + 1
 
-    costs = prices and prices.read(cells, missing, decimal, row)
-    schema, left_out = learn(cells, table.names, missing, decimal, roles, keep, categorical)
-    schema = replace(schema, as_codes=spec.categories == "codes")
+    costs = prices and prices.read(cells, given.mark, row)
+    schema, left_out = learn(cells, given, keep, categorical)
     y = labels.positive[labels.column.codes[usable]]
-    arrays = Arrays(schema.apply(cells, decimal), y, row, schema.levels, units.of(usable), costs)
+    arrays = Arrays(schema.apply(cells), y, row, schema.levels, units.of(usable), costs)
 
-    remarks = [*table.notices, labels.several_negatives(table.title(label)), *left_out]
-    data = Prepared(
+    na = about_na(schema.features) if missing.is_default else None
+    others = [labels.several_negatives(table.title(label)), *left_out, na]
+    return Prepared(
         arrays,
         schema,
         prices,
@@ -141,12 +140,43 @@ def _to_arrays(table: Table, spec: TableSpec) -> tuple[Prepared, str]:
         negative_values=labels.column.values[~labels.positive].tolist(),
         positive_values=labels.column.values[labels.positive].tolist(),
         notes=notes,
-        remarks=[remark for remark in remarks if remark],
+        remarks=remarks + [notice for notice in others if notice],
     )
-    return data, decimal
 
 
-def _roles(table: Table, spec: TableSpec, wanted: set[int]) -> dict[int, Role]:
+def _given_schema(
+    table: Table,
+    spec: TableSpec,
+    roles: dict[int, Role],
+    missing: Missing,
+    prices: Prices | None,
+    categorical: set[int],
+) -> Schema:
+    """All that is known before the features' cells are judged."""
+    fields = [
+        Field(j, name, roles.get(j, "feature"), missing=missing.of(j))
+        for j, name in enumerate(table.names)
+    ]
+    priced = prices.fields if prices else []
+    for price in priced:
+        if fields[price.position].role == "left out":
+            fields[price.position] = price
+    table.check_readable(field.position for field in fields if field.role != "left out")
+
+    measured = {field.position for field in fields if field.role in ("feature", "label")}
+    measured = (measured - categorical) | {price.position for price in priced}
+    return Schema(
+        tuple(fields),
+        as_codes=spec.categories == "codes",
+        decimal=spec.decimal or decimal_of(table, measured),
+        sep=table.sep,
+        encoding=spec.encoding,
+    )
+
+
+def _roles(
+    table: Table, spec: TableSpec, wanted: set[int], remarks: list[Notice]
+) -> dict[int, Role]:
     """The columns that are no feature, whatever they hold."""
     roles: dict[int, Role] = dict.fromkeys(table.find_all(spec.drop, "drop"), "left out")
     special: dict[Role, int | str | None] = {
@@ -165,44 +195,52 @@ def _roles(table: Table, spec: TableSpec, wanted: set[int]) -> dict[int, Role]:
     if table.has_header and not table.names[0] and 0 not in wanted and 0 not in roles:
         roles[0] = "left out"
         finding = "Column {column} is left out: it has no name, like a saved index."
-        table.notices.append(Notice("index", finding, table.title(0), remedies=(USE_AS_NUMBERS,)))
+        remarks.append(Notice("index", finding, table.title(0), remedies=(USE_AS_NUMBERS,)))
     return roles
 
 
-def _prices(table: Table, spec: TableSpec, label: int) -> Prices | None:
+def _prices(table: Table, spec: TableSpec, label: int, missing: Missing) -> Prices | None:
     if spec.miss_cost is None or spec.alarm_cost is None:
         return None
     miss = find_price(table, spec.miss_cost, "miss_cost")
     alarm = find_price(table, spec.alarm_cost, "alarm_cost")
-    prices = Prices(miss, alarm)
+    prices = Prices(miss, alarm).with_columns(lambda f: f.with_missing(missing.of(f.position)))
     if any(price.position == label for price in prices.fields):
         raise InputError(f"Column {table.title(label)} cannot be both the label and a cost.")
     return prices
 
 
-def _groups(table: Table, spec: TableSpec, notes: list[str]) -> np.ndarray | None:
+def _groups(table: Table, spec: TableSpec, missing: Missing, notes: list[str]) -> np.ndarray | None:
     """Each row's group, numbered as they first appear, or -1."""
     if spec.group is None:
         return None
     j = table.find(spec.group, "group")
-    column = Column.of(table.cells[j], ["", *spec.missing]).without_gap_words(EXPORTED_GAPS)
+    column = Column.of(table.cells[j], ["", *missing.of(j)]).without_gap_words(EXPORTED_GAPS)
+    if column.values.str.contains(r"\d").any():  # ids, and not names such as those of regions
+        column = column.without(column.values.isin(missing.with_na(j)).to_numpy())
     number_of: dict[str, int] = {}
     numbers = [number_of.setdefault(value, len(number_of)) for value in column.folded()]
     notes.append(f"split by group: {len(number_of)} values of {table.title(j)}")
     return column.by_row(np.array(numbers, int), gap=-1)
 
 
-def _times(table: Table, spec: TableSpec, decimal: str, notes: list[str]) -> np.ndarray | None:
+def _times(table: Table, spec: TableSpec, given: Schema, notes: list[str]) -> np.ndarray | None:
     if spec.time is None:
         return None
     j = table.find(spec.time, "time")
-    ranks, span = read_times(table.cells[j], table.title(j), spec.missing, decimal, spec.date_order)
+    missing = given.fields[j].missing
+    ranks, span = read_times(table.cells[j], table.title(j), missing, given.mark, spec.date_order)
     notes.append(f"split by time: {table.title(j)} runs from {span}")
     return ranks
 
 
 def _usable_rows(
-    table: Table, roles: dict[int, Role], labels: Labels, units: Units, notes: list[str]
+    table: Table,
+    roles: dict[int, Role],
+    labels: Labels,
+    units: Units,
+    notes: list[str],
+    remarks: list[Notice],
 ) -> np.ndarray:
     """The rows that have a label, and whatever the split goes by."""
     codes_of = {"group": units.group, "time": units.time, "label": labels.column.codes}
@@ -223,7 +261,7 @@ def _usable_rows(
     lost = float(1 - usable.mean())
     if lost > HEAVY_LOSS:
         finding = "{share:.0%} of the rows are dropped for a gap in {column}."
-        table.notices.append(Notice("rows_dropped", finding, where, {"share": lost}))
+        remarks.append(Notice("rows_dropped", finding, where, {"share": lost}))
     return usable
 
 
@@ -239,7 +277,7 @@ def _look_for_doubts(data: Prepared, spec: TableSpec) -> None:
     data.remarks = [notice for notice in data.remarks if notice.kind != REPEATING_ID]
 
 
-def _drop_gaps(data: Prepared, table: Table, decimal: str) -> None:
+def _drop_gaps(data: Prepared, table: Table) -> None:
     """Drop the rows that have a gap, and the categories that only they had."""
     if not np.isnan(data.arrays.X.min()):
         return
@@ -256,7 +294,7 @@ def _drop_gaps(data: Prepared, table: Table, decimal: str) -> None:
     if any(column.categories for column in data.schema.fields):
         cells = table.cells.iloc[data.arrays.row - 1]
         data.schema = data.schema.narrowed(cells)
-        X = data.schema.apply(cells, decimal)
+        X = data.schema.apply(cells)
         data.arrays = data.arrays._replace(X=X, levels=data.schema.levels)
 
 
@@ -283,7 +321,7 @@ def _about_features(data: Prepared, spec: TableSpec) -> list[str]:
     if any(levels):
         widest = f"Since column {fields[int(np.argmax(levels))].title} has {max(levels)} categories"
         remedies = [Remedy("drop it", purpose=widest), setting("categories", "codes", widest)]
-    _check_features(count, spec, *remedies)
+    spec.check_features(count, *remedies)
 
     has_gaps = np.isnan(X.min(axis=0))
     most = most_indicators(len(X))
@@ -297,9 +335,3 @@ def _about_features(data: Prepared, spec: TableSpec) -> list[str]:
     }
     listed = [f"{kind}: {', '.join(titles)}" for kind, titles in titles_by_kind.items() if titles]
     return [f"{count} features from {len(fields)} columns", *listed]
-
-
-def _check_features(count: int, spec: TableSpec, *remedies: Remedy) -> None:
-    if count > spec.most_features:
-        raise_it = Remedy(f"raise {{}} from {spec.most_features}", "limits.features")
-        raise InputError(f"{count} features are too many.", raise_it, *remedies)

@@ -1,21 +1,23 @@
 """Where a table's costs come from: each is a number, or a column."""
 
-from dataclasses import asdict, replace
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from calboost.core.costs import Amount, Costs
-from calboost.core.errors import InputError
+from calboost.core.errors import InputError, suggest
+from calboost.core.notice import Notice
 from calboost.core.plain import Plain
-from calboost.data.schema import Field
+from calboost.data.field import Field
+from calboost.data.schema import Schema
 from calboost.data.spec import Price
-from calboost.reading import numbers
-from calboost.reading.columns import Column, is_numeric
+from calboost.reading.columns import Column, fold, is_numeric
 from calboost.reading.table import Table
 
 UNIT_SAMPLE = 1000  # rows that show a column's unit
+ELSEWHERE = -1  # the position of a column that only new tables have
 
 
 class Prices(NamedTuple):
@@ -23,36 +25,51 @@ class Prices(NamedTuple):
     alarm: float | Field
 
     @classmethod
-    def from_plain(cls, plain: Plain) -> Self:
-        return cls(_from_plain(plain["miss"]), _from_plain(plain["alarm"]))
+    def from_plain(cls, plain: object, schema: Schema) -> Self:
+        """As `plain` wrote them, or as a user has edited them since."""
+        if not isinstance(plain, dict):
+            raise InputError("they must be given as miss and alarm.")
+        for key in plain.keys() - cls._fields:
+            raise InputError(f"there is no cost {key!r}. {suggest(key, cls._fields)}")
+        return cls(*(_from_plain(plain.get(key), key, schema) for key in cls._fields))
 
     def plain(self) -> Plain:
         prices = self._asdict().items()
-        return {name: asdict(p) if isinstance(p, Field) else p for name, p in prices}
+        return {
+            key: {"name": price.name, "position": price.position}
+            if isinstance(price, Field)
+            else price
+            for key, price in prices
+        }
 
     @property
     def fields(self) -> list[Field]:
         return [price for price in self if isinstance(price, Field)]
 
-    def read(
-        self, cells: pd.DataFrame, missing: tuple[str, ...], decimal: str, row: np.ndarray
-    ) -> Costs:
+    def with_columns(self, change: Callable[[Field], Field]) -> Self:
+        return type(self)(*(change(price) if isinstance(price, Field) else price for price in self))
+
+    def read(self, cells: pd.DataFrame, decimal: str, row: np.ndarray) -> Costs:
         """The costs of these rows. `row` numbers them, for messages."""
 
         def amount(price: float | Field, option: str) -> Amount:
             if not isinstance(price, Field):
                 return price
             column = cells.iloc[:, price.position]
-            amounts = price.read(column, missing, decimal, lax=True)
+            amounts = price.read(column, decimal, lax=True)
             bad = np.flatnonzero((amounts < 0) | ~np.isfinite(amounts))
             if len(bad):
-                fault = "a negative cost" if amounts[bad[0]] < 0 else "no number"
-                raise InputError(
-                    f"column {price.title} has {fault} in row {row[bad[0]]}, on line "
-                    f"{column.index[bad[0]]} ({len(bad)} such rows). Each row needs a cost of 0 "
-                    "or more.",
-                    option=option,
+                finding = (
+                    "column {column} has {fault} in row {row}, {place} {line} ({count} such rows). "
+                    "Each row needs a cost of 0 or more."
                 )
+                facts: dict[str, float | str] = {
+                    "fault": "a negative cost" if amounts[bad[0]] < 0 else "no number",
+                    "row": row[bad[0]],
+                    "line": str(column.index[bad[0]]),
+                    "count": len(bad),
+                }
+                raise InputError(Notice("bad_cost", finding, price.title, facts), option=option)
             return amounts
 
         return Costs(amount(self.miss, "miss_cost"), amount(self.alarm, "alarm_cost"))
@@ -66,19 +83,47 @@ def find_price(table: Table, given: Price, option: str) -> float | Field:
     if not isinstance(given, str):
         return float(given)
     j = table.find(given if given in table.names else given.removeprefix("column "), option)
-    field = Field(j, table.names[j], "cost")
-    if is_numeric(table.cells[j]):
+    return cost_column(table, j)
+
+
+def cost_column(table: Table, position: int) -> Field:
+    field = Field(position, table.names[position], "cost")
+    cells = table.cells.iloc[:, position]
+    if is_numeric(cells):
         return field
-    some = Column.of(table.cells[j][:UNIT_SAMPLE]).without_gap_words()
-    return replace(field, unit=numbers.unit_of(some.written))
+    return field.with_unit_of(Column.of(cells[:UNIT_SAMPLE]).without_gap_words())
 
 
-def _from_plain(plain: Plain | float) -> float | Field:
-    if isinstance(plain, dict):
-        return Field.from_plain(plain)
-    if not 0 <= float(plain) < np.inf:
-        raise ValueError("a cost is negative")
-    return float(plain)
+def _from_plain(given: object, key: str, schema: Schema) -> float | Field:
+    if isinstance(given, dict):
+        return _column(str(given.get("name") or ""), given.get("position"), key, schema)
+    if isinstance(given, bool) or not isinstance(given, int | float | str):
+        raise InputError(f"{key} must be a number, or a column's name.")
+    try:
+        amount = float(given)
+    except (ValueError, OverflowError):
+        name = str(given)
+        number = name.removeprefix("column ")
+        if number.isdecimal() and not schema.has_names:
+            return _column("", int(number) - 1, key, schema)
+        return _column(name, None, key, schema)
+    if not 0 <= amount < np.inf:
+        raise InputError(f"{key} must be 0 or more, and finite, not {given}.")
+    return amount
+
+
+def _column(name: str, position: object, key: str, schema: Schema) -> Field:
+    """A name counts for more than a position, since it is what a user would edit."""
+    at_position = [field for field in schema.fields if field.position == position]
+    for field in (*at_position, *schema.fields):
+        if fold(field.name) != fold(name) or not (name or field in at_position):
+            continue
+        if field.role == "label":
+            raise InputError(f"{key} cannot be the label, {field.title}.")
+        return Field(field.position, field.name, "cost")
+    if not name:
+        raise InputError(f"{key} names no column.")
+    return Field(ELSEWHERE, name, "cost")
 
 
 def _in_words(price: float | Field) -> str:

@@ -23,4 +23,3 @@ class TableSpec(ReadOptions):
     date_order: str | None
     miss_cost: Price | None
     alarm_cost: Price | None
-    most_features: int

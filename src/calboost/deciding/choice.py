@@ -4,6 +4,10 @@ from calboost.evaluation.comparisons import has_winner
 from calboost.evaluation.results import Results
 
 BEST = "best"  # under `save`, for the cheapest method that can be saved
+NOT_AS_TESTED = (
+    "The saved model learned from all the rows, but the method was tested on undersampled ones, so "
+    "those costs and savings are not the model's."
+)
 
 
 def ratio(results: Results) -> float:

@@ -5,9 +5,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from calboost.core.checked import check_rising, checked_numbers
 from calboost.core.notice import Notice, Remedy
 from calboost.core.plain import Plain
-from calboost.data.schema import UNSEEN, Field
+from calboost.data.field import UNSEEN, Field
 
 DECILES = np.linspace(0, 1, 11)  # with the least value and the greatest
 MOVED = 0.25  # the share of the rows that lie in other tenths, beyond what chance would move
@@ -38,8 +39,11 @@ class Spread(NamedTuple):
 
     @classmethod
     def from_plain(cls, plain: Plain) -> Self:
-        cuts = np.array(plain["cuts"], float)
-        return cls(cuts, np.array(plain["shares"], float).reshape(len(cuts) + 1))
+        cuts = checked_numbers(plain["cuts"], -1)
+        if not len(cuts):
+            raise ValueError("a feature has no range")
+        check_rising(cuts)
+        return cls(cuts, checked_numbers(plain["shares"], len(cuts) + 1))
 
 
 class Tally(NamedTuple):

@@ -32,15 +32,20 @@ def ready_to_save(
     cautions = []
     if choice.recommended(results) is None:
         cautions.append(NO_WINNER)
+    if results.experiment.balance_of(info.dataset) == "undersample":
+        cautions.append(choice.NOT_AS_TESTED)
     for doubt in info.doubts:
         finding = BY_NAME(replace(doubt, remedies=()))  # they are no use once it is fitted
         cautions.append(f"In training: {finding}")
-    prices = Prices.from_plain(info.prices) if info.prices else Prices(choice.ratio(results), 1.0)
+    schema = Schema.from_plain(info.schema)
+    prices = Prices(choice.ratio(results), 1.0)
+    if info.prices:
+        prices = Prices.from_plain(info.prices, schema)
     return SavedModel(
         method=method,
         model=model,
         gives_probabilities=method in results.experiment.with_probabilities,
-        schema=Schema.from_plain(info.schema),
+        schema=schema,
         negative=tuple(info.negative_values),
         positive=tuple(info.positive_values),
         prices=prices,

@@ -9,18 +9,20 @@ from pathlib import Path
 import numpy as np
 
 from calboost.core.calibration import CALIBRATIONS, Calibrator
-from calboost.core.errors import InputError
+from calboost.core.checked import checked_share
+from calboost.core.errors import InputError, about
 from calboost.core.model import Model
 from calboost.core.plain import Plain
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
+from calboost.deciding import format_1
 from calboost.deciding.drift import Spread
 from calboost.deciding.saved_model import SavedModel
 from calboost.files import write_text
 from calboost.members import saved_kinds
 from calboost.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 CHECKED = "schema", "model"  # the costs and the texts may be edited
 # What reading JSON of another shape can raise.
 MALFORMED = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
@@ -35,6 +37,7 @@ def save(saved: SavedModel, path: Path) -> None:
         "gives_probabilities": saved.gives_probabilities,
         "classes": {"negative": saved.negative, "positive": saved.positive},
         "costs": saved.prices.plain(),
+        "learned_costs": None if saved.model.moves_threshold else saved.prices.plain(),
         "cautions": saved.cautions,
         "trained_on": saved.trained_on,
         "schema": asdict(saved.schema),
@@ -57,12 +60,18 @@ def load(path: Path) -> SavedModel:
             )
         if plain["checksum"] != checksum(plain):
             raise ValueError("its checksum does not match")
-        return _from_json(plain)
+        with about(f"{path}, under costs"):
+            return _from_json(plain)
     except FileNotFoundError:
         raise InputError(f"There is no such model: {path}") from None
     except InputError:
         raise
     except MALFORMED as error:
+        if isinstance(error, json.JSONDecodeError):
+            raise InputError(
+                f"{path} is damaged, or no calboost model: it is not valid JSON at line "
+                f"{error.lineno}, column {error.colno}. If you edited it, mend that."
+            ) from None
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(
             f"{path} is damaged, or no calboost model ({cause}). Make it again with "
@@ -71,7 +80,7 @@ def load(path: Path) -> SavedModel:
 
 
 def _from_json(plain: Plain) -> SavedModel:
-    schema = Schema.from_plain(plain["schema"])
+    schema = Schema.from_plain(_schema_of(plain))
     saved = SavedModel(
         method=str(plain["method"]),
         model=model_from_json(plain["model"], len(schema.features)),
@@ -79,7 +88,7 @@ def _from_json(plain: Plain) -> SavedModel:
         schema=schema,
         negative=tuple(map(str, plain["classes"]["negative"])),
         positive=tuple(map(str, plain["classes"]["positive"])),
-        prices=Prices.from_plain(plain["costs"]),
+        prices=_prices_of(plain, schema),
         spreads=tuple(map(Spread.from_plain, plain["spreads"])),
         cautions=tuple(map(str, plain["cautions"])),
         trained_on=tuple(plain["trained_on"]),
@@ -87,7 +96,29 @@ def _from_json(plain: Plain) -> SavedModel:
     has_classes = saved.negative and saved.positive and schema.label
     if not has_classes or len(saved.spreads) != len(schema.features):
         raise ValueError("its parts do not fit together")
-    return saved
+    return format_1.upgraded(saved) if plain["format"] == 1 else saved
+
+
+def _schema_of(plain: Plain) -> Plain:
+    """Format 1 had one list of missing values for all the columns."""
+    schema: Plain = plain["schema"]
+    if plain["format"] > 1:
+        return schema
+    fields = [field | {"missing": schema["missing"]} for field in schema["fields"]]
+    return {"fields": fields, "as_codes": schema["as_codes"]}
+
+
+def _prices_of(plain: Plain, schema: Schema) -> Prices:
+    prices = Prices.from_plain(plain["costs"], schema)
+    if not plain.get("learned_costs"):
+        return prices
+    learned = Prices.from_plain(plain["learned_costs"], schema)
+    if prices != learned:
+        raise InputError(
+            f"{plain['method']} learned its costs in training, so it cannot take others. Put them "
+            f"back: {learned}."
+        )
+    return prices
 
 
 def model_to_json(model: Model) -> Plain:
@@ -102,14 +133,17 @@ def model_to_json(model: Model) -> Plain:
 
 
 def model_from_json(plain: Plain, columns: int) -> Model:
-    kinds = saved_kinds()
-    return Model(
-        members=[kinds[member["kind"]].from_json(member, columns) for member in plain["members"]],
-        moves_threshold=bool(plain["moves_threshold"]),
-        base_rate=float(plain["base_rate"]),
-        calibrator=_calibrator_from_json(plain["calibrator"]) if plain["calibrator"] else None,
-        kinds=int(plain["kinds"]),
-    )
+    classes = saved_kinds()
+    members = [classes[member["kind"]].from_json(member, columns) for member in plain["members"]]
+    kinds = int(plain["kinds"])
+    base_rate = checked_share(plain["base_rate"])
+    if not members or kinds < 1 or len(members) % kinds or base_rate in (0, 1):
+        raise ValueError("its parts do not fit together")
+    calibrator = None
+    if plain["calibrator"]:
+        calibrator = _calibrator_from_json(plain["calibrator"])
+        calibrator.check(kinds)
+    return Model(members, bool(plain["moves_threshold"]), base_rate, calibrator, kinds)
 
 
 def _calibrator_from_json(plain: Plain) -> Calibrator:

@@ -6,26 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from calboost.core.costs import Costs, decide
 from calboost.core.errors import InputError, about
 from calboost.core.notice import Notice, Remedy
 from calboost.data.labels import among
-from calboost.data.prices import Prices, find_price
+from calboost.data.matching import places
+from calboost.data.missing import find_missing
+from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.data.spec import TableSpec
-from calboost.deciding.drift import Tally, differences
+from calboost.deciding.new_file import read_new_file
+from calboost.deciding.new_rows import assess, costs_of, prices_in
 from calboost.deciding.saved_model import SavedModel
 from calboost.digest import file_digest
-from calboost.parallel import in_threads
-from calboost.progress import Progress
 from calboost.reading.columns import Column, fold
-from calboost.reading.files import decimal_of, read_file
 from calboost.reading.table import Table
 
 ADDED = ["probability", "decision", "expected_saving"]
-BLOCK = 16_384  # rows that a thread takes at a time
 
 
 class Realised(NamedTuple):
@@ -52,17 +50,12 @@ def predict(saved: SavedModel, path: Path, spec: TableSpec, top: int | None, nam
     """`spec` says how to read the file, and has any costs that replace the model's."""
     _check_request(saved, spec, top)
     with about(name):
-        table = read_file(path, spec)
-        if table.cells.empty:
-            raise InputError("It has a header, but no rows.")
-        schema = replace(saved.schema_for(table.names), missing=tuple(spec.missing))
-        prices = _prices(saved, table, spec)
-        numeric = [f for f in (*schema.features, *prices.fields) if f.categories is None]
-        decimal = decimal_of(table, spec, {field.position for field in numeric})
-        row = np.arange(len(table.cells)) + 1
-        costs = prices.read(table.cells, schema.missing, decimal, row)
-        p, drift = _probabilities(saved, schema, table.cells, decimal)
-    notices = [*table.notices, *drift]
+        table, notices = read_new_file(saved, path, spec)
+        saved = _with_more_gaps(saved, table, spec)
+        prices = prices_in(table, saved, spec.miss_cost, spec.alarm_cost)
+        p, schema, about_the_rows = assess(saved, table, prices, spec.decimal)
+        costs = costs_of(table, prices, schema)
+    notices += about_the_rows
 
     acts = decide(p, saved.model.threshold(costs))
     saving = costs.expected_saving(p)
@@ -72,10 +65,8 @@ def predict(saved: SavedModel, path: Path, spec: TableSpec, top: int | None, nam
     expected = float(saving[acts].sum()) if saved.gives_probabilities else None
     if not saved.gives_probabilities:
         p = saving = np.full(len(p), np.nan)
-        finding = "{method} gives no probabilities, so those and the savings are empty."
-        notices.append(Notice("no_probabilities", finding, numbers={"method": saved.method}))
 
-    realised = _realised(saved, table, decimal, costs, acts, notices)
+    realised = _realised(saved, table, schema, costs, acts, notices)
     names = _output_names(table, notices)
     if file_digest(path) in saved.trained_on:
         finding = "The model learned from this very file, so it looks too good."
@@ -95,53 +86,34 @@ def _check_request(saved: SavedModel, spec: TableSpec, top: int | None) -> None:
         )
 
 
-def _prices(saved: SavedModel, table: Table, spec: TableSpec) -> Prices:
-    miss = alarm = None
-    if spec.miss_cost is not None:
-        miss = find_price(table, spec.miss_cost, "miss_cost")
-    if spec.alarm_cost is not None:
-        alarm = find_price(table, spec.alarm_cost, "alarm_cost")
-    return saved.prices_for(table.names, miss, alarm)
-
-
-def _probabilities(
-    saved: SavedModel, schema: Schema, cells: pd.DataFrame, decimal: str
-) -> tuple[np.ndarray, list[Notice]]:
-    """A block at a time on all the cores. The notices say how the rows differ from training."""
-    fields = schema.features
-
-    def predict_block(start: int) -> tuple[np.ndarray, list[Tally]]:
-        X = schema.apply(cells[start : start + BLOCK], decimal)
-        tallies = [Tally.of(*column) for column in zip(X.T, fields, saved.spreads)]
-        return saved.model.probability(np.ascontiguousarray(X)), tallies
-
-    progress = Progress("Predicting", len(cells), "rows")
-    probabilities = []
-    by_block = []
-    for p, tallies in in_threads(predict_block, range(0, len(cells), BLOCK), pa.cpu_count()):
-        probabilities.append(p)
-        by_block.append(tallies)
-        progress.advance(len(p))
-    totals = [Tally.total(blocks) for blocks in zip(*by_block)]
-    return np.concatenate(probabilities), differences(fields, saved.spreads, totals)
+def _with_more_gaps(saved: SavedModel, table: Table, spec: TableSpec) -> SavedModel:
+    """What the user lists as missing comes on top of the training table's."""
+    missing = find_missing(table, spec.missing)
+    place = places(saved.schema, table.names)
+    fields = [
+        field.with_missing(missing.listed(place[field.position]))
+        if field.position in place
+        else field
+        for field in saved.schema.fields
+    ]
+    return replace(saved, schema=replace(saved.schema, fields=tuple(fields)))
 
 
 def _realised(
     saved: SavedModel,
     table: Table,
-    decimal: str,
+    schema: Schema,
     costs: Costs,
     acts: np.ndarray,
     notices: list[Notice],
 ) -> Realised | None:
-    label = saved.schema.label
-    position = saved.places(table.names).get(label.position)
-    if position is None:
+    label = next((field for field in schema.fields if field.role == "label"), None)
+    if label is None:
         return None
-    column = Column.of(table.cells[position], saved.schema.missing)
-    positive = column.by_row(among(column, saved.positive, decimal), gap=False)
-    negative = column.by_row(among(column, saved.negative, decimal), gap=False)
-    known = positive | negative
+    column = Column.of(table.cells[label.position], label.missing)
+    positive = column.by_row(among(column, saved.positive, schema.mark), gap=False)
+    negative = column.by_row(among(column, saved.negative, schema.mark), gap=False)
+    known = positive ^ negative
     if not known.any():
         if len(column.without_gap_words().values):
             finding = "No value of {column} is a label that the model knows."

@@ -1,5 +1,7 @@
 """What the classifiers share: all but their constructors and their recipes."""
 
+import warnings
+from collections.abc import Hashable
 from numbers import Integral, Real
 from typing import Self
 
@@ -19,8 +21,8 @@ from calboost.core.recipe import Recipe
 from calboost.core.rows import Rows
 from calboost.data.schema import Schema
 from calboost.data.splitter import Splitter
-from calboost.estimators._frames import rows_of, schema_of
-from calboost.estimators._labels import classes_of, positive_index
+from calboost.estimators import _frames as frames
+from calboost.estimators._labels import classes_of, positive_class
 from calboost.estimators._parts import parts_of, units_of
 from calboost.estimators._pickles import lacks_fills, upgrade
 from calboost.members.boosting.booster import Booster
@@ -28,6 +30,7 @@ from calboost.members.boosting.training import CORES
 
 FLOATS = [np.float64, np.float32]
 NO_ROWS = np.empty(0)
+LIGHT = 0.25  # weights whose mean is below this are shares, and no counts of copies
 
 
 class Base(ClassifierMixin, BaseEstimator):
@@ -35,6 +38,9 @@ class Base(ClassifierMixin, BaseEstimator):
 
     _model: Model
     _schema: Schema | None = None
+    _column_labels: list[Hashable] | None = None
+    _is_clone = False  # as those are that scikit-learn's tools fit, perhaps to recoded labels
+    _doubt = ""  # about which class is positive, if that did not matter in `fit`
 
     def fit(
         self,
@@ -43,10 +49,11 @@ class Base(ClassifierMixin, BaseEstimator):
         sample_weight: ArrayLike | None = None,
         groups: ArrayLike | None = None,
     ) -> Self:
-        """Fit to two classes. X may have gaps and, as a DataFrame, text and categories.
+        """Fit to two classes. X may have gaps and, as a frame, text and categories.
 
-        A weight counts as that many copies of its row. Rows that share a value of `groups` stay on
-        one side of any split made for calibration.
+        A weight counts as that many copies of its row. Small ones, such as those that sum to 1, are
+        first scaled to a mean of 1. Rows that share a value of `groups` stay on one side of any
+        split made for calibration.
         """
         if self.__sklearn_is_fitted__():
             del self._model  # a fit that fails must not leave the last one's model
@@ -54,11 +61,18 @@ class Base(ClassifierMixin, BaseEstimator):
         threads = _threads(self.n_jobs)
         recipe = self._recipe(c)
 
+        X = frames.in_pandas(X)
         data, labels = self._learn_columns(X, y)
         self.classes_ = classes_of(labels)
         classes = self.classes_.tolist()
         matters = c != 1 or self.prior is not None
-        self._positive = positive_index(labels, classes, self.pos_label, matters)
+        may_be_recoded = self._is_clone and isinstance(y, np.ndarray)
+        self._positive, self._doubt = positive_class(
+            labels, classes, self.pos_label, matters, may_be_recoded
+        )
+        if matters:
+            self._warn_of_doubt()
+            self._doubt = ""
         self.pos_label_ = classes[self._positive]
         positive = np.asarray(labels == self.classes_[self._positive])
         weight = _weights(sample_weight, positive)
@@ -113,6 +127,11 @@ class Base(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = True
         return tags
 
+    def __sklearn_clone__(self) -> Self:
+        clone: Self = super().__sklearn_clone__()
+        clone._is_clone = True
+        return clone
+
     def __setstate__(self, state: Plain) -> None:
         super().__setstate__(upgrade(state))
 
@@ -132,33 +151,42 @@ class Base(ClassifierMixin, BaseEstimator):
 
     def _learn_columns(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Rows as floats, and labels. A DataFrame that is not all numbers gets a schema."""
-        self._schema = schema_of(X)
+        self._column_labels = frames.unchecked_labels(X)
+        self._schema = frames.schema_of(X) if frames.has_text(X) else None
         if self._schema is None:
             return validate_data(self, X, y, dtype=FLOATS, ensure_all_finite="allow-nan")
         validate_data(self, X, skip_check_array=True)
-        data = rows_of(X, self._schema)
+        with frames.errors_for_frames():
+            data = self._schema.apply(X)
         return check_X_y(data, y, estimator=self, dtype=FLOATS, ensure_all_finite="allow-nan")
 
-    def _rows(self, X: ArrayLike) -> np.ndarray:
+    def _rows(self, X: ArrayLike) -> tuple[np.ndarray, pd.DataFrame | None]:
+        """As floats, and as a DataFrame if they came in a frame."""
         check_is_fitted(self)
-        if self._schema:
-            return rows_of(validate_data(self, X, skip_check_array=True, reset=False), self._schema)
-        finite = True if lacks_fills(self._model) else "allow-nan"
-        return validate_data(self, X, reset=False, dtype=FLOATS, ensure_all_finite=finite)
+        X = frames.in_order_of(self._column_labels, frames.in_pandas(X))
+        takes_gaps = not lacks_fills(self._model)
+        if self._schema or (frames.has_text(X) and takes_gaps):
+            frame = pd.DataFrame(validate_data(self, X, skip_check_array=True, reset=False))
+            schema = self._schema or frames.schema_of_numbers(frame)
+            return frames.rows_of(frame, schema), _frame(X)
+        finite = "allow-nan" if takes_gaps else True
+        return validate_data(self, X, reset=False, dtype=FLOATS, ensure_all_finite=finite), _frame(
+            X
+        )
 
     def _probability(self, X: ArrayLike) -> np.ndarray:
-        rows = self._rows(X)
-        return self._model.probability(rows, _frame(X))
+        rows, frame = self._rows(X)
+        return self._model.probability(rows, frame)
 
     def _predict(self, X: ArrayLike) -> tuple[np.ndarray, Amount]:
         p = self._probability(X)
-        return self._decision(self._model, p, X)
+        return self._decision(self._model, p)
 
-    def _decision(
-        self, model: Model, p: np.ndarray, X: ArrayLike | None = None
-    ) -> tuple[np.ndarray, Amount]:
+    def _decision(self, model: Model, p: np.ndarray) -> tuple[np.ndarray, Amount]:
         """The probabilities and the threshold, under `prior` and `cost_ratio` as they are now."""
         c = check_ratio(self.cost_ratio)
+        if c != 1 or self.prior is not None:
+            self._warn_of_doubt()
         if self._fixed_cost not in (None, c):
             raise ValueError(
                 f"This {self.method} model was fitted with cost_ratio={self._fixed_cost:g} and "
@@ -181,7 +209,12 @@ class Base(ClassifierMixin, BaseEstimator):
             raise ValueError(
                 f"cost_ratio is {c.flat[bad[0]]} at position {bad[0]}; it must be 0 or more."
             )
+        self._warn_of_doubt()
         return Costs(c).threshold
+
+    def _warn_of_doubt(self) -> None:
+        if self._doubt:
+            warnings.warn(self._doubt, UserWarning, stacklevel=3)
 
     def _with_prior(self, model: Model, p: np.ndarray) -> np.ndarray:
         if self.prior is None:
@@ -222,4 +255,7 @@ def _weights(sample_weight: ArrayLike | None, y: np.ndarray) -> np.ndarray:
         raise ValueError(f"sample_weight must be {len(y)} numbers, none of them negative.")
     if not (weight[y].any() and weight[~y].any()):
         raise ValueError("sample_weight is zero for all rows of a class; both classes need weight.")
-    return np.asarray(weight)
+    if weight[weight > 0].mean() >= LIGHT:
+        return np.asarray(weight)
+    relative = weight / weight.max()  # so that equal weights become exactly 1
+    return np.asarray(relative / relative[weight > 0].mean())

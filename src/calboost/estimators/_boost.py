@@ -25,11 +25,13 @@ from calboost.methods.table import VARIANTS
 class Boost(Base):
     def staged_predict_proba(self, X: ArrayLike) -> Iterator[np.ndarray]:
         """`predict_proba` after each round, through the final calibrator if there is one."""
-        return (self._columns(p) for p, _ in self._stages(self._rows(X)))
+        rows, _ = self._rows(X)
+        return (self._columns(p) for p, _ in self._stages(rows))
 
     def staged_predict(self, X: ArrayLike) -> Iterator[np.ndarray]:
         """`predict` after each round."""
-        return (self._labels(p, threshold) for p, threshold in self._stages(self._rows(X)))
+        rows, _ = self._rows(X)
+        return (self._labels(p, threshold) for p, threshold in self._stages(rows))
 
     @property
     def n_estimators_(self) -> int:

@@ -1,18 +1,23 @@
-"""DataFrames with text, categories and gaps, through the schema that the workflow uses."""
+"""Frames with text, categories and gaps, through the schema that the workflow uses."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from calboost.core.errors import InputError
-from calboost.core.notice import Remedy, Wording
+from calboost.core.errors import InputError, listing
+from calboost.core.notice import Notice, Remedy, Wording
+from calboost.data.field import Field
 from calboost.data.learn import learn
+from calboost.data.matching import settled
+from calboost.data.missing import BY_DEFAULT
 from calboost.data.schema import Schema
-from calboost.reading.options import MISSING
+from calboost.reading.files import decimal_of
+from calboost.reading.formats.parquet import WHOLE_NUMBERS
+from calboost.reading.table import Table
 
 # What someone who has the frame in hand does, in place of setting each option.
 ACTIONS = {
@@ -21,11 +26,15 @@ ACTIONS = {
     "drop": "drop the column",
     "missing": "make it NaN",
     "group": "pass it as `groups`",
+    "decimal": "give the column a numeric dtype",
 }
 
 
 class ForFrames(Wording):
     place = "at index"
+
+    def option(self, name: str) -> None:
+        return None
 
     def action(self, remedy: Remedy) -> str | None:
         return ACTIONS.get(remedy.option) if remedy.option else remedy.action
@@ -34,25 +43,80 @@ class ForFrames(Wording):
 FOR_FRAMES = ForFrames()
 
 
-def schema_of(X: ArrayLike) -> Schema | None:
-    """None for anything that scikit-learn takes as numbers. A numeric column is never left out."""
-    if not isinstance(X, pd.DataFrame) or all(dtype.kind in "biuf" for dtype in X.dtypes):
-        return None
-    numeric = [j for j, dtype in enumerate(X.dtypes) if dtype.kind in "iuf"]
-    with _errors_for_frames():
-        schema, notices = learn(X, [str(name) for name in X.columns], MISSING, keep=numeric)
-    for notice in notices:
-        warnings.warn(FOR_FRAMES(notice), UserWarning, stacklevel=4)
+def in_pandas(X: ArrayLike) -> ArrayLike:
+    """A polars or an Arrow frame as a DataFrame. In an array, pd.NA becomes NaN."""
+    if hasattr(X, "to_pandas") and hasattr(X, "schema"):
+        return X.to_pandas(types_mapper=WHOLE_NUMBERS.get)
+    if isinstance(X, np.ndarray) and X.dtype == object:
+        return np.where(pd.isna(X), np.nan, X)
+    return X
+
+
+def has_text(X: ArrayLike) -> bool:
+    """Whether it is a frame that scikit-learn cannot take as numbers."""
+    return isinstance(X, pd.DataFrame) and any(dtype.kind not in "biuf" for dtype in X.dtypes)
+
+
+def table_of(frame: pd.DataFrame, names: list[str] | None = None) -> Table:
+    if names is None:
+        names = [str(label).strip() for label in frame.columns]
+    return Table(frame, names, has_header=True, description="a frame")
+
+
+def schema_of(frame: pd.DataFrame) -> Schema:
+    """A numeric column is never left out."""
+    table = table_of(frame)
+    fields = [Field(j, name, missing=BY_DEFAULT) for j, name in enumerate(table.names)]
+    numeric = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
+    text = {j for j, dtype in enumerate(frame.dtypes) if not isinstance(dtype, pd.CategoricalDtype)}
+    with errors_for_frames():
+        given = Schema(tuple(fields), decimal=decimal_of(table, text, usual=".") or ".")
+        schema, notices = learn(frame, given, keep=numeric)
+    warn_of(notices)
     return schema
 
 
-def rows_of(X: ArrayLike, schema: Schema) -> np.ndarray:
-    with _errors_for_frames():
-        return schema.apply(pd.DataFrame(X))
+def schema_of_numbers(frame: pd.DataFrame) -> Schema:
+    """For a model that was fitted to numbers alone, and now meets some as text or objects."""
+    names = table_of(frame).names
+    return Schema(tuple(Field(j, name) for j, name in enumerate(names)), decimal=".")
+
+
+def rows_of(frame: pd.DataFrame, schema: Schema) -> np.ndarray:
+    with errors_for_frames():
+        schema, notices = settled(schema, table_of(frame))
+        rows = schema.apply(frame)
+    warn_of(notices)
+    return rows
+
+
+def unchecked_labels(X: ArrayLike) -> list[Hashable] | None:
+    """A frame's column labels if they are no text, since scikit-learn then ignores them."""
+    if not isinstance(X, pd.DataFrame) or any(isinstance(label, str) for label in X.columns):
+        return None
+    return X.columns.tolist()
+
+
+def in_order_of(fitted: list[Hashable] | None, X: ArrayLike) -> ArrayLike:
+    """With its columns found by such labels. Those that pandas gives an array mean nothing."""
+    labels = unchecked_labels(X)
+    if fitted is None or labels is None or labels == fitted or len(labels) != len(fitted):
+        return X
+    if set(labels) == set(fitted) and len(set(labels)) == len(labels):
+        return pd.DataFrame(X)[fitted]
+    if labels != list(range(len(labels))):
+        message = f"X has the columns {listing(labels)}, where fit had {listing(fitted)}."
+        warnings.warn(f"{message} They are taken in their order.", UserWarning, stacklevel=5)
+    return X
+
+
+def warn_of(notices: Iterable[Notice]) -> None:
+    for notice in notices:
+        warnings.warn(FOR_FRAMES(notice), UserWarning, stacklevel=5)
 
 
 @contextmanager
-def _errors_for_frames() -> Iterator[None]:
+def errors_for_frames() -> Iterator[None]:
     try:
         yield
     except InputError as error:

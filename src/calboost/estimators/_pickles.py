@@ -13,6 +13,8 @@ from calboost.core.calibration import LogOdds, Monotone, Sigmoid
 from calboost.core.model import Model
 from calboost.core.plain import Plain
 from calboost.data.prices import Prices
+from calboost.data.schema import Schema
+from calboost.deciding import format_1
 from calboost.deciding.drift import Spread
 from calboost.deciding.saved_model import SavedModel
 from calboost.members.boosting.bins import Bins
@@ -49,12 +51,20 @@ def upgrade(state: Plain) -> Plain:
     """An estimator's attributes as this release has them."""
     if "learner" in state and "splitter" not in state:
         return _from_format_1(state)
-    saved = state.get("_saved")
-    if saved is not None and hasattr(saved, "costs"):  # format 2
-        fields = dict(vars(saved))
+    if hasattr(state.get("_saved"), "costs"):  # format 2
+        fields = dict(vars(state["_saved"]))
         fields["prices"] = fields.pop("costs")
-        return state | {"_saved": SavedModel(**fields)}
+        fields["schema"] = _schema_of_format_2(fields["schema"])
+        return state | {"_saved": format_1.upgraded(SavedModel(**fields))}
+    if hasattr(state.get("_schema"), "missing"):
+        return state | {"_schema": replace(_schema_of_format_2(state["_schema"]), decimal=".")}
     return state
+
+
+def _schema_of_format_2(old: Schema) -> Schema:
+    """It had one list of missing values for all the columns."""
+    missing = vars(old)["missing"]
+    return Schema(tuple(field.with_missing(missing) for field in old.fields), old.as_codes)
 
 
 def lacks_fills(model: Model) -> bool:

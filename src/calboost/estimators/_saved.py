@@ -1,6 +1,7 @@
 """A saved model as a classifier."""
 
 import os
+from numbers import Integral
 from pathlib import Path
 from typing import NoReturn, Self
 
@@ -10,19 +11,24 @@ from numpy.typing import ArrayLike
 
 from calboost.core.costs import Amount, Costs, settle
 from calboost.core.model import Model
-from calboost.data.schema import Field
+from calboost.data.field import Field
+from calboost.data.matching import check_order
+from calboost.data.prices import ELSEWHERE
 from calboost.deciding.model_file import load
+from calboost.deciding.new_rows import assess, costs_of, prices_in
 from calboost.deciding.saved_model import SavedModel
 from calboost.estimators._base import Base
-from calboost.estimators._frames import rows_of
+from calboost.estimators._frames import errors_for_frames, in_pandas, table_of, warn_of
 from calboost.reading.columns import class_of
+from calboost.reading.table import Table
 
 
 def load_model(path: str | os.PathLike[str]) -> "SavedClassifier":
     """The fitted classifier in a model.json from `calboost compare`. Loading it runs no code.
 
-    It finds a DataFrame's columns by name. `predict` goes by the saved costs, unless it is given a
-    `cost_ratio` or that parameter is set. `pos_label_` is the positive one of `classes_`.
+    It reads a frame as `calboost predict` reads a file, and gives the same warnings. `predict` goes
+    by the saved costs, unless it is given a `cost_ratio` or that parameter is set. `pos_label_` is
+    the positive one of `classes_`. `feature_names_in_` includes any column of costs.
     """
     return SavedClassifier()._hold(load(Path(path)))
 
@@ -51,38 +57,61 @@ class SavedClassifier(Base):
         self.classes_ = np.sort(classes)
         self.pos_label_ = classes.tolist()[1]
         self._positive = self.classes_.tolist().index(self.pos_label_)
-        features = saved.schema.features
-        self.n_features_in_ = len(features)
-        self.feature_names_in_ = np.array([field.name or field.title for field in features], object)
+        self._name_its_columns()
         return self
 
-    def _rows(self, X: ArrayLike) -> np.ndarray:
-        frame = pd.DataFrame(X)
-        return np.ascontiguousarray(rows_of(frame, self._saved.schema_for(_names(frame))))
+    def _name_its_columns(self) -> None:
+        saved = self._saved
+        positions = {field.position for field in (*saved.schema.features, *saved.prices.fields)}
+        fields = [field for field in saved.schema.fields if field.position in positions]
+        fields += [field for field in saved.prices.fields if field.position == ELSEWHERE]
+        self.n_features_in_ = len(fields)
+        self.feature_names_in_ = np.array([field.name or field.title for field in fields], object)
 
-    def _decision(
-        self, model: Model, p: np.ndarray, X: ArrayLike | None = None
-    ) -> tuple[np.ndarray, Amount]:
-        if self.cost_ratio is None:
-            threshold = model.threshold(self._saved_costs(X))
-        else:
+    def _probability(self, X: ArrayLike) -> np.ndarray:
+        with errors_for_frames():
+            assessed = assess(self._saved, self._table(X), prices=None)
+        warn_of(assessed.notices)
+        return assessed.probability
+
+    def _predict(self, X: ArrayLike) -> tuple[np.ndarray, Amount]:
+        if self.cost_ratio is not None:
+            return super()._predict(X)
+        with errors_for_frames():
+            table = self._table(X)
+            prices = prices_in(table, self._saved)
+            p, schema, notices = assess(self._saved, table, prices)
+            threshold = self._model.threshold(costs_of(table, prices, schema))
+        warn_of(notices)
+        return settle(self._with_prior(self._model, p), threshold), threshold
+
+    def _decision(self, model: Model, p: np.ndarray) -> tuple[np.ndarray, Amount]:
+        miss, alarm = self._saved.prices
+        if self.cost_ratio is not None:
             threshold = self._threshold_at(self.cost_ratio, len(p))
+        elif isinstance(miss, Field) or isinstance(alarm, Field):
+            raise AttributeError("The saved costs differ by row, so there is no one threshold_.")
+        else:
+            threshold = model.threshold(Costs(miss, alarm))
         return settle(self._with_prior(model, p), threshold), threshold
 
-    def _saved_costs(self, X: ArrayLike | None) -> Costs:
-        miss, alarm = self._saved.prices
-        if not isinstance(miss, Field) and not isinstance(alarm, Field):
-            return Costs(miss, alarm)
-        if X is None:
-            raise AttributeError("The saved costs differ by row, so there is no one threshold_.")
-        frame = pd.DataFrame(X)
-        prices = self._saved.prices_for(_names(frame))
-        return prices.read(frame, self._saved.schema.missing, ".", np.arange(len(frame)) + 1)
+    def _table(self, X: ArrayLike) -> Table:
+        frame = pd.DataFrame(in_pandas(X))
+        table = table_of(frame)
+        if self._are_names(frame.columns.tolist()):
+            return table
+        check_order(frame.columns.tolist())
+        unnamed = [""] * frame.shape[1]
+        return table_of(frame, unnamed)
 
-
-def _names(frame: pd.DataFrame) -> list[str]:
-    """pandas numbers the columns of a table that has no header."""
-    return ["" if isinstance(name, int) else str(name).strip() for name in frame.columns.tolist()]
+    def _are_names(self, labels: list[object]) -> bool:
+        """pandas numbers the columns of an array, or of a table that has no header."""
+        if not all(isinstance(label, Integral) for label in labels):
+            return True
+        names = {field.name for field in self._saved.schema.features}
+        if names <= set(map(str, labels)):
+            return True
+        return any(map(str.isdecimal, names)) and labels != list(range(len(labels)))
 
 
 def _class_name(values: tuple[str, ...]) -> str:

@@ -101,8 +101,9 @@ class Experiment:
         return [name for name in self.protocols if name != BASE]
 
     def protocols_for(self, dataset: str) -> dict[str, Protocol]:
-        """With the dataset's own `balance`, if it has one."""
-        balance = self.datasets[dataset].balance
+        """With the dataset's own `balance`, if it has one. Money is counted at the real balance."""
+        design = self.datasets[dataset]
+        balance = "none" if design.priced else design.balance
         if balance is None:
             return self.protocols
         return {name: p.with_balance(balance) for name, p in self.protocols.items()}

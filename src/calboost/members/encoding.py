@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
+from calboost.core.checked import checked_indices, checked_numbers
 from calboost.core.plain import Plain
 from calboost.core.rows import Rows
-from calboost.members.indices import checked_indices
 
 SAMPLE = 50_000  # rows that place the fills and the bins
 MOST_COPIES = 1e15  # weights are scaled to add up to no more, which a float counts exactly
@@ -46,13 +46,13 @@ class Encoding:
 
     @classmethod
     def from_json(cls, plain: Plain, columns: int) -> Self:
-        kind = np.array(plain["kind"], np.int64)
+        kind = checked_numbers(plain["kind"], -1).astype(np.int64)
         source = checked_indices(plain["source"], len(kind), limit=columns)
         lacks_a_column = len(np.unique(source)) < columns
         repeats_a_number = len(kind) > columns and (kind == NUMBER).all()
-        if lacks_a_column or repeats_a_number:
+        if lacks_a_column or repeats_a_number or (kind < GAP).any():
             raise ValueError("its features are not the schema's")
-        return cls(source, kind, np.array(plain["fill"], float).reshape(columns))
+        return cls(source, kind, checked_numbers(plain["fill"], columns))
 
 
 def learn_encoding(rows: Rows) -> Encoding:

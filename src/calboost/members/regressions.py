@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from calboost import members
+from calboost.core.checked import check_rising, checked_numbers
 from calboost.core.member import Candidate, Fitted, Task
 from calboost.core.newton import newton
 from calboost.core.plain import Plain
@@ -98,19 +99,30 @@ class Regression(Fitted):
             log_odds[block] = slopes @ self.features(X[block]) + intercept
         return log_odds
 
+    @property
+    def rows_kept(self) -> int:
+        return 0 if self.landmarks is None else len(self.landmarks)
+
     def to_json(self) -> Plain:
         return vars(self) | {"encoding": self.encoding.to_json()}
 
     @classmethod
     def from_json(cls, plain: Plain, columns: int) -> Self:
+        encoding = Encoding.from_json(plain["encoding"], columns)
+        knots = [checked_numbers(knots, 2, -1) for knots in plain["knots"]]
+        for values, _ in knots:
+            check_rising(values)
+        width = float(checked_numbers(plain["width"]))
+        if len(knots) != len(encoding.source) or not all(map(np.size, knots)) or width <= 0:
+            raise ValueError("a regression's parts do not fit together")
+
         landmarks = plain["landmarks"]
-        return cls(
-            encoding=Encoding.from_json(plain["encoding"], columns),
-            knots=[np.array(knots, float) for knots in plain["knots"]],
-            landmarks=None if landmarks is None else np.array(landmarks, float),
-            width=float(plain["width"]),
-            coefficients=np.array(plain["coefficients"], float),
-        )
+        slopes = len(knots)
+        if landmarks is not None:
+            landmarks = checked_numbers(landmarks, -1, len(knots))
+            slopes = len(landmarks)
+        coefficients = checked_numbers(plain["coefficients"], slopes + 1)
+        return cls(encoding, knots, landmarks, width, coefficients)
 
 
 def _start(task: Task) -> tuple[Rows, np.ndarray, Regression, np.random.RandomState]:

@@ -12,6 +12,11 @@ import pandas as pd
 import pyarrow as pa
 
 from calboost.reading import numbers
+from calboost.reading.cells import Percent, in_percent
+
+TRUTH = dict.fromkeys(["1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"], 1.0)
+TRUTH |= dict.fromkeys(["0", "false", "f", "no", "n", "falsch", "faux", "falso"], 0.0)
+LONGEST_WHOLE = 2**63  # floats below this are written in digits, where they are whole
 
 
 def fold(text: str) -> str:
@@ -44,13 +49,17 @@ def plain_as_floats(cells: pd.Series, decimal: str) -> pd.Series:
 def spell(cell: object) -> str:
     """A cell as a text file would have it."""
     if isinstance(cell, float | np.floating):
-        return "" if np.isnan(cell) else str(cell).removesuffix(".0")
+        if cell.is_integer() and abs(float(cell)) < LONGEST_WHOLE:
+            return str(int(cell))
+        return "" if np.isnan(cell) else str(cell)
     if cell is None or cell is pd.NA or cell is pd.NaT:
         return ""
     return str(cell).strip().removesuffix(" 00:00:00")
 
 
 def _number_by_type(cell: object) -> float:
+    if isinstance(cell, Percent):
+        return cell.fraction
     if isinstance(cell, Real | Decimal) and not isinstance(cell, bool):
         return float(cell)
     return np.nan
@@ -74,13 +83,12 @@ class Column(NamedTuple):
             values = pd.Series(distinct, dtype=str).str.strip()
             typed = np.full(len(distinct), np.nan)
         else:
-            spelled = [spell(value) for value in distinct]
+            values = pd.Series([spell(value) for value in distinct], dtype=str)
             typed = np.array([_number_by_type(value) for value in distinct], float)
-            if "" not in missing:  # a text file would have "" for a typed gap
-                codes = np.where(codes < 0, len(spelled), codes)
-                spelled.append("")
-                typed = np.append(typed, np.nan)
-            values = pd.Series(spelled, dtype=str)
+        if "" not in missing and (codes < 0).any():  # a text file would have "" for a typed gap
+            codes = np.where(codes < 0, len(values), codes)
+            values = pd.concat([values, pd.Series([""], dtype=str)], ignore_index=True)
+            typed = np.append(typed, np.nan)
         column = cls(values, typed, codes, cells.index)
         return column.without(values.isin(missing).to_numpy() | (column.counts() == 0))
 
@@ -104,11 +112,28 @@ class Column(NamedTuple):
         """The values that came as text, and so depend on the file's decimal mark."""
         return self.values[np.isnan(self.typed)]
 
+    @property
+    def in_percent(self) -> np.ndarray:
+        """Whether each value has that sign."""
+        return np.asarray(self.values.str.contains("[%\uff05]"), bool)
+
+    def unit(self) -> str:
+        """The one that all its text has or, in a spreadsheet, that all its cells show."""
+        if len(self.values) and self.written.empty and self.in_percent.all():
+            return "%"
+        return numbers.unit_of(self.written)
+
     def numbers(self, decimal: str, unit: str = "") -> np.ndarray:
-        """The number that each value stands for, or NaN."""
+        """The number that each value stands for in this unit, or NaN."""
         parsed = self.typed.copy()
+        if unit == "%":
+            parsed = np.where(self.in_percent, in_percent(parsed), parsed)
         parsed[np.isnan(parsed)] = numbers.parse(self.written, decimal, unit)
         return parsed
+
+    def truths(self) -> np.ndarray:
+        """1 for each value that means true, 0 for false, and NaN for any other."""
+        return np.array([TRUTH.get(value, np.nan) for value in self.folded()], float)
 
     def folded(self) -> np.ndarray:
         return np.array([class_of(value) for value in self.values], dtype=object)

@@ -55,12 +55,20 @@ def read_files(paths: list[Path], options: ReadOptions) -> Table:
         order = np.argsort(names, kind="stable")[place_when_sorted]
         cells = table.cells.iloc[:, order].set_axis(stacked.cells.columns, axis=1)
         blocks.append(cells.set_axis([f"{line} of {path.name}" for line in cells.index]))
-        stacked.notices += [replace(notice, source=path.name) for notice in table.notices]
+        for line in table.left_out:
+            stacked.left_out.append(line._replace(notice=replace(line.notice, source=path.name)))
 
-    stacked.cells = pd.concat(blocks)
+    stacked.cells = _stack(blocks)
     if len(stacked.cells) < 2:
         raise InputError("Too few rows: there is at most one.")
     return stacked
+
+
+def _stack(blocks: list[pd.DataFrame]) -> pd.DataFrame:
+    """A column that the files type differently keeps each cell's own type, and so its digits."""
+    dtypes = pd.DataFrame([block.dtypes.astype(str) for block in blocks])
+    mixed = dict.fromkeys(dtypes.columns[dtypes.nunique() > 1], object)
+    return pd.concat([block.astype(mixed) for block in blocks])
 
 
 def read_bundled(name: str, options: ReadOptions) -> Table:
@@ -72,13 +80,17 @@ def read_bundled(name: str, options: ReadOptions) -> Table:
     return find_table(Grid.of_frame(frame, f"scikit-learn's {name}"), options)
 
 
-def decimal_of(table: Table, options: ReadOptions, measured: set[int]) -> str:
-    """The decimal mark, going by the columns that are measured."""
-    if known := options.decimal or table.decimal:
-        return known
-    columns = [cells for j, cells in table.cells.items() if j in measured and not is_numeric(cells)]
+def decimal_of(table: Table, measured: set[int], usual: str | None = None) -> str | None:
+    """The decimal mark, going by the columns that are measured. None if nothing tells it."""
+    if table.decimal:
+        return table.decimal
+    columns = [table.cells.iloc[:, j] for j in sorted(measured)]
+    columns = [cells for cells in columns if not is_numeric(cells)]
     has_commas = any(cells.astype(str).str.contains(",", regex=False).any() for cells in columns)
-    if table.sep != ";" and not has_commas:
-        return "."
-    written = [Column.of(cells).written[:MARK_SAMPLE].tolist() for cells in columns]
-    return decimal_mark(written, table.sep) or "."
+    mark = None
+    if has_commas or table.sep == ";" or usual == ",":
+        written = [Column.of(cells).written[:MARK_SAMPLE].tolist() for cells in columns]
+        mark = decimal_mark(written, table.sep, usual)
+    if mark is None and table.sep not in (None, ";"):
+        return "."  # whoever writes decimal commas mostly parts the cells with semicolons
+    return mark

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError
-from calboost.core.notice import Notice, Remedy, setting
+from calboost.core.notice import Remedy, setting
 from calboost.reading.columns import class_of, fold, is_text, spell
 from calboost.reading.numbers import GAPS, is_number
 from calboost.reading.options import ReadOptions
@@ -22,13 +22,13 @@ UNNAMED = re.compile(r"^Unnamed: [\d.]+$")
 
 
 def find_table(grid: Grid, options: ReadOptions) -> Table:
-    cells = without_blank_rows(grid.cells)
-    if cells.empty:
+    if grid.names is None:
+        table = Table(without_blank_rows(grid.cells), [], False, grid.description, grid.sep)
+        table.has_blank_lines = True
+    else:
+        table = Table(grid.cells, grid.names, True, grid.description, nominal=grid.nominal)
+    if table.cells.empty:
         raise InputError("Too few rows: the file has none.")
-    names = [""] * cells.shape[1] if grid.names is None else grid.names
-    table = Table(
-        cells, names, grid.names is not None, grid.description, grid.sep, grid.nominal, []
-    )
     if grid.names is None:
         _find_header(table, grid.widths, options)
     table.names = [UNNAMED.sub("", name) for name in table.names]
@@ -48,10 +48,12 @@ def without_blank_rows(cells: pd.DataFrame) -> pd.DataFrame:
 def _find_header(table: Table, widths: pd.Series | None, options: ReadOptions) -> None:
     """Take the titles and the header out of the cells, and cut the rest to the table's width."""
     top = _spelled(table.cells.head(TOP))
-    if options.skiprows is None and (titles := _count_titles(top.head(TITLES), options)):
+    titles = _count_titles(top.head(TITLES), options) if options.skiprows is None else 0
+    for line in top.index[:titles]:
+        table.leave_out(line, "title", ", as a title.")
+    if titles:
         table.description += f", {titles} title line(s) skipped"
-        table.cells = table.cells.iloc[titles:]
-        top = top.iloc[titles:]
+    top = top.iloc[titles:]
 
     width = next(j + 1 for j in table.cells.columns[::-1] if _filled(table.cells[j]).any())
     if widths is not None:
@@ -60,6 +62,7 @@ def _find_header(table: Table, widths: pd.Series | None, options: ReadOptions) -
             top = pd.concat([top[:1].shift(axis=1, fill_value=""), top[1:]])
             widths.iloc[0] = width
         width = min(width, widths.iloc[0])
+        table.blank_columns = widths.iloc[0] - width
         _drop_notes(table, widths, width)
         _refuse_ragged(table.cells, widths[table.cells.index], width)
     table.cells = table.cells.iloc[:, :width]
@@ -71,13 +74,16 @@ def _find_header(table: Table, widths: pd.Series | None, options: ReadOptions) -
         table.names = [""] * width
         return
     table.description += f", header on line {top.index[0]}"
+    table.left_out = table.left_out[titles:]  # what stands above a header is surely no row
     table.names = list(top.iloc[0])
     table.cells = table.cells.iloc[1:]
     if _is_second_header(top.iloc[1:], options):
-        finding = "Line {line} is left out: it looks like a second header, of units."
-        line = int(table.cells.index[0])
-        table.notices.append(Notice("second_header", finding, numbers={"line": line}))
-        table.cells = table.cells.iloc[1:]
+        why = ": it looks like a second header, of units."
+        table.leave_out(table.cells.index[0], "second_header", why)
+
+
+def leave_out_note(table: Table, line: int, note: str) -> None:
+    table.leave_out(line, "note", ", as a note: {note!r}.", note=note[:QUOTED])
 
 
 def _filled(column: pd.Series) -> np.ndarray:
@@ -131,10 +137,7 @@ def _drop_notes(table: Table, widths: pd.Series, width: int) -> None:
         note = table.cells.iloc[-1, 0]
         if widths[line] != 1 or not LETTER.search(note):
             return
-        finding = "Line {line} is left out, as a note: {note!r}."
-        facts = {"line": int(line), "note": note[:QUOTED]}
-        table.notices.append(Notice("note_below", finding, numbers=facts))
-        table.cells = table.cells[:-1]
+        leave_out_note(table, line, note)
 
 
 def _refuse_ragged(cells: pd.DataFrame, widths: pd.Series, width: int) -> None:
@@ -157,7 +160,7 @@ def _numeric_columns(rows: pd.DataFrame) -> list[int]:
 
 
 def _is_word(cell: str, options: ReadOptions) -> bool:
-    return not (is_number(cell) or cell in options.missing or cell.lower() in GAPS)
+    return not (is_number(cell) or cell in options.gap_values or cell.lower() in GAPS)
 
 
 def _is_second_header(rows: pd.DataFrame, options: ReadOptions) -> bool:
@@ -187,7 +190,7 @@ def _has_header(top: pd.DataFrame, options: ReadOptions) -> bool:
         verdicts.add(any(_is_word(first[j], options) for j in numeric))
 
     label = int(options.label) - 1
-    if 0 <= label < len(first) and first[label] not in options.missing:
+    if 0 <= label < len(first) and first[label] not in options.gap_values:
         classes = {class_of(value) for value in (*rest[label], *options.positive)}
         verdicts.add(class_of(first[label]) not in classes)
 

@@ -79,10 +79,10 @@ def _bare(values: pd.Series, unit: str) -> pd.Series:
     return values.str.replace("\u2212", "-").str.replace(_OWED, r"-\1\2", regex=True)
 
 
-def decimal_mark(columns: list[list[str]], sep: str | None) -> str | None:
-    """The one decimal mark under which these columns can be read, or None if they show none."""
+def decimal_mark(columns: list[list[str]], sep: str | None, usual: str | None = None) -> str | None:
+    """The decimal mark that these columns prove, or else the usual one, if there is one."""
     cells = "\n".join(chain.from_iterable(columns))
-    if sep != ";" and "," not in cells:
+    if sep != ";" and usual != "," and "," not in cells:
         return "." if _POINT_OF_NO_THOUSANDS.search(cells) else None
 
     proven: dict[str, str] = {}  # by mark, a value that can be read under it alone
@@ -98,6 +98,8 @@ def decimal_mark(columns: list[list[str]], sep: str | None) -> str | None:
         return next(iter(proven))
     if proven:
         problem = f"It has both {proven['.']!r} and {proven[',']!r}."
+    elif usual:
+        return usual
     elif "," in doubtful or (doubtful and sep == ";"):
         example = doubtful.get(",") or doubtful["."]
         problem = f"{example!r} could have a decimal or a thousands mark."
@@ -121,6 +123,13 @@ def _marks_in(column: list[str]) -> Iterator[tuple[str, str, bool]]:
             yield mark, proofs.iloc[0], True
         elif len(marked):
             yield mark, marked.iloc[0], False
+
+
+def reads_two_ways(values: pd.Series, unit: str) -> np.ndarray:
+    """Whether each value, like 8.500, is another number under each decimal mark."""
+    under_point = parse(values, ".", unit)
+    under_comma = parse(values, ",", unit)
+    return np.asarray(np.abs(under_point - under_comma) > 0)
 
 
 def parse(values: pd.Series, decimal: str = ".", unit: str = "") -> np.ndarray:

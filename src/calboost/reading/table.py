@@ -1,13 +1,15 @@
 """A file's cells, before and after the table has been found among them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 import pandas as pd
 
 from calboost.core.errors import InputError, suggest
 from calboost.core.notice import Notice, Remedy
-from calboost.reading.columns import fold
+from calboost.reading.cells import Unreadable
+from calboost.reading.columns import fold, spell
 from calboost.reading.numbers import is_number
 from calboost.reading.options import ColumnRef
 
@@ -30,6 +32,13 @@ class Grid:
         return cls(cells, description, [str(name) for name in frame.columns])
 
 
+class LeftOut(NamedTuple):
+    """A line that does not look like a row, such as one of totals."""
+
+    cells: pd.DataFrame
+    notice: Notice
+
+
 @dataclass
 class Table:
     """Cells under their column names, which are empty where the file gives none."""
@@ -38,10 +47,34 @@ class Table:
     names: list[str]
     has_header: bool
     description: str
-    sep: str | None
-    nominal: set[int]
-    notices: list[Notice]
+    sep: str | None = None
+    nominal: set[int] = field(default_factory=set)
+    left_out: list[LeftOut] = field(default_factory=list)
     decimal: str | None = None  # the mark, if some of its text has already been read under one
+    has_blank_lines: bool = False  # whether its format has lines that are there for the layout
+    blank_columns: int = 0  # that stood after its last one
+
+    @property
+    def notices(self) -> list[Notice]:
+        return [line.notice for line in self.left_out]
+
+    def leave_out(self, line: int, kind: str, why: str, **facts: str) -> None:
+        numbers: dict[str, float | str] = {"line": int(line), **facts}
+        notice = Notice(kind, "Line {line} is left out" + why, numbers=numbers)
+        self.left_out.append(LeftOut(self.cells.loc[[line]], notice))
+        self.cells = self.cells.drop(line)
+
+    def check_readable(self, columns: Iterable[int]) -> None:
+        """Refuse the first cell in these columns whose value the file does not tell."""
+        for j in sorted(columns):
+            cells = self.cells.iloc[:, j]
+            if cells.dtype != object:
+                continue
+            is_only_layout = not self.names[j] and not any(map(spell, cells))
+            unreadable = next((cell for cell in cells if isinstance(cell, Unreadable)), None)
+            if unreadable and not is_only_layout:
+                problem = f"In column {self.title(j)}, {unreadable.problem}."
+                raise InputError(problem, Remedy(unreadable.remedy))
 
     def title(self, j: int) -> str:
         return title_of(self.names[j], j)

@@ -5,33 +5,40 @@ import re
 import numpy as np
 import pandas as pd
 
-from calboost.core.notice import Notice
-from calboost.reading.columns import Column, spell
+from calboost.reading.cells import Unreadable
+from calboost.reading.columns import LONGEST_WHOLE, Column, spell
 from calboost.reading.layout import without_blank_rows
 from calboost.reading.table import Table
 
 TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal)\b\S*(?: \S+){0,2}")
 MEAN = re.compile(r"(?i)(?:average|mean):?")  # only in the first column, as it may be a category
+TOTALS = "totals"  # the kind of notice
 MOST_TOTALS = 3  # rows of totals below a table, such as a sum, a mean and a grand total
 OUTSIZE = 1.5  # times the greatest value above it, from which a number looks like a sum
 SAMPLE = 1000  # rows searched for that greatest value
 
 
 def tidy(table: Table) -> Table:
-    cells = without_blank_rows(table.cells)
-    repeated = _repeated_headers(cells, table.names)
+    if table.has_blank_lines:
+        table.cells = without_blank_rows(table.cells)
+    repeated = _repeated_headers(table.cells, table.names)
     if len(repeated):
-        cells = cells.drop(repeated)
+        table.cells = table.cells.drop(repeated)
         table.description += f", and {len(repeated)} time(s) more"
-    while len(cells) > 2 and (word := _total_in_last_row(cells)):
-        finding = "Line {line} is left out: it says {word!r}."
-        facts: dict[str, float | str] = {"line": int(cells.index[-1]), "word": word}
-        table.notices.append(Notice("total_row", finding, numbers=facts))
-        cells = cells[:-1]
-    if (cells.dtypes == "object").any():
-        cells = cells.infer_objects()
-    table.cells = cells
+    while len(table.cells) > 2 and (word := _total_in_last_row(table.cells)):
+        table.leave_out(table.cells.index[-1], TOTALS, ": it says {word!r}.", word=word)
+    for j in table.cells.columns[table.cells.dtypes == "object"]:
+        table.cells[j] = _typed(table.cells[j])
     return table
+
+
+def _typed(cells: pd.Series) -> pd.Series:
+    """With the type that all its cells have. As floats, long whole numbers would lose digits."""
+    if pd.api.types.infer_dtype(cells) != "integer":
+        return cells.infer_objects()
+    if cells.dropna().abs().max() >= LONGEST_WHOLE:
+        return cells
+    return cells.astype("Int64")
 
 
 def _repeated_headers(cells: pd.DataFrame, names: list[str]) -> pd.Index:
@@ -49,7 +56,7 @@ def _repeated_headers(cells: pd.DataFrame, names: list[str]) -> pd.Index:
 
 def _total_in_last_row(cells: pd.DataFrame) -> str | None:
     """The word stands nowhere above, and its row has an empty cell or an outsize number."""
-    last = [spell(cell) for cell in cells.iloc[-1]]
+    last = ["" if isinstance(cell, Unreadable) else spell(cell) for cell in cells.iloc[-1]]
     for j, cell in enumerate(last):
         pattern = MEAN if j == 0 and MEAN.fullmatch(cell) else TOTAL
         if not pattern.fullmatch(cell):

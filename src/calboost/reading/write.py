@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from calboost.reading import numbers
-from calboost.reading.columns import is_numeric, is_text, spell
+from calboost.reading.columns import LONGEST_WHOLE, is_numeric, is_text, spell
 
 BLOCK = 50_000
 _FORMULA = r"^(?:\s*(?:[=@]|[-+].)|[\t\r])"
@@ -28,10 +28,17 @@ def _lines(columns: list[pd.Series]) -> bytes:
 def _cells(column: pd.Series) -> pa.Array:
     if not (is_text(column) or is_numeric(column)):
         column = column.astype(object).map(_as_typed).astype(str)
+    elif column.dtype.kind == "f" and _is_whole(column):  # or a long id would get an exponent
+        column = column.astype("Int64")
     text = pa.array(column).cast(pa.string()).fill_null("")
     if is_numeric(column):
         return text
     return _quoted(_guarded(text))
+
+
+def _is_whole(column: pd.Series) -> bool:
+    filled = column.dropna()
+    return bool((filled.abs() < LONGEST_WHOLE).all() and (filled == filled.round()).all())
 
 
 def _as_typed(cell: object) -> str:

@@ -20,12 +20,10 @@ def listed(path: Path) -> dict[Path, str]:
     return {Path(name): checksum for checksum, name in lines}
 
 
-def verified(path: Path, rule: str) -> list[Path]:
-    """The listed files, once they are known to be as that rule wrote them."""
+def verified(path: Path) -> list[Path]:
+    """The listed files, once they are known to be as their rule wrote them."""
     files = listed(path)
     for file, checksum in files.items():
         if not file.is_file() or file_digest(file) != checksum:
-            raise InputError(
-                f"{file} was changed by hand. To write it again, add `--forcerun {rule}`."
-            )
+            raise InputError(f"{file} was changed by hand. To write it again, delete {path}.")
     return list(files)

@@ -17,7 +17,7 @@ class Code(NamedTuple):
 
 
 BASICS = ["digest.py", "discover.py", "files.py", "parallel.py", "progress.py", "core"]
-READING = ["reading", "data", "members/__init__.py", "members/encoding.py", "members/indices.py"]
+READING = ["reading", "data", "members/__init__.py", "members/encoding.py"]
 FITTING = [
     "members",
     "methods",

@@ -32,7 +32,7 @@ def succeed(layout: Layout, saves: bool) -> None:
         return
     lines = ["", layout.verdict.read_text("utf-8")]
     if saves and layout.model.exists():
-        lines.append(f"Model:   {layout.model}")
+        lines.append(where_the_model_is(layout))
     lines += [f"Report:  {layout.report}", f"Figures: {layout.figures}/"]
     atexit.register(print, "\n".join(lines))  # after Snakemake's last words
 
@@ -41,6 +41,16 @@ def fail(layout: Layout) -> None:
     """Snakemake's own account of a failed job is long, so end on the cause."""
     for failure in _failures(layout):
         print("\n" + failure.read_text("utf-8"), file=sys.stderr, end="")
+
+
+def where_the_model_is(layout: Layout) -> str:
+    note = layout.model_note.read_text("utf-8") if layout.model_note.exists() else ""
+    return f"Model:   {layout.model}\n         {note}".rstrip()
+
+
+def failed_since(moment: float, layout: Layout) -> bool:
+    """Whether a job has given a cause for failing, which one that is interrupted does not."""
+    return any(failure.stat().st_mtime >= moment for failure in _failures(layout))
 
 
 def _failures(layout: Layout) -> list[Path]:

@@ -24,6 +24,7 @@ class Layout:
         self.report = self.results / "report.html"
         self.verdict = self.store / "verdict.txt"
         self.model = (self.results if below else root) / "model.json"
+        self.model_note = self.store / "model.txt"
 
 
 def wildcard(dataset: str) -> str:

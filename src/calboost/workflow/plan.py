@@ -19,12 +19,15 @@ from calboost.data.remote import Remote
 from calboost.digest import file_digest
 from calboost.report.comparison.views import VIEWS
 from calboost.report.drawing import drawings
+from calboost.report.panels import files_of
 from calboost.report.provenance import commit
 from calboost.workflow import imports, resources
 from calboost.workflow.layout import PROJECT, Layout, download_path, wildcard
 from calboost.workflow.settings import Settings, as_yaml
 from calboost.workflow.steps.download import write_request
 from calboost.workflow.tables import SHIPPED, all_tables
+
+LATEX = ["protocol", *VIEWS]
 
 
 class Wildcards(Protocol):
@@ -42,6 +45,15 @@ def plan_or_exit(overrides: Plain) -> "Plan":
         os._exit(1)  # Snakemake would add a traceback to any exception
     gc.freeze()  # or every collection, and the exit, would go through all that was imported
     return plan
+
+
+def all_outputs(layout: Layout) -> list[Path]:
+    """Every file that a run with any config may write for its user, the model and page first."""
+    tables = [f"{name}.csv" for name in all_tables()]
+    latex = [f"latex/{name}.tex" for name in LATEX]
+    results = ["config.yaml", "protocol.json", "predictions.parquet", *tables, *latex]
+    figures = [path for name in drawings() for path in files_of(layout.figures / name)]
+    return [layout.model, layout.report, *(layout.results / name for name in results), *figures]
 
 
 class Plan:
@@ -106,7 +118,7 @@ class Plan:
 
     @property
     def latex(self) -> list[str]:
-        return ["protocol", *VIEWS]
+        return LATEX
 
     @property
     def saves(self) -> bool:

@@ -26,7 +26,7 @@ def all_tables() -> dict[str, Table]:
 
 def read_results(experiment: Experiment, tables: Path) -> Results:
     """`tables` is the list of checksums that `score` wrote."""
-    files = checksums.verified(tables, "score")
+    files = checksums.verified(tables)
     written = {path.stem: path for path in files if path.suffix == ".csv"}
     sources = SHIPPED | written
     return Results(experiment, list(written), lambda name: read_table(sources[name]))

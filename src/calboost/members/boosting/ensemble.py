@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from calboost import members
+from calboost.core.checked import checked_indices, checked_numbers, checked_share
 from calboost.core.member import Fitted
 from calboost.core.newton import logistic
 from calboost.core.plain import Plain
 from calboost.members.boosting.jit import kernel
 from calboost.members.encoding import Encoding
-from calboost.members.indices import checked_indices
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -134,16 +134,16 @@ class Ensemble(Fitted):
     @classmethod
     def from_json(cls, plain: Plain, columns: int) -> Self:
         """What only describes the training, `constant` and `positive_share`, is not saved."""
-        leaves = np.array(plain["leaves"], float).reshape(-1, 2)
+        leaves = checked_numbers(plain["leaves"], -1, 2)
         rounds = len(leaves)
         encoding = Encoding.from_json(plain["encoding"], columns)
         return cls(
             feature=checked_indices(plain["feature"], rounds, limit=len(encoding.source)),
-            threshold=np.array(plain["threshold"], float).reshape(rounds),
+            threshold=checked_numbers(plain["threshold"], rounds),
             leaves=leaves,
             constant=np.zeros(rounds, bool),
             positive_share=np.zeros(rounds),
-            base_rate=float(plain["base_rate"]),
+            base_rate=checked_share(plain["base_rate"]),
             encoding=encoding,
             odds=bool(plain["odds"]),
         )

@@ -48,6 +48,8 @@ def read_arff(lines: Iterable[str]) -> Grid:
         file = arff.load(shown(), return_type=arff.DENSE_GEN)
         for row in file["data"]:
             rows[number] = row
+    except InputError:
+        raise
     except (arff.ArffException, ValueError):
         raise InputError(
             f"Line {number} is not valid ARFF. A row needs a value for each of the {len(nominal)} "

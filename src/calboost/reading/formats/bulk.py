@@ -27,7 +27,7 @@ def read_whole(
     file: IO[bytes], dialect: Dialect, top: Table, width: int, options: ReadOptions
 ) -> Table | None:
     """The table that `top` starts, whose lines have `width` cells."""
-    gaps = {*options.missing, "NaN", *numbers.GAPS, *map(str.upper, numbers.GAPS)}
+    gaps = {*(options.missing or ()), "NaN", *numbers.GAPS, *map(str.upper, numbers.GAPS)}
     try:
         decimal, plain = _plain_columns(top, gaps, options)
     except InputError:

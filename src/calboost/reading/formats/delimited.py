@@ -11,6 +11,7 @@ import pandas as pd
 
 from calboost.core.errors import InputError
 from calboost.core.notice import setting
+from calboost.reading.columns import fold
 from calboost.reading.options import ReadOptions
 from calboost.reading.table import Grid
 
@@ -46,7 +47,8 @@ def sniff(file: IO[bytes], options: ReadOptions) -> Dialect:
     sample = "".join(lines)[:SAMPLE_CHARACTERS]
     if not sample:
         raise InputError("The file is empty.")
-    candidates = [options.sep] if options.sep else list(SEPARATORS)
+    known = options.sep or _expected_sep(lines, options)
+    candidates = [known] if known else _candidates(options)
     occurring = [sep for sep in candidates if sep in sample]
     if len(occurring) == 1 and all(occurring[0] in line for line in lines) and "\\" not in sample:
         return Dialect(occurring[0], _quote_of(sample, occurring[0]), None)
@@ -54,7 +56,7 @@ def sniff(file: IO[bytes], options: ReadOptions) -> Dialect:
     import clevercsv  # slow to import, and needed only where there is a choice
 
     found = clevercsv.Sniffer().sniff(sample, delimiters=candidates)
-    sep = options.sep or (found and found.delimiter)
+    sep = known or (found and found.delimiter)
     if not sep:
         if re.search("[,;\t|]", sample):
             raise InputError("It is not clear what separates the columns.", setting("sep"))
@@ -62,6 +64,24 @@ def sniff(file: IO[bytes], options: ReadOptions) -> Dialect:
     quote = _quote_of(sample, sep)
     escapes = found and found.escapechar == "\\" and f"\\{quote}" in sample
     return Dialect(sep, quote, "\\" if escapes else None)
+
+
+def _candidates(options: ReadOptions) -> list[str]:
+    """The training table's comes first."""
+    usual = options.expected and options.expected.sep
+    return list(dict.fromkeys([usual, *SEPARATORS] if usual else SEPARATORS))
+
+
+def _expected_sep(lines: list[str], options: ReadOptions) -> str | None:
+    """One that parts some line into the names that a model needs. A few rows may not show it."""
+    if not options.expected or not options.expected.names:
+        return None
+    needed = {fold(name) for name in options.expected.names}
+    for sep in _candidates(options):
+        for line in lines:
+            if needed <= {fold(cell).strip("\"'") for cell in line.split(sep)}:
+                return sep
+    return None
 
 
 def _quote_of(sample: str, sep: str) -> str:

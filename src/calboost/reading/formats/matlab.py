@@ -10,10 +10,8 @@ import pandas as pd
 from calboost.core.errors import InputError, listing
 from calboost.reading.formats import reads
 from calboost.reading.layout import find_table
-from calboost.reading.options import ReadOptions
+from calboost.reading.options import CELL_BYTES, ReadOptions
 from calboost.reading.table import Grid, Table
-
-CELL_BYTES = 8
 
 
 @reads(lambda opening, file: bool(re.match(rb"MATLAB \d\.\d MAT-file", opening)))

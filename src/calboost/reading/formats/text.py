@@ -1,4 +1,4 @@
-"""A file of text, in whatever encoding: delimited, or ARFF."""
+"""A file of text, in whatever encoding: delimited, ARFF or LIBSVM."""
 
 import io
 import re
@@ -7,7 +7,7 @@ from typing import IO
 
 from calboost.core.errors import InputError
 from calboost.core.notice import setting
-from calboost.reading.formats import arff, bulk, delimited
+from calboost.reading.formats import arff, bulk, delimited, libsvm
 from calboost.reading.layout import TOP, find_table
 from calboost.reading.options import ReadOptions
 from calboost.reading.table import Table
@@ -22,9 +22,11 @@ def read_text(file: IO[bytes], options: ReadOptions) -> Table:
     encoding = "ASCII"  # which needs no decoding, and so need not fit in memory
     if not _measure_and_check_ascii(file, options) or options.encoding:
         file.seek(0)
-        file, encoding = _as_utf8(file.read(), options.encoding)
+        file, encoding = _as_utf8(file.read(), options)
     if arff.is_arff(delimited.lines_of(file)):
         return find_table(arff.read_arff(delimited.lines_of(file)), options)
+    if not options.sep and libsvm.is_libsvm(delimited.lines_of(file)):
+        return find_table(libsvm.read_libsvm(file, options), options)
 
     dialect = delimited.sniff(file, options)
     top = delimited.split(file, dialect, options.skiprows, most=TOP)
@@ -45,14 +47,17 @@ def _measure_and_check_ascii(file: IO[bytes], options: ReadOptions) -> bool:
     return is_ascii
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[IO[bytes], str]:
+def _as_utf8(data: bytes, options: ReadOptions) -> tuple[IO[bytes], str]:
     """The text, and its encoding: that of a byte-order mark, or the first of these that fits."""
     from bs4.dammit import UnicodeDammit
 
-    if encoding:
-        tried = [encoding]
+    usual = options.expected and options.expected.encoding
+    if options.encoding:
+        tried = [options.encoding]
     elif data[1:2] == b"\0":
         tried = ["utf-16-le"]
+    elif usual and not usual.startswith("utf"):
+        tried = ["utf-8", usual]
     else:
         tried = ["utf-8", "cp1252"]
     found = UnicodeDammit(data, user_encodings=tried, smart_quotes_to=None)

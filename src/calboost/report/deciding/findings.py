@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from calboost.deciding.choice import BEST, kept, ratio, recommended
+from calboost.deciding.choice import BEST, NOT_AS_TESTED, kept, ratio, recommended
 from calboost.evaluation.comparisons import beaten_by
 from calboost.evaluation.results import Results
 from calboost.report.words import amount
@@ -18,13 +18,23 @@ def advice(results: Results) -> list[str]:
         sentences = [_no_winner(results)]
         if kept(results):
             sentences.append("A model is saved all the same, but do not rely on it.")
-        return sentences
+        return sentences + _balance(results)
     sentences = [_saving(best, results)]
     if len(results.methods) > 1:
         sentences.append(_rivals(best, results))
     if results.experiment.save and kept(results) != best:
         sentences.append(_kept_instead(best, results))
-    return sentences
+    return sentences + _balance(results)
+
+
+def _balance(results: Results) -> list[str]:
+    experiment = results.experiment
+    [design] = experiment.datasets.values()
+    if (design.balance or experiment.protocol.splitting.balance) == "none":
+        return []
+    if design.priced:
+        return ["Money needs the table's own class balance, so no rows were undersampled."]
+    return [NOT_AS_TESTED] if kept(results) else []
 
 
 def _no_winner(results: Results) -> str:

@@ -7,8 +7,7 @@ from calboost.deciding.saved_model import SavedModel
 
 def account(saved: SavedModel, decided: Decided, limited: bool, wording: Wording) -> str:
     """`limited` says whether only so many rows could be flagged."""
-    warnings = [*saved.cautions, *map(wording, decided.notices)]
-    lines = [f"Warning: {warning}" for warning in warnings]
+    lines = [f"Warning: {wording(notice)}" for notice in decided.notices]
     flagged = f"{decided.flagged:,} of {len(decided.cells):,} rows"
     lines.append(f"Flagged {flagged} with {saved.method}, where {decided.prices}.")
     if decided.expected_saving is not None:

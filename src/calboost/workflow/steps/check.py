@@ -19,7 +19,7 @@ UPDATE = "`snakemake --cores N update_reference` makes these results the referen
 
 def run(summary: Path, tables: Path, reference: Path) -> None:
     """A reference in the working folder comes before the one that ships with calboost."""
-    checksums.verified(tables, "score")
+    checksums.verified(tables)
     folders = [f for f in (reference, PROJECT / reference) if (f / "protocol.json").exists()]
     if not folders:
         raise InputError(f"There is no reference in {reference}. {UPDATE}")

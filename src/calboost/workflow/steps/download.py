@@ -5,14 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from calboost.core.errors import InputError, about
-from calboost.core.notice import Notice
+from calboost.core.notice import Remedy
 from calboost.data.download import Bounds, download
 from calboost.data.remote import Remote
 from calboost.digest import digest
 from calboost.files import write_if_changed
 from calboost.workflow.layout import DOWNLOADS
 
-OFFLINE = Notice("offline", "The study `offline` needs no network: add `--config study=offline`.")
+OFFLINE = Remedy("set {} to offline, as with `--config study=offline`", "study", "With no network")
 
 
 def run(file: Path) -> None:
@@ -24,7 +24,7 @@ def run(file: Path) -> None:
         try:
             download(remote, file, mirrors, Bounds(**request["bounds"]))
         except InputError as error:
-            error.notices.append(OFFLINE)
+            error.advise(OFFLINE)
             raise
 
 

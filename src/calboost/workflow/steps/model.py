@@ -5,12 +5,14 @@ import logging
 from pathlib import Path
 
 from calboost.core.errors import about
+from calboost.core.model import Model
 from calboost.data.arrays import Arrays
 from calboost.data.info import Info
 from calboost.deciding import choice, model_file
 from calboost.deciding.final_model import fit_to_all, ready_to_save
 from calboost.digest import derive_seed, digest, file_digest
 from calboost.evaluation.experiment import Experiment
+from calboost.files import write_text
 from calboost.workflow.cache import Cache
 from calboost.workflow.settings import Settings
 from calboost.workflow.tables import read_results
@@ -27,9 +29,9 @@ def run(
     cache: Path,
     threads: int,
 ) -> None:
-    """`model` is empty unless the config asks for one, and then there is one dataset."""
+    """`model` is its file and a note on it, if the config asks for one. There is one dataset."""
     if not model:
-        log.info("No model is saved. That takes `save`, and one of calboost's own methods.")
+        log.info("No model is saved. That takes asking for one of calboost's own methods.")
         return
     experiment = Experiment.from_plain(settings.keys["experiment"])
     results = read_results(experiment, tables)
@@ -50,5 +52,16 @@ def run(
         store.write(key, model_file.json_text(model_file.model_to_json(fitted)).encode())
     fitted = model_file.model_from_json(json.loads(store.read(key)), data.X.shape[1])
 
-    model_file.save(ready_to_save(method, fitted, data, info, results), model[0])
+    file, note = model
+    model_file.save(ready_to_save(method, fitted, data, info, results), file)
+    write_text(note, _about_its_rows(fitted, len(data.y)))
     store.finish(inputs)
+
+
+def _about_its_rows(model: Model, trained_on: int) -> str:
+    kept = min(trained_on, sum(member.rows_kept for member in model.members))
+    if not kept:
+        return ""
+    return (
+        f"It holds the features of up to {kept:,} training rows. Guard it as you would the table."
+    )

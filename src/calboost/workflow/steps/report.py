@@ -51,7 +51,7 @@ def run(
 def _drawn(figures: Path) -> dict[str, list[Path]]:
     """Each figure's files, from a list in which its PDF comes before its PNGs."""
     drawn: dict[str, list[Path]] = {}
-    for path in checksums.verified(figures, "figures"):
+    for path in checksums.verified(figures):
         if path.suffix == ".pdf":
             files = drawn[path.stem] = []
         files.append(path)

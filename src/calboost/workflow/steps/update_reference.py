@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 
 def run(summary: Path, protocol: Path, tables: Path, reference: Path) -> None:
-    checksums.verified(tables, "score")
+    checksums.verified(tables)
     for path in (summary, protocol):
         write_text(reference / path.name, path.read_text("utf-8"))
     log.info("Wrote the reference in %s.", reference)

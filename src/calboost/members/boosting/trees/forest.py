@@ -6,13 +6,13 @@ from typing import ClassVar, Self
 import numpy as np
 
 from calboost import members
+from calboost.core.checked import check_rising, checked_indices, checked_numbers, checked_share
 from calboost.core.plain import Plain
 from calboost.members.boosting.bins import SLOTS, Bins
 from calboost.members.boosting.booster import MAX_DEPTH
 from calboost.members.boosting.ensemble import LARGEST, Ensemble
 from calboost.members.boosting.jit import kernel
 from calboost.members.boosting.trees.rows import MASK_WORDS, Tree
-from calboost.members.indices import checked_indices
 
 BLOCK = 256  # rows that go down a tree together, so that their steps overlap in the CPU
 u64 = np.uint64
@@ -70,10 +70,10 @@ class Forest(Ensemble):
 
     @classmethod
     def from_json(cls, plain: Plain, columns: int) -> Self:
-        leaves = np.array(plain["leaves"], float).reshape(-1, 2)
+        leaves = checked_numbers(plain["leaves"], -1, 2)
         rounds = len(leaves)
         starts = checked_indices(plain["starts"], rounds + 1, len(plain["nodes"]["value"]) + 1)
-        if not np.diff(starts).all() or plain["depth"] > MAX_DEPTH:
+        if starts[0] or (np.diff(starts) <= 0).any() or not 1 <= plain["depth"] <= MAX_DEPTH:
             raise ValueError("a tree is empty or too deep")
         nodes = _read_nodes(plain, starts, columns)
         return cls(
@@ -82,7 +82,7 @@ class Forest(Ensemble):
             leaves=leaves,
             constant=np.zeros(rounds, bool),
             positive_share=np.zeros(rounds),
-            base_rate=float(plain["base_rate"]),
+            base_rate=checked_share(plain["base_rate"]),
             odds=bool(plain["odds"]),
             bins=_read_bins(plain, columns),
             nodes=nodes,
@@ -94,13 +94,16 @@ class Forest(Ensemble):
 def _read_bins(plain: Plain, columns: int) -> Bins:
     edges = np.full((columns, SLOTS), np.inf)
     for padded, finite in zip(edges, plain["edges"], strict=True):
-        padded[: len(finite)] = finite
+        padded[: len(finite)] = checked_numbers(finite, -1)
+        check_rising(padded)
+    if np.isfinite(edges[:, -1]).any():
+        raise ValueError("a column has too many bins")
     return Bins(edges, np.array(plain["is_set"], bool).reshape(columns))
 
 
 def _read_nodes(plain: Plain, starts: np.ndarray, columns: int) -> Tree:
     nodes = plain["nodes"]
-    value = np.array(nodes["value"], float)
+    value = checked_numbers(nodes["value"], -1)
     count = len(value)
     masks = np.frombuffer(bytes.fromhex("".join(plain["sets"])), "<u8").reshape(-1, MASK_WORDS)
     right = masks[checked_indices(nodes["set"], count, limit=len(masks))]

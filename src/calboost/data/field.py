@@ -1,0 +1,161 @@
+"""One column of a schema, and how its cells become numbers."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from calboost.core.errors import InputError
+from calboost.core.notice import Notice, Remedy
+from calboost.core.plain import Plain
+from calboost.reading import numbers
+from calboost.reading.cells import in_percent
+from calboost.reading.columns import TRUTH, Column, is_numeric, plain_as_floats
+from calboost.reading.table import title_of
+
+Role = Literal["feature", "label", "group", "time", "cost", "left out"]
+UNSEEN = -1  # the code of a category that the first table did not have
+EXACT = 2**53  # a float tells whole numbers apart up to here
+# The words that pandas reads as a gap unless it is told not to, folded.
+LOST_BY_PANDAS = {"na", "n/a", "none", "null", "nan", "<na>", "#n/a"}
+
+CORRECT_IT = Remedy("correct that cell")
+
+
+@dataclass(frozen=True)
+class Field:
+    position: int  # in the table, from 0
+    name: str  # empty where the table gives none
+    role: Role = "feature"
+    categories: tuple[str, ...] | None = None  # folded and sorted; None for a column of numbers
+    unit: str = ""
+    missing: tuple[str, ...] = ()  # the values that are a gap in it
+    blank: str | None = None  # the category that an empty cell stands for, if any does
+    is_flag: bool = False  # whether it has only 0 and 1, so that False and True can be those
+    fractions: bool = False  # whether, with the unit %, a bare 0.36 is 36%, as in a spreadsheet
+
+    @classmethod
+    def from_plain(cls, plain: Plain) -> Self:
+        categories = plain["categories"]
+        if categories is not None:
+            categories = tuple(map(str, categories))
+            if len(set(categories)) < len(categories) or not categories:
+                raise ValueError("a column's categories repeat, or it has none")
+        as_tuples: Plain = {"categories": categories, "missing": tuple(map(str, plain["missing"]))}
+        field = cls(**plain | as_tuples)
+        if field.blank is not None and field.blank not in (categories or ()):
+            raise ValueError("a column lacks the category of its empty cells")
+        return replace(field, position=int(field.position), name=str(field.name))
+
+    @property
+    def title(self) -> str:
+        return title_of(self.name, self.position)
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether it is read, and as numbers."""
+        return self.role in ("feature", "cost") and self.categories is None
+
+    @property
+    def easily_lost(self) -> list[str]:
+        """The categories that come out of pandas as gaps."""
+        return sorted(LOST_BY_PANDAS.intersection(self.categories or ()))
+
+    def with_categories_of(self, column: Column) -> Self:
+        """If it has NA and no gaps, a gap in a new table is most likely an NA that got lost."""
+        field = replace(self, categories=tuple(sorted(set(column.folded()))), blank=None)
+        has_gaps = (column.codes < 0).any() or (column.values == "").any()
+        if len(field.easily_lost) == 1 and not has_gaps:
+            return replace(field, blank=field.easily_lost[0])
+        return field
+
+    def with_unit_of(self, column: Column) -> Self:
+        unit = column.unit()
+        return replace(self, unit=unit, fractions=unit == "%" and column.written.empty)
+
+    def with_missing(self, values: tuple[str, ...]) -> Self:
+        return replace(self, missing=(*self.missing, *values))
+
+    def as_missing(self, value: str) -> str:
+        """The entry under `missing` that makes a value a gap in this column alone."""
+        return f"{self.name or self.position + 1}={value}"
+
+    def read(self, cells: pd.Series, decimal: str, lax: bool = False) -> np.ndarray:
+        """Each cell's number or its category's code, and NaN for a gap (or a word, if lax)."""
+        if self.categories is not None:
+            return self._read_codes(cells, decimal)
+
+        cells = plain_as_floats(cells, decimal)
+        if is_numeric(cells):
+            values = cells.to_numpy(float, na_value=np.nan)
+            values = in_percent(values) if self.fractions else values
+        else:
+            values = self._read_spelled(cells, decimal, lax)
+
+        for stand_in in filter(numbers.is_number, self.missing):  # -999 is -999.0 too
+            [number] = numbers.parse(pd.Series([stand_in]))
+            values = np.where(values == number, np.nan, values)
+        if not lax and np.isinf(values).any():
+            raise InputError(self._infinity(str(cells.index[np.isinf(values).argmax()])))
+        return np.asarray(values)
+
+    def _read_spelled(self, cells: pd.Series, decimal: str, lax: bool) -> np.ndarray:
+        column = Column.of(cells, self.missing).without_gap_words()
+        parsed = column.numbers(decimal, self.unit)
+        if self.fractions:
+            parsed = np.where(column.in_percent, parsed, in_percent(parsed))
+        if self.is_flag:
+            parsed = np.where(np.isnan(parsed), column.truths(), parsed)
+        if not lax and np.isnan(parsed).any():
+            raise InputError(self._stray_word(*column.first_of(np.isnan(parsed))))
+        return column.by_row(parsed)
+
+    def _read_codes(self, cells: pd.Series, decimal: str) -> np.ndarray:
+        """A value that is none of the categories as it stands may be one in another spelling."""
+        column = Column.of(cells, [value for value in self.missing if value or not self.blank])
+        known = pd.Index(self.categories, object)
+        codes = known.get_indexer(column.folded()).astype(float)
+        if self.blank:
+            codes[np.asarray(column.values == "")] = known.get_loc(self.blank)
+        if not (codes == UNSEEN).any():
+            return column.by_row(codes)
+
+        known_numbers = numbers.parse(pd.Series(known, dtype=str).str.replace(",", "."))
+        known_numbers[np.abs(known_numbers) >= EXACT] = np.nan
+        parsed = column.numbers(decimal)
+        codes = np.where(codes == UNSEEN, _places(parsed, known_numbers), codes)  # 1.0 for 1
+
+        if all(name in TRUTH or name in numbers.GAPS for name in known):
+            known_truths = np.array([TRUTH.get(name, np.nan) for name in known])
+            truths = np.where(np.isnan(parsed), column.truths(), parsed)
+            codes = np.where(codes == UNSEEN, _places(truths, known_truths), codes)  # 1 for True
+
+        is_gap_word = column.values.str.lower().isin(LOST_BY_PANDAS | numbers.EXPORTED_GAPS)
+        codes[(codes == UNSEEN) & is_gap_word.to_numpy()] = np.nan
+        return column.by_row(codes)
+
+    def _stray_word(self, value: str, line: str) -> Notice:
+        remedies = (
+            CORRECT_IT,
+            Remedy("add the value to {}", "missing"),
+            Remedy("list the column under {}", "categorical"),
+        )
+        finding = "Column {column} is mostly numbers, but has {value!r} {place} {line}."
+        return Notice("stray_word", finding, self.title, {"value": value, "line": line}, remedies)
+
+    def _infinity(self, line: str) -> Notice:
+        remedies = (
+            CORRECT_IT,
+            Remedy("add the value to {}", "missing"),
+            Remedy("list the column under {}", "drop"),
+        )
+        finding = "Column {column} has an infinity {place} {line}."
+        return Notice("infinity", finding, self.title, {"line": line}, remedies)
+
+
+def _places(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Where each value stands among the known ones, or UNSEEN unless it does so just once."""
+    unambiguous = pd.Series(known).dropna().drop_duplicates(keep=False)
+    place = pd.Index(unambiguous).get_indexer(values)  # or -1
+    return np.asarray(np.append(unambiguous.index, UNSEEN)[place])

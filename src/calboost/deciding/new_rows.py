@@ -1,0 +1,114 @@
+"""What a saved model makes of a new table, whether that came from a file or from a frame."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from calboost.core.costs import Costs
+from calboost.core.errors import InputError
+from calboost.core.notice import Notice
+from calboost.data.field import Field
+from calboost.data.matching import lacking, located, places, settled
+from calboost.data.prices import Prices, cost_column, find_price
+from calboost.data.schema import Schema
+from calboost.data.spec import Price
+from calboost.deciding.drift import Tally, differences
+from calboost.deciding.saved_model import SavedModel
+from calboost.parallel import in_threads
+from calboost.progress import Progress
+from calboost.reading.columns import fold
+from calboost.reading.table import Table
+
+BLOCK = 16_384  # rows that a thread takes at a time
+
+
+class Assessed(NamedTuple):
+    probability: np.ndarray
+    schema: Schema  # of the new table
+    notices: list[Notice]  # the model's cautions, and how these rows differ from training
+
+
+def assess(
+    saved: SavedModel, table: Table, prices: Prices | None, decimal: str | None = None
+) -> Assessed:
+    """`prices` come from `prices_in`. Without them, no column of costs is needed."""
+    schema = located(saved.schema, table.names)
+    if prices:
+        schema = replace(schema, fields=(*schema.fields, *_beyond(schema, prices.fields)))
+    schema, in_doubt = settled(schema, table, decimal)
+    p, drift = _probabilities(saved, schema, table.cells)
+    cautions = [Notice("caution", "{text}", numbers={"text": text}) for text in saved.cautions]
+    if not saved.gives_probabilities:
+        finding = "{method} gives no probabilities, and so no expected savings: only decisions."
+        cautions.append(Notice("no_probabilities", finding, numbers={"method": saved.method}))
+    return Assessed(p, schema, [*cautions, *in_doubt, *drift])
+
+
+def costs_of(table: Table, prices: Prices, schema: Schema) -> Costs:
+    return prices.read(table.cells, schema.mark, np.arange(len(table.cells)) + 1)
+
+
+def prices_in(
+    table: Table, saved: SavedModel, miss: Price | None = None, alarm: Price | None = None
+) -> Prices:
+    """The model's prices, as this table has them. One that is given replaces the model's."""
+    place = places(saved.schema, table.names)
+    known = {place[f.position]: f for f in saved.schema.fields if f.position in place}
+
+    def find(own: float | Field, given: Price | None, option: str) -> float | Field:
+        if given is not None:
+            return find_price(table, given, option)
+        if not isinstance(own, Field):
+            return own
+        if own.position in place:
+            return cost_column(table, place[own.position])
+        if own.name and fold(own.name) in map(fold, table.names):
+            return find_price(table, own.name, option)
+        raise lacking([own], table.names)
+
+    def as_in_training(price: Field) -> Field:
+        field = known.get(price.position)
+        if field and field.role == "label":
+            raise InputError(f"Column {field.title} cannot be both the label and a cost.")
+        if field and field.is_measured:
+            return replace(field, position=price.position, role="cost")
+        return price
+
+    prices = Prices(
+        find(saved.prices.miss, miss, "miss_cost"), find(saved.prices.alarm, alarm, "alarm_cost")
+    )
+    return prices.with_columns(as_in_training)
+
+
+def _beyond(schema: Schema, fields: list[Field]) -> list[Field]:
+    measured = {field.position for field in schema.fields if field.is_measured}
+    return [field for field in fields if field.position not in measured]
+
+
+def _probabilities(
+    saved: SavedModel, schema: Schema, cells: pd.DataFrame
+) -> tuple[np.ndarray, list[Notice]]:
+    """A block at a time on all the cores. The notices say how the rows differ from training."""
+    fields = schema.features
+
+    def predict_block(start: int) -> tuple[np.ndarray, list[Tally]]:
+        X = schema.apply(cells.iloc[start : start + BLOCK])
+        tallies = [Tally.of(*column) for column in zip(X.T, fields, saved.spreads)]
+        with np.errstate(all="ignore"):
+            p = saved.model.probability(np.ascontiguousarray(X))
+        if np.isnan(p).any():
+            raise InputError("The model is damaged: it gives NaN. Make it again.")
+        return p, tallies
+
+    progress = Progress("Predicting", len(cells), "rows")
+    probabilities = [np.empty(0)]
+    by_block = []
+    for p, tallies in in_threads(predict_block, range(0, len(cells), BLOCK), pa.cpu_count()):
+        probabilities.append(p)
+        by_block.append(tallies)
+        progress.advance(len(p))
+    totals = [Tally.total(blocks) for blocks in zip(*by_block)]
+    return np.concatenate(probabilities), differences(fields, saved.spreads, totals)
