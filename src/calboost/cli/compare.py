@@ -1,21 +1,20 @@
 """calboost compare: the workflow on one file, ending in a method to use and a model."""
 
 import argparse
-import filecmp
-import json
-import os
 import re
+import shutil
 import sys
 import time
 from pathlib import Path
 
 from calboost.cli import flags
+from calboost.cli.folder import Folder
 from calboost.cli.launch import snakemake
 from calboost.core.errors import InputError
 from calboost.core.plain import Plain
 from calboost.data.info import Info
 from calboost.data.remote import Remote, is_url
-from calboost.files import write_text
+from calboost.workflow.hooks import failed_since, where_the_model_is
 from calboost.workflow.layout import Layout, wildcard
 from calboost.workflow.messages import FLAGS
 
@@ -36,8 +35,7 @@ DATASET_KEYS = "label", "positive", "miss_cost", "alarm_cost", *flags.READER_FLA
 PROTOCOL_KEYS = "balance", "learner", "repeats"
 KEYS = *DATASET_KEYS, *PROTOCOL_KEYS, "limits"  # of the config, that its flags set
 LONGEST_NAME = 60
-ELSEWHERE = "Choose a folder with --out."
-STAMP = "# Written by `calboost compare`, which replaces this file at each run.\n"
+LOCK = ".lock"
 ENDING = r"(?i)\.[a-z]+(\.(gz|zip))?$"  # but not the .2024 of sales.2024.csv
 
 
@@ -68,29 +66,42 @@ def run(args: argparse.Namespace) -> int:
     flags.check_costs(args)
     if len(flags.given(args, "miss_cost", "alarm_cost")) == 1:
         raise InputError("Give both --miss-cost and --alarm-cost, in one unit.")
+    if not re.fullmatch(r"all|[1-9]\d*", args.cores):
+        raise InputError(f"--cores must be all or a whole number above 0, not {args.cores!r}.")
     path = flags.source(args.file)
     name = _name_for(path)
     keys = _config(args, name, path)
     saves = any(method.can_be_saved for method in validate(keys, Config).methods)
     out: Path = args.out or Path(f"calboost-{name}")
-    _check_replaceable(out, None if args.out else path)
+    folder = Folder(out)
+    folder.check_replaceable(None if args.out else path)
 
     started = time.time()
-    layout = Layout(root=out)
+    is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
     try:
         # Unlike Snakemake's lock this one dies with its process, so a killed run just starts again.
-        with FileLock(out / ".lock", blocking=False):
-            if not saves:  # or an earlier comparison's would pass for this one's
-                layout.model.unlink(missing_ok=True)
-            text = json.dumps(keys, indent=2, ensure_ascii=False)
-            write_text(out / "config.yaml", f"{STAMP}{text}\n")
-            words = ["--directory", str(out), "--cores", args.cores, "--nolock"]
-            status = snakemake(words, quiet=True, variables={FLAGS: " ".join(KEYS)})
+        with FileLock(out / LOCK, blocking=False):
+            status = _compare(folder, keys, path, args.cores)
     except Timeout:
         raise InputError(f"Another comparison is running in {out}.") from None
     if status == 0:
-        _print_results(layout, name, started, saves)
+        _print_results(folder.layout, name, started, saves)
+    elif is_new and not folder.config.exists():
+        shutil.rmtree(out)
+    return status
+
+
+def _compare(folder: Folder, keys: Plain, path: str, cores: str) -> int:
+    """A comparison that is refused is undone. One that is interrupted stays, to be resumed."""
+    is_another = folder.begin(keys, path)
+    words = ["--directory", str(folder.root), "--cores", cores, "--nolock"]
+    started = time.time()
+    status = snakemake(words, quiet=True, variables={FLAGS: " ".join(KEYS)})
+    if status == 0:
+        folder.finish()
+    elif is_another and failed_since(started, folder.layout):
+        folder.undo()
     return status
 
 
@@ -120,30 +131,6 @@ def _config(args: argparse.Namespace, name: str, path: str) -> Plain:
     }
 
 
-def _check_replaceable(out: Path, path: str | None) -> None:
-    """Keep a user's own files and, if `path` is given, the results for any other table."""
-    config = out / "config.yaml"
-    if not config.exists():
-        if (out / "model.json").exists():
-            raise InputError(f"{out} has a model.json of its own. {ELSEWHERE}")
-        return
-    text = config.read_text("utf-8", "replace")
-    if not text.startswith(STAMP):
-        raise InputError(f"{out} has a config.yaml of its own. {ELSEWHERE}")
-    found = re.search(r'"path": (".*")', text)
-    if path and found:
-        earlier = json.loads(found[1])
-        if _is_another_table(earlier, path):
-            raise InputError(f"{out} holds the results for {earlier}. {ELSEWHERE}")
-
-
-def _is_another_table(earlier: str, path: str) -> bool:
-    """An earlier file that is gone may just have been moved."""
-    if os.path.isfile(earlier) and os.path.isfile(path):
-        return not filecmp.cmp(earlier, path, shallow=False)
-    return earlier != path and (is_url(earlier) or os.path.isfile(earlier))
-
-
 def _print_results(layout: Layout, name: str, started: float, saves: bool) -> None:
     from calboost.evaluation.table_files import read_table
     from calboost.report.comparison.terminal import results_text
@@ -159,4 +146,4 @@ def _print_results(layout: Layout, name: str, started: float, saves: bool) -> No
         print(f"\n{info.reading_text()}")
     print(f"\nFigures: {layout.figures}\nReport:  {layout.report}")
     if saves:
-        print(f"Model:   {layout.model}")
+        print(where_the_model_is(layout))
