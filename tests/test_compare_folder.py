@@ -33,6 +33,12 @@ def test_a_refusal_changes_nothing(tmp_path):
     assert compare(tmp_path, "a.csv", "--drop", "none").returncode == 1
     assert not (tmp_path / "out").exists()
 
+    (tmp_path / "out/results").mkdir(parents=True)
+    (tmp_path / "out/results/summary.csv").write_text("mine")
+    before = everything(tmp_path / "out")
+    assert compare(tmp_path, "a.csv", "--drop", "none").returncode == 1
+    assert everything(tmp_path / "out") == before
+
     assert "Guard it" not in compare(tmp_path, "a.csv").stdout
     (tmp_path / "out/results/mine.csv").write_text("mine")
     before = everything(tmp_path / "out")
@@ -62,12 +68,12 @@ def test_after_a_kill_nothing_old_passes_for_new(tmp_path, file):
         os.killpg(child.pid, signal.SIGKILL)
     shown = ["model.json", "results/*.*", "results/latex/*", "figures/*"]
     assert [path for pattern in shown for path in out.glob(pattern)] == []
-    assert (out / ".previous/model.json").read_text() == model
+    assert (out / ".calboost-previous/model.json").read_text() == model
 
     assert compare(tmp_path, file).returncode == 0
     assert read_table(out / "results/datasets.csv")["instances"].tolist() == [160]
     assert (out / "model.json").read_text() != model
-    assert not (out / ".previous").exists()
+    assert not (out / ".calboost-previous").exists()
 
 
 def test_another_method_keeps_the_fits_and_a_blend_says_what_it_holds(tmp_path):

@@ -74,7 +74,7 @@ def test_new_rows_may_have_new_gaps_and_categories():
     np.testing.assert_array_equal(
         *(plain.predict_proba([[0, 1, 0, v]]) for v in (np.nan, np.sort(X[:, 3])[150]))
     )
-    with pytest.raises(ValueError, match=r"'a' is mostly numbers, but has 'x' at index 0.*NaN"):
+    with pytest.raises(ValueError, match=r"'a' is mostly numbers, but has 'x' at index 0.*NaN.$"):
         model.predict(new.assign(a="x"))
     with pytest.raises(ValueError, match="feature names"):
         model.predict(new[["b", "plan", "a"]])

@@ -82,6 +82,11 @@ TWINS = {  # a training table, its keys, and new rows that are NEW in another sp
     "a proven point": (german(TRAIN), {}, spelled(NEW, "amount", "{:.1f}".format)),
     "proven commas": (TRAIN, {}, german(NEW)),
     "thousands after plain numbers": (TRAIN, {}, spelled(NEW, "amount", "{:,}".format)),
+    "thousands after points": (
+        spelled(TRAIN, "amount", lambda amount: amount + 0.5),
+        {},
+        spelled(NEW, "amount", "{:,}".format).to_csv(index=False, sep=";"),
+    ),
     "money": (
         spelled(TRAIN, "amount", "${:,.2f}".format),
         {},
@@ -140,8 +145,9 @@ def test_a_cell_that_other_rows_make_another_number_is_pointed_out(model_of, pre
     )
 
 
-def test_where_training_showed_no_mark_none_is_guessed(model_of, predict):
-    model = model_of(TRAIN.to_csv(index=False, sep=";"))
+@pytest.mark.parametrize("sep", ",;")
+def test_where_training_showed_no_mark_none_is_guessed(model_of, predict, sep):
+    model = model_of(TRAIN.to_csv(index=False, sep=sep))
     assert "--decimal" in predict(german(NEW, "{:,}"), model=model, status=1)[1]
 
 

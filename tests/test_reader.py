@@ -402,7 +402,7 @@ def test_an_entry_of_missing_with_that_sign_is_a_column_or_a_value(read):
     with pytest.raises(
         InputError, match=r"`missing`: there is no column 'aeg'. Did you mean 'age'"
     ):
-        read(CLEAN, missing="aeg=27")
+        read(f"{HEAD}\n{BODY * 40}", missing="aeg=27")
     for value in ("<=0", "a=b"):
         assert len(read(with_column(age=[value, *AGE[1:]]), missing=value).y) == N - 1
 

@@ -24,7 +24,7 @@ class Folder:
         self.root = root
         self.layout = Layout(root=root)
         self.config = root / "config.yaml"
-        self.previous = root / ".previous"  # the last comparison, until the next has ended
+        self.previous = root / ".calboost-previous"  # the last comparison, until the next has ended
 
     def check_replaceable(self, table: str | None) -> None:
         """Keep a user's own files and, if a table is given, the results for any other."""
@@ -54,7 +54,7 @@ class Folder:
         for path in self._outputs():
             _move(path, self._aside(path))
         for path in filter(Path.exists, self._work()):  # copied, since its fits may serve again
-            shutil.copytree(path, self._aside(path))
+            shutil.copytree(path, self._aside(path), symlinks=True)
         if self.config.exists():
             self.previous.mkdir(exist_ok=True)
             shutil.copy2(self.config, self._aside(self.config))
@@ -85,7 +85,7 @@ class Folder:
 
     def _outputs(self) -> list[Path]:
         """The files that a comparison has written for its user, the model and the page first."""
-        if not self.config.exists():
+        if not any(map(Path.exists, (self.layout.model, self.layout.results, self.layout.figures))):
             return []
         from calboost.workflow.plan import all_outputs  # slow to import
 

@@ -97,7 +97,7 @@ def settled(
     notices: list[Notice] = []
     if decimal is None:
         positions = {field.position for field in measured}
-        decimal = decimal_of(table, positions, schema.decimal) or schema.decimal
+        decimal = decimal_of(table, positions, _usual_mark(schema, table)) or schema.decimal
         was_known = schema.decimal is not None or table.sep != ";"
         if was_known and (decimal or ".") != schema.mark:
             notices += _other_mark(measured, table, decimal or ".")
@@ -110,6 +110,13 @@ def settled(
         if field.unit == "%" and not field.fractions:
             notices += _bare_fractions(field, cells, schema.mark)
     return schema, notices
+
+
+def _usual_mark(schema: Schema, table: Table) -> str | None:
+    """Whole numbers show none, but one who parts cells with commas both times writes points."""
+    if schema.decimal is None and schema.sep == "," and table.sep in (",", None):
+        return "."
+    return schema.decimal
 
 
 def _other_mark(fields: list[Field], table: Table, mark: str) -> Iterator[Notice]:

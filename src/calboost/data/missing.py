@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from calboost.reading.columns import fold
+from calboost.reading.columns import fold, is_numeric
 from calboost.reading.options import MISSING
 from calboost.reading.table import Table
 
@@ -49,4 +49,5 @@ def _names_a_column(column: str, entry: str, table: Table) -> bool:
         return False
     if fold(column) in map(fold, table.names):
         return True
-    return not table.cells.isin([entry]).any(axis=None)
+    texts = (cells for _, cells in table.cells.items() if not is_numeric(cells))
+    return not any((cells.astype(str) == entry).any() for cells in texts)

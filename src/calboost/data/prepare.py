@@ -10,18 +10,17 @@ from calboost.core.notice import Notice, Remedy, setting
 from calboost.data.arrays import Arrays
 from calboost.data.checks import repeated, run_checks
 from calboost.data.dates import read_times
-from calboost.data.field import Field, Role
+from calboost.data.given import Given, given_for
 from calboost.data.info import Info
 from calboost.data.labels import Labels, read_labels
-from calboost.data.learn import REPEATING_ID, USE_AS_NUMBERS, about_na, learn
-from calboost.data.missing import Missing, find_missing
-from calboost.data.prices import Prices, find_price
+from calboost.data.learn import REPEATING_ID, about_na, learn
+from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.data.spec import TableSpec
 from calboost.data.units import Units
 from calboost.members.encoding import most_indicators, width
 from calboost.reading.columns import Column
-from calboost.reading.files import decimal_of, read_bundled, read_files
+from calboost.reading.files import MARK_SAMPLE, read_bundled, read_files
 from calboost.reading.numbers import EXPORTED_GAPS
 from calboost.reading.table import Table
 
@@ -104,38 +103,34 @@ def _read(spec: TableSpec, paths: list[Path]) -> Table:
 
 def _to_arrays(table: Table, spec: TableSpec) -> Prepared:
     """The rows that have a label."""
-    remarks = table.notices
-    keep = table.find_all(spec.keep, "keep")
-    categorical = table.find_all(spec.categorical, "categorical") | table.nominal
-    roles = _roles(table, spec, keep | categorical, remarks)
-    spec.check_features(len(table.names) - len(roles))
-    label = table.find(spec.label, "label")
-    missing = find_missing(table, spec.missing)
-    prices = _prices(table, spec, label, missing)
-    given = _given_schema(table, spec, roles, missing, prices, categorical)
-    labels = read_labels(
-        table.cells[label], table.title(label), spec.positive, missing.with_na(label), given.mark
-    )
+    given = given_for(table, spec)
+    label = given.schema.label
+    mark = given.schema.mark
+    no_label = given.missing.with_na(label.position)
+    labels = read_labels(table.cells[label.position], label.title, spec.positive, no_label, mark)
 
     notes = [table.description, f"{len(table.cells)} rows"]
-    if given.decimal == ",":
+    if mark == ",":
         notes[0] += ", decimal commas"
-    units = Units(_groups(table, spec, missing, notes), _times(table, spec, given, notes))
-    usable = _usable_rows(table, roles, labels, units, notes, remarks)
+    remarks = table.notices + given.notices
+    units = Units(_groups(table, given, notes), _times(table, given, spec.date_order, notes))
+    usable = _usable_rows(given.schema, labels, units, notes, remarks)
     cells = table.cells if usable.all() else table.cells[usable]
     row = np.flatnonzero(usable) + 1
 
-    costs = prices and prices.read(cells, given.mark, row)
-    schema, left_out = learn(cells, given, keep, categorical)
+    costs = given.prices and given.prices.read(cells, mark, row)
+    schema, left_out = learn(cells, given.schema, given.keep, given.categorical)
     y = labels.positive[labels.column.codes[usable]]
     arrays = Arrays(schema.apply(cells), y, row, schema.levels, units.of(usable), costs)
+    if table.sep and (arrays.X[:MARK_SAMPLE] % 1 > 0).any():  # then the text has shown its mark
+        schema = replace(schema, decimal=mark)
 
-    na = about_na(schema.features) if missing.is_default else None
-    others = [labels.several_negatives(table.title(label)), *left_out, na]
+    na = about_na(schema.features) if given.missing.is_default else None
+    others = [labels.several_negatives(label.title), *left_out, na]
     return Prepared(
         arrays,
         schema,
-        prices,
+        given.prices,
         rows_read=len(usable),
         negative_values=labels.column.values[~labels.positive].tolist(),
         positive_values=labels.column.values[labels.positive].tolist(),
@@ -144,113 +139,44 @@ def _to_arrays(table: Table, spec: TableSpec) -> Prepared:
     )
 
 
-def _given_schema(
-    table: Table,
-    spec: TableSpec,
-    roles: dict[int, Role],
-    missing: Missing,
-    prices: Prices | None,
-    categorical: set[int],
-) -> Schema:
-    """All that is known before the features' cells are judged."""
-    fields = [
-        Field(j, name, roles.get(j, "feature"), missing=missing.of(j))
-        for j, name in enumerate(table.names)
-    ]
-    priced = prices.fields if prices else []
-    for price in priced:
-        if fields[price.position].role == "left out":
-            fields[price.position] = price
-    table.check_readable(field.position for field in fields if field.role != "left out")
-
-    measured = {field.position for field in fields if field.role in ("feature", "label")}
-    measured = (measured - categorical) | {price.position for price in priced}
-    return Schema(
-        tuple(fields),
-        as_codes=spec.categories == "codes",
-        decimal=spec.decimal or decimal_of(table, measured),
-        sep=table.sep,
-        encoding=spec.encoding,
-    )
-
-
-def _roles(
-    table: Table, spec: TableSpec, wanted: set[int], remarks: list[Notice]
-) -> dict[int, Role]:
-    """The columns that are no feature, whatever they hold."""
-    roles: dict[int, Role] = dict.fromkeys(table.find_all(spec.drop, "drop"), "left out")
-    special: dict[Role, int | str | None] = {
-        "group": spec.group,
-        "time": spec.time,
-        "label": spec.label,
-    }
-    for role, column in special.items():
-        if column is None:
-            continue
-        j = table.find(column, role)
-        if roles.get(j) in special:
-            problem = f"Column {table.title(j)} cannot be both the {roles[j]} and the {role}."
-            raise InputError(problem)
-        roles[j] = role
-    if table.has_header and not table.names[0] and 0 not in wanted and 0 not in roles:
-        roles[0] = "left out"
-        finding = "Column {column} is left out: it has no name, like a saved index."
-        remarks.append(Notice("index", finding, table.title(0), remedies=(USE_AS_NUMBERS,)))
-    return roles
-
-
-def _prices(table: Table, spec: TableSpec, label: int, missing: Missing) -> Prices | None:
-    if spec.miss_cost is None or spec.alarm_cost is None:
-        return None
-    miss = find_price(table, spec.miss_cost, "miss_cost")
-    alarm = find_price(table, spec.alarm_cost, "alarm_cost")
-    prices = Prices(miss, alarm).with_columns(lambda f: f.with_missing(missing.of(f.position)))
-    if any(price.position == label for price in prices.fields):
-        raise InputError(f"Column {table.title(label)} cannot be both the label and a cost.")
-    return prices
-
-
-def _groups(table: Table, spec: TableSpec, missing: Missing, notes: list[str]) -> np.ndarray | None:
+def _groups(table: Table, given: Given, notes: list[str]) -> np.ndarray | None:
     """Each row's group, numbered as they first appear, or -1."""
-    if spec.group is None:
+    group = given.with_role("group")
+    if group is None:
         return None
-    j = table.find(spec.group, "group")
-    column = Column.of(table.cells[j], ["", *missing.of(j)]).without_gap_words(EXPORTED_GAPS)
+    column = Column.of(table.cells[group.position], ["", *group.missing])
+    column = column.without_gap_words(EXPORTED_GAPS)
     if column.values.str.contains(r"\d").any():  # ids, and not names such as those of regions
-        column = column.without(column.values.isin(missing.with_na(j)).to_numpy())
+        gaps = given.missing.with_na(group.position)
+        column = column.without(column.values.isin(gaps).to_numpy())
     number_of: dict[str, int] = {}
     numbers = [number_of.setdefault(value, len(number_of)) for value in column.folded()]
-    notes.append(f"split by group: {len(number_of)} values of {table.title(j)}")
+    notes.append(f"split by group: {len(number_of)} values of {group.title}")
     return column.by_row(np.array(numbers, int), gap=-1)
 
 
-def _times(table: Table, spec: TableSpec, given: Schema, notes: list[str]) -> np.ndarray | None:
-    if spec.time is None:
+def _times(table: Table, given: Given, order: str | None, notes: list[str]) -> np.ndarray | None:
+    time = given.with_role("time")
+    if time is None:
         return None
-    j = table.find(spec.time, "time")
-    missing = given.fields[j].missing
-    ranks, span = read_times(table.cells[j], table.title(j), missing, given.mark, spec.date_order)
-    notes.append(f"split by time: {table.title(j)} runs from {span}")
+    cells = table.cells[time.position]
+    ranks, span = read_times(cells, time.title, time.missing, given.schema.mark, order)
+    notes.append(f"split by time: {time.title} runs from {span}")
     return ranks
 
 
 def _usable_rows(
-    table: Table,
-    roles: dict[int, Role],
-    labels: Labels,
-    units: Units,
-    notes: list[str],
-    remarks: list[Notice],
+    schema: Schema, labels: Labels, units: Units, notes: list[str], remarks: list[Notice]
 ) -> np.ndarray:
     """The rows that have a label, and whatever the split goes by."""
     codes_of = {"group": units.group, "time": units.time, "label": labels.column.codes}
-    usable = np.ones(len(table.cells), bool)
+    usable = np.ones(len(labels.column.codes), bool)
     lacking = []
-    for j, role in roles.items():
-        codes = codes_of.get(role)
+    for column in schema.fields:
+        codes = codes_of.get(column.role)
         if codes is not None and (codes < 0).any():
             usable &= codes >= 0
-            lacking.append(table.title(j))
+            lacking.append(column.title)
     if not lacking:
         return usable
 

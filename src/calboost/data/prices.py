@@ -29,18 +29,13 @@ class Prices(NamedTuple):
         """As `plain` wrote them, or as a user has edited them since."""
         if not isinstance(plain, dict):
             raise InputError("they must be given as miss and alarm.")
-        for key in plain.keys() - cls._fields:
-            raise InputError(f"there is no cost {key!r}. {suggest(key, cls._fields)}")
+        for key in plain:
+            if key not in cls._fields:
+                raise InputError(f"there is no cost {key!r}. {suggest(key, cls._fields)}")
         return cls(*(_from_plain(plain.get(key), key, schema) for key in cls._fields))
 
     def plain(self) -> Plain:
-        prices = self._asdict().items()
-        return {
-            key: {"name": price.name, "position": price.position}
-            if isinstance(price, Field)
-            else price
-            for key, price in prices
-        }
+        return {"miss": _plain(self.miss), "alarm": _plain(self.alarm)}
 
     @property
     def fields(self) -> list[Field]:
@@ -92,6 +87,12 @@ def cost_column(table: Table, position: int) -> Field:
     if is_numeric(cells):
         return field
     return field.with_unit_of(Column.of(cells[:UNIT_SAMPLE]).without_gap_words())
+
+
+def _plain(price: float | Field) -> float | Plain:
+    if isinstance(price, Field):
+        return {"name": price.name, "position": price.position}
+    return price
 
 
 def _from_plain(given: object, key: str, schema: Schema) -> float | Field:

@@ -152,12 +152,11 @@ class Base(ClassifierMixin, BaseEstimator):
     def _learn_columns(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Rows as floats, and labels. A DataFrame that is not all numbers gets a schema."""
         self._column_labels = frames.unchecked_labels(X)
-        self._schema = frames.schema_of(X) if frames.has_text(X) else None
-        if self._schema is None:
+        self._schema = None
+        if not frames.has_text(X):
             return validate_data(self, X, y, dtype=FLOATS, ensure_all_finite="allow-nan")
         validate_data(self, X, skip_check_array=True)
-        with frames.errors_for_frames():
-            data = self._schema.apply(X)
+        self._schema, data = frames.learn_from(X)
         return check_X_y(data, y, estimator=self, dtype=FLOATS, ensure_all_finite="allow-nan")
 
     def _rows(self, X: ArrayLike) -> tuple[np.ndarray, pd.DataFrame | None]:

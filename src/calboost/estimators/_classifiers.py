@@ -39,7 +39,7 @@ class CostBoostClassifier(Boost):
         Whether a tree tries every threshold, or one random threshold per feature.
     pos_label : label, optional
         The class whose misses cost `cost_ratio`. By default the second of `classes_`, with a
-        warning if the labels are text.
+        warning unless the labels are 0 and 1, -1 and 1, or booleans.
     prior : float in (0, 1), optional
         The positive rate where the model is used, if it differs from that of the rows given to
         `fit`. For adamec and gentle only. It may change after `fit`.

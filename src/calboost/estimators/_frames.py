@@ -20,27 +20,30 @@ from calboost.reading.formats.parquet import WHOLE_NUMBERS
 from calboost.reading.table import Table
 
 # What someone who has the frame in hand does, in place of setting each option.
-ACTIONS = {
+AT_ANY_TIME = {"missing": "make it NaN", "decimal": "give the column a numeric dtype"}
+ONLY_IN_FIT = {
     "categorical": "give it the dtype category",
     "keep": "give it a numeric dtype",
     "drop": "drop the column",
-    "missing": "make it NaN",
     "group": "pass it as `groups`",
-    "decimal": "give the column a numeric dtype",
 }
 
 
 class ForFrames(Wording):
     place = "at index"
 
+    def __init__(self, actions: dict[str, str]) -> None:
+        self.actions = actions
+
     def option(self, name: str) -> None:
         return None
 
     def action(self, remedy: Remedy) -> str | None:
-        return ACTIONS.get(remedy.option) if remedy.option else remedy.action
+        return self.actions.get(remedy.option) if remedy.option else remedy.action
 
 
-FOR_FRAMES = ForFrames()
+IN_FIT = ForFrames(AT_ANY_TIME | ONLY_IN_FIT)
+FOR_NEW_ROWS = ForFrames(AT_ANY_TIME)
 
 
 def in_pandas(X: ArrayLike) -> ArrayLike:
@@ -63,17 +66,18 @@ def table_of(frame: pd.DataFrame, names: list[str] | None = None) -> Table:
     return Table(frame, names, has_header=True, description="a frame")
 
 
-def schema_of(frame: pd.DataFrame) -> Schema:
-    """A numeric column is never left out."""
+def learn_from(frame: pd.DataFrame) -> tuple[Schema, np.ndarray]:
+    """Its schema and its rows. A numeric column is never left out."""
     table = table_of(frame)
     fields = [Field(j, name, missing=BY_DEFAULT) for j, name in enumerate(table.names)]
     numeric = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
     text = {j for j, dtype in enumerate(frame.dtypes) if not isinstance(dtype, pd.CategoricalDtype)}
-    with errors_for_frames():
+    with errors_for_frames(IN_FIT):
         given = Schema(tuple(fields), decimal=decimal_of(table, text, usual=".") or ".")
         schema, notices = learn(frame, given, keep=numeric)
-    warn_of(notices)
-    return schema
+        rows = schema.apply(frame)
+    warn_of(notices, IN_FIT)
+    return schema, rows
 
 
 def schema_of_numbers(frame: pd.DataFrame) -> Schema:
@@ -110,14 +114,14 @@ def in_order_of(fitted: list[Hashable] | None, X: ArrayLike) -> ArrayLike:
     return X
 
 
-def warn_of(notices: Iterable[Notice]) -> None:
+def warn_of(notices: Iterable[Notice], wording: Wording = FOR_NEW_ROWS) -> None:
     for notice in notices:
-        warnings.warn(FOR_FRAMES(notice), UserWarning, stacklevel=5)
+        warnings.warn(wording(notice), UserWarning, stacklevel=5)
 
 
 @contextmanager
-def errors_for_frames() -> Iterator[None]:
+def errors_for_frames(wording: Wording = FOR_NEW_ROWS) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(error.worded(FOR_FRAMES)) from None
+        raise InputError(error.worded(wording)) from None

@@ -81,16 +81,13 @@ def read_bundled(name: str, options: ReadOptions) -> Table:
 
 
 def decimal_of(table: Table, measured: set[int], usual: str | None = None) -> str | None:
-    """The decimal mark, going by the columns that are measured. None if nothing tells it."""
+    """The decimal mark, going by the columns that are measured. With None, a point will do."""
     if table.decimal:
         return table.decimal
     columns = [table.cells.iloc[:, j] for j in sorted(measured)]
     columns = [cells for cells in columns if not is_numeric(cells)]
     has_commas = any(cells.astype(str).str.contains(",", regex=False).any() for cells in columns)
-    mark = None
-    if has_commas or table.sep == ";" or usual == ",":
-        written = [Column.of(cells).written[:MARK_SAMPLE].tolist() for cells in columns]
-        mark = decimal_mark(written, table.sep, usual)
-    if mark is None and table.sep not in (None, ";"):
-        return "."  # whoever writes decimal commas mostly parts the cells with semicolons
-    return mark
+    if not has_commas and table.sep != ";" and usual != ",":
+        return None
+    written = [Column.of(cells).written[:MARK_SAMPLE].tolist() for cells in columns]
+    return decimal_mark(written, table.sep, usual)
