@@ -80,7 +80,9 @@ def test_another_method_keeps_the_fits_and_a_blend_says_what_it_holds(tmp_path):
     write_blobs(tmp_path / "a.csv")
     compare(tmp_path, "a.csv")
     fits = Project(tmp_path / "out").fits()
+    (tmp_path / "out/model.json").chmod(0o600)
     done = compare(tmp_path, "a.csv", "--save", "calibrated_blend")
+    assert (tmp_path / "out/model.json").stat().st_mode & 0o777 == 0o600
     assert fits
     assert fits.items() < Project(tmp_path / "out").fits().items()
     assert re.search("model.json\n +It holds the features of up to 120 training rows", done.stdout)

@@ -225,6 +225,7 @@ def test_an_empty_ensemble_gives_the_cheaper_constant(method, c):
     ("model", "changes", "cause"),
     [
         (Cost(), {"y": np.ones(300)}, "one class"),
+        (Cost(), {"y": pd.Series([None, *y[1:]], dtype="string")}, "no label"),
         (Cost(), {"y": np.arange(300) % 3}, "Only binary"),
         (Cost(n_estimators=10**6), {}, "<= 100000"),
         (Cost(), {"X": np.where(X > 3, np.inf, X)}, "infinity"),

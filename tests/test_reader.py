@@ -8,7 +8,9 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from pyarrow.parquet import write_table
 from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 
@@ -53,6 +55,10 @@ def two_sheets(buffer):
     with pd.ExcelWriter(buffer) as book:
         FRAME.head(5).to_excel(book, sheet_name="old", index=False)
         FRAME.to_excel(book, sheet_name="new", index=False)
+
+
+def with_pandas_notes(buffer, notes):
+    write_table(pa.Table.from_pandas(FRAME).replace_schema_metadata({"pandas": notes}), buffer)
 
 
 def with_column(**columns):
@@ -327,6 +333,7 @@ def test_keep_brings_an_id_back(read):
         (binary(zipped, a=CLEAN, b="x"), {}, "Set `member`"),
         (gzip.compress(CLEAN.encode())[:-20], {}, "damaged"),
         (SAME["parquet"][:-20], {}, "damaged"),
+        (binary(with_pandas_notes, notes="{}"), {}, "damaged"),
         (bytes(range(256)) * 3 + b"\0", {}, "`encoding`"),
         ("", {}, "empty"),
         (HEAD, {}, "Too few rows"),
@@ -457,6 +464,7 @@ def test_libsvm(read, pack, options):
     [
         ("1 2:1 1:3\n0 1:2\n", "LIBSVM, but is not valid.*sorted"),
         ("1,2 1:3\n0 1:2\n", "LIBSVM, but is not valid.*one label"),
+        ("1 1:2\n0 1:3\n1 oops\n", "LIBSVM, but is not valid"),
         ("1 999999999:1\n0 1:2\n", "too many.*limits.features"),
         (ARFF + "{0 1, 3 yes}\n", "Sparse ARFF is not supported"),
     ],
@@ -464,6 +472,11 @@ def test_libsvm(read, pack, options):
 def test_sparse_text_that_cannot_be_read_says_why(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content, label=1, positive=1)
+
+
+def test_times_of_day_are_no_libsvm(read):
+    text = "".join(f"10:30,{line}\n" for line in BODY.splitlines())
+    np.testing.assert_array_equal(read(text, label=5).X, X)
 
 
 def test_int96_dates_do_not_overflow(read):

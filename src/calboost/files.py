@@ -26,11 +26,11 @@ def atomic(path: Path) -> Iterator[Path]:
         scratch = Path(folder, path.name)
         yield scratch
         if path.exists():
-            _copy_access(path, scratch)
+            copy_access(path, scratch)
         os.replace(scratch, path)
 
 
-def _copy_access(old: Path, new: Path) -> None:
+def copy_access(old: Path, new: Path) -> None:
     """A private file stays private. Only root may give a file to another owner."""
     status = old.stat()
     with suppress(OSError, AttributeError):  # Windows has no owners

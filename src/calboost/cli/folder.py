@@ -12,10 +12,11 @@ from calboost.core.errors import InputError
 from calboost.core.plain import Plain
 from calboost.data.remote import is_url
 from calboost.digest import file_digest
-from calboost.files import write_text
+from calboost.files import copy_access, write_text
 from calboost.workflow.layout import Layout
 
 ELSEWHERE = "Choose a folder with --out."
+PRIVATE = 0o700
 STAMP = "# Written by `calboost compare`, which replaces this file at each run.\n"
 
 
@@ -50,19 +51,23 @@ class Folder:
         if self.config.exists() and self.config.read_bytes() == text.encode():
             return False
 
-        self.finish()
+        self._forget()
+        self.previous.mkdir(PRIVATE)
         for path in self._outputs():
             _move(path, self._aside(path))
         for path in filter(Path.exists, self._work()):  # copied, since its fits may serve again
             shutil.copytree(path, self._aside(path), symlinks=True)
         if self.config.exists():
-            self.previous.mkdir(exist_ok=True)
             shutil.copy2(self.config, self._aside(self.config))
         write_text(self.config, text)
         return True
 
     def finish(self) -> None:
-        shutil.rmtree(self.previous, ignore_errors=True)
+        """A new file is as private as the one that it replaces."""
+        for path in self._outputs():
+            if self._aside(path).exists():
+                copy_access(self._aside(path), path)
+        self._forget()
 
     def undo(self) -> None:
         """Put everything back as it was before `begin`."""
@@ -81,7 +86,10 @@ class Folder:
                 _move(self._aside(path), path)
         for path in [path for path in self.previous.rglob("*") if path.is_file()]:
             _move(path, self.root / path.relative_to(self.previous))
-        self.finish()
+        self._forget()
+
+    def _forget(self) -> None:
+        shutil.rmtree(self.previous, ignore_errors=True)
 
     def _outputs(self) -> list[Path]:
         """The files that a comparison has written for its user, the model and the page first."""

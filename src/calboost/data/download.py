@@ -107,7 +107,7 @@ def _fetch(remote: Remote, mirrors: list[Path], bounds: Bounds, target: Path) ->
     limits = [failure.remedy for failure in failures.values() if isinstance(failure, _TooLarge)]
     by_hand = Remedy("get it another way and save it in a folder listed under {}", "mirrors")
     if copies:
-        by_hand = Remedy(f"get it another way and save it as {copies[0]}")
+        by_hand = Remedy(f"get it another way and save it as {copies[0]}", "mirrors")
     raise InputError(
         f"Could not get {remote.filename}:{causes}\nNo source gave the file.",
         *dict.fromkeys(limits),

@@ -151,6 +151,8 @@ class Base(ClassifierMixin, BaseEstimator):
 
     def _learn_columns(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """Rows as floats, and labels. A DataFrame that is not all numbers gets a schema."""
+        if isinstance(y, pd.Series) and y.hasnans:  # scikit-learn would stumble on pd.NA
+            raise ValueError("Input y contains NaN. Leave out the rows that have no label.")
         self._column_labels = frames.unchecked_labels(X)
         self._schema = None
         if not frames.has_text(X):

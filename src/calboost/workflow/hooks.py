@@ -27,14 +27,14 @@ def start(layout: Layout) -> None:
 def succeed(layout: Layout, saves: bool) -> None:
     for name in EARLIER_STORES:
         shutil.rmtree(layout.results / name, ignore_errors=True)
-    has_new_report = layout.verdict.exists() and layout.verdict.stat().st_mtime > BEGAN
-    if not has_new_report:
-        return
-    lines = ["", layout.verdict.read_text("utf-8")]
-    if saves and layout.model.exists():
+    lines = []
+    if _is_new(layout.verdict):
+        lines.append(layout.verdict.read_text("utf-8"))
+        lines += [f"Report:  {layout.report}", f"Figures: {layout.figures}/"]
+    if saves and _is_new(layout.model_note):
         lines.append(where_the_model_is(layout))
-    lines += [f"Report:  {layout.report}", f"Figures: {layout.figures}/"]
-    atexit.register(print, "\n".join(lines))  # after Snakemake's last words
+    if lines:
+        atexit.register(print, "\n".join(["", *lines]))  # after Snakemake's last words
 
 
 def fail(layout: Layout) -> None:
@@ -51,6 +51,10 @@ def where_the_model_is(layout: Layout) -> str:
 def failed_since(moment: float, layout: Layout) -> bool:
     """Whether a job has given a cause for failing, which one that is interrupted does not."""
     return any(failure.stat().st_mtime >= moment for failure in _failures(layout))
+
+
+def _is_new(path: Path) -> bool:
+    return path.exists() and path.stat().st_mtime > BEGAN
 
 
 def _failures(layout: Layout) -> list[Path]:

@@ -13,14 +13,16 @@ from calboost.reading.table import Grid
 
 SAMPLE_LINES = 100
 # With several labels or none it is no table for calboost, but the loader can then say why.
-_LINE = re.compile(r"(?:[-+\d.,eE]+|\d+:\S+)(?:\s+(?:qid|\d+):[^\s:]*)*")
+_LINE = re.compile(r"(?:[-+\d.,eE]+|\d+:[-+\d.eE]+)(?:\s+(?:qid|\d+):[^\s:]*)*")
 _FEATURE = re.compile(r"feature(\d+)")
 
 
 def is_libsvm(lines: Iterable[str]) -> bool:
+    """Going by most of the first lines, so that a bad one is refused and not taken for a table."""
     uncommented = (line.partition("#")[0].strip() for line in lines)
     sample = list(islice(filter(None, uncommented), SAMPLE_LINES))
-    return all(map(_LINE.fullmatch, sample)) and any(":" in line for line in sample)
+    fitting = list(filter(_LINE.fullmatch, sample))
+    return len(fitting) > len(sample) / 2 and any(":" in line for line in fitting)
 
 
 def read_libsvm(file: IO[bytes], options: ReadOptions) -> Grid:

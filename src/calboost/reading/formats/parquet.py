@@ -5,6 +5,7 @@ from typing import IO
 import pandas as pd
 import pyarrow as pa
 
+from calboost.core.errors import InputError
 from calboost.reading.formats import reads
 from calboost.reading.layout import find_table
 from calboost.reading.options import CELL_BYTES, ReadOptions
@@ -23,7 +24,10 @@ def read_parquet(file: IO[bytes], options: ReadOptions) -> Table:
     meta = parquet.metadata
     stored = sum(meta.row_group(k).total_byte_size for k in range(meta.num_row_groups))
     options.check_size(max(stored, CELL_BYTES * meta.num_rows * meta.num_columns))
-    frame = parquet.read().to_pandas(types_mapper=WHOLE_NUMBERS.get)
+    try:
+        frame = parquet.read().to_pandas(types_mapper=WHOLE_NUMBERS.get)
+    except (LookupError, TypeError) as error:
+        raise InputError(f"The file is damaged, in what pandas noted in it: {error}") from None
     return find_table(Grid.of_frame(_with_its_index(frame), "Parquet"), options)
 
 
