@@ -194,7 +194,7 @@ def test_with_no_header_no_row_is_lost_and_no_column_slips(model_of, predict):
     assert_same(predict("Glass,5000,5,\n", model=model)[0], together[:1])
 
     model = model_of(TRAIN[["paid", *NEW]].to_csv(index=False, header=False), label=1)
-    assert "not clear whether the label" in predict("no,Glass,5000,5,\n", model=model, status=1)[1]
+    assert "not clear which" in predict("no,Glass,5000,5,\n", model=model, status=1)[1]
 
 
 def test_a_row_of_nulls_in_parquet_is_a_row(model_of, predict):

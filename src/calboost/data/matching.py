@@ -45,16 +45,21 @@ def _places_by_name(schema: Schema, names: Sequence[str]) -> dict[int, int]:
 def _places_by_order(schema: Schema, names: Sequence[str]) -> dict[int, int]:
     if all(name.isdecimal() for name in names):
         check_order([int(name) for name in names])
+    by_count = orders(schema)
+    if len(names) not in by_count:
+        raise InputError(
+            "The columns have no names to match, so they must be in the order of training: all "
+            f"{len(schema.fields)}, all but the label, or those that the model uses. There are "
+            f"{len(names)}."
+        )
+    return {field.position: j for j, field in enumerate(by_count[len(names)])}
+
+
+def orders(schema: Schema) -> dict[int, Sequence[Field]]:
+    """The columns that a table with no names may have, by their number."""
     unlabelled = [field for field in schema.fields if field.role != "label"]
-    needed = [field for field in schema.fields if field.role in ("feature", "cost")]
-    for expected in (schema.fields, unlabelled, needed, schema.features):
-        if len(expected) == len(names):
-            return {field.position: j for j, field in enumerate(expected)}
-    raise InputError(
-        f"The columns have no names to match, so they must be in the order of training: all "
-        f"{len(schema.fields)}, all but the label, or the {len(needed)} that the model uses. There "
-        f"are {len(names)}."
-    )
+    used = [field for field in schema.fields if field.role in ("feature", "cost")]
+    return {len(fields): fields for fields in (schema.features, used, unlabelled, schema.fields)}
 
 
 def check_order(numbers: Sequence[int]) -> None:

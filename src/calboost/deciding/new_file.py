@@ -8,7 +8,7 @@ import pandas as pd
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy, setting
 from calboost.data.field import Field
-from calboost.data.matching import located
+from calboost.data.matching import located, orders
 from calboost.data.schema import Schema
 from calboost.deciding.saved_model import SavedModel
 from calboost.reading.cells import Unreadable
@@ -54,16 +54,14 @@ def _options(schema: Schema, given: ReadOptions) -> ReadOptions:
 
 def _keep_last_column(table: Table, schema: Schema) -> None:
     """With no header, a last column that is empty in every row looks like a stray separator."""
-    unlabelled = len(schema.fields) - 1
     count = len(table.names)
-    if not table.blank_columns or count > unlabelled:
-        return
-    if count + table.blank_columns > unlabelled and schema.label.position < unlabelled:
+    widths = sorted(w for w in orders(schema) if count <= w <= count + table.blank_columns)
+    if len({tuple(located(schema, [""] * width).features) for width in widths}) > 1:
         raise InputError(
-            "Its last column is empty, so it is not clear whether the label is among the others.",
-            Remedy("take out the label, and any separator at the end of a line"),
+            "Its last column is empty, so it is not clear which of the training table's it has.",
+            Remedy("take out the label and any separator after the last column"),
         )
-    for j in range(count, min(unlabelled, count + table.blank_columns)):
+    for j in range(count, min(widths, default=count)):
         table.cells[j] = ""
         table.names.append("")
 

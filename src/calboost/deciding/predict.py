@@ -90,12 +90,9 @@ def _with_more_gaps(saved: SavedModel, table: Table, spec: TableSpec) -> SavedMo
     """What the user lists as missing comes on top of the training table's."""
     missing = find_missing(table, spec.missing)
     place = places(saved.schema, table.names)
-    fields = [
-        field.with_missing(missing.listed(place[field.position]))
-        if field.position in place
-        else field
-        for field in saved.schema.fields
-    ]
+    fields = list(saved.schema.fields)
+    for position, j in place.items():
+        fields[position] = fields[position].with_missing(missing.listed(j))
     return replace(saved, schema=replace(saved.schema, fields=tuple(fields)))
 
 

@@ -171,9 +171,8 @@ class Base(ClassifierMixin, BaseEstimator):
             schema = self._schema or frames.schema_of_numbers(frame)
             return frames.rows_of(frame, schema), _frame(X)
         finite = "allow-nan" if takes_gaps else True
-        return validate_data(self, X, reset=False, dtype=FLOATS, ensure_all_finite=finite), _frame(
-            X
-        )
+        rows = validate_data(self, X, reset=False, dtype=FLOATS, ensure_all_finite=finite)
+        return rows, _frame(X)
 
     def _probability(self, X: ArrayLike) -> np.ndarray:
         rows, frame = self._rows(X)
