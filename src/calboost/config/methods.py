@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from calboost.config.base import Depth, Positive, Rounds, Section, Text
+from calboost.config.base import Depth, NotNegative, Positive, Rounds, Section, Text
 from calboost.core.calibration import CALIBRATIONS, holds_out
 from calboost.core.errors import suggest
 from calboost.core.plain import Plain
@@ -19,7 +19,7 @@ from calboost.methods.table import BUILT_IN, VARIANTS
 # What may stand beside the key that says which kind of method it is. The rest are a booster's.
 KINDS = {"estimator": {"params", "cost_parameter", "standardise"}, "members": set(), "basis": set()}
 OF_ANY_KIND = {"name", "calibration", "cv"}
-TREE_KEYS = {"depth", "randomised", "feature_share"}
+TREE_KEYS = {"depth", "randomised", "feature_share", "category_penalty"}
 LONGEST_NAME = 60
 MISSPELT = 0.75  # how like a built-in name another must be, to be taken for a slip
 
@@ -37,6 +37,7 @@ class MethodEntry(Section):
     depth: Depth | None = None
     randomised: bool = Method.randomised
     feature_share: Positive = Field(Method.feature_share, le=1)
+    category_penalty: NotNegative = Method.category_penalty
     choose_rounds: bool = Method.choose_rounds
     estimator: str | None = None
     params: Plain = {}

@@ -44,6 +44,7 @@ class Method:
     depth: int | None = None
     randomised: bool = False
     feature_share: float = 1.0
+    category_penalty: float = 0.0
     choose_rounds: bool = False
     # Or a scikit-learn classifier.
     estimator: str | None = None
@@ -183,6 +184,7 @@ class Method:
             depth=self.depth or boosting.depth,
             randomised=self.randomised,
             feature_share=self.feature_share,
+            category_penalty=self.category_penalty,
         )
 
     def _booster_recipe(self, c: float, boosting: Boosting) -> Recipe:

@@ -27,6 +27,7 @@ class Booster:
     depth: int = DEFAULT_DEPTH
     randomised: bool = False  # whether a tree tries one random threshold per feature, and not all
     feature_share: float = 1.0  # that each tree may use
+    category_penalty: float = 0.0  # in rows' worth, for each category that a tree's split sorts
     chooses_rounds: bool = False  # by the held-out loss, of up to `rounds`
     # These two follow the paper's authors' code, for the studies that need it.
     stream: tuple[object, ...] | None = None  # names the random numbers that draw the features

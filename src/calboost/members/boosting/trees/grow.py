@@ -31,6 +31,7 @@ class Growth(NamedTuple):
     depth: int
     randomised: bool
     features: int  # how many of them a tree may use
+    level_cost: float  # taken from a split's score for each category beyond two that it sorts
     seed: int
 
 
@@ -194,15 +195,19 @@ def _split(grower: Grower, t: int, k: int, name: int, slot: int, node: Node) -> 
         negative = sums[0, j]
         positive = sums[1, j]
         count = counts[j]
+        handicap = 0.0
         if grower.is_set[j]:
             count = splits.in_order(negative, positive, count, node, ranked)
             negative = ranked[0]
             positive = ranked[1]
+            categories = count - 1  # the first place is for gaps, and is empty
+            handicap = growth.level_cost * max(categories - 2, 0)
         draw = uniform(growth.seed, t, name, j) if growth.randomised else -1.0
         key = splits.best_cut(negative, positive, count, node, draw)
-        if splits.score_of(key) > most:
+        worth = splits.score_of(key) - handicap
+        if worth > most:
             best = key
-            most = splits.score_of(key) * CLEARLY_BETTER
+            most = worth * CLEARLY_BETTER
             chosen = j
     if chosen < 0:
         return 0, 0

@@ -10,7 +10,8 @@ from calboost.core.rows import Rows
 from calboost.digest import derive_seed
 from calboost.members.boosting.bins import SLOTS, Bins, even_bins
 from calboost.members.boosting.booster import Booster
-from calboost.members.boosting.loop import Learned, State, boost
+from calboost.members.boosting.fixed_point import UNIT
+from calboost.members.boosting.loop import ONE_ROW, Learned, State, boost
 from calboost.members.boosting.trees.forest import Forest
 from calboost.members.boosting.trees.grow import Grower, Growth
 from calboost.members.boosting.trees.rows import (
@@ -61,10 +62,12 @@ class TreeRounds:
         self.stride = min(ROUNDS_AT_A_TIME, max(1, CELLS_AT_A_TIME // (rows * features)))
         self.nodes = [_room_for_nodes(0)]  # of the trees so far, in batches
         self.sizes: list[int] = []  # of those trees
+        mean_row = state.mass[ONE_ROW] / UNIT  # in every round, as the weights always sum to 1
         growth = Growth(
             depth=booster.depth,
             randomised=booster.randomised,
             features=max(1, round(booster.feature_share * features)),
+            level_cost=booster.category_penalty * mean_row,
             seed=derive_seed(seed, booster.depth, booster.randomised),
         )
         self.grower = Grower(
