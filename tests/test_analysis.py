@@ -16,9 +16,13 @@ from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.metrics import CONSTANTS, METRICS, Outcome
 from calboost.evaluation.reference import Summary, check, upgrade
 from calboost.evaluation.table_files import read_table, write_table
+from calboost.methods.method import Method
+from calboost.methods.table import REDEFINED
 from calboost.replication import claims, measures, published
 
 OF_DECISIONS = ["average_cost", "precision", "recall", "f_measure"]
+BLEND = {"name": "calibrated_blend"}
+EARLIER_BLEND = BLEND | REDEFINED["calibrated_blend"].was
 
 
 def runs_of(counts, c=5.0, **key):
@@ -205,6 +209,26 @@ class TestCheck:
         summary = self.reference.assign(n=10)
         assert "`repeats` is 10" in self.check(summary, protocols={"base": {"repeats": 10}})[1]
         assert "the data of heart changed" in self.check(summary, datasets={"heart": "x"})[1]
+
+    @pytest.mark.parametrize(
+        ("then", "now", "redefined"),
+        [
+            (EARLIER_BLEND, "calibrated_blend", True),
+            ({"members": [EARLIER_BLEND]}, {"members": ["calibrated_blend"]}, True),
+            (EARLIER_BLEND | {"members": ["gentle"]}, BLEND | {"members": ["gentle"]}, True),
+            (EARLIER_BLEND, EARLIER_BLEND | {"cv": 3}, False),
+            (BLEND, BLEND | {"cv": 3}, False),
+        ],
+    )
+    def test_a_redefinition_is_told_from_the_users_own_change(self, then, now, redefined):
+        def summary(method, n):
+            methods = {"adac2": Method.of(method).options()}
+            return Summary(self.reference.assign(n=n), self.protocol | {"methods": methods})
+
+        _, lines = check(summary(now, 10), summary(then, 11), dict)
+        [cause] = [line for line in lines if line.startswith("Cause")]
+        assert ("has redefined calibrated_blend" in cause) == redefined
+        assert ("the options of adac2 changed" in cause) != redefined
 
 
 def test_names_stay_text_in_tables(tmp_path):

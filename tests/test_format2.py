@@ -9,16 +9,18 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from conftest import ROOT, Project
 from sklearn.base import clone
 
-from calboost import load_model
+from calboost import CalibratedBlendClassifier, load_model
 from calboost.cli import main
 from calboost.evaluation.table_files import read_table
 
 STORED = ROOT / "tests/format2"
 ANSWERS = json.loads((STORED / "answers.json").read_text())
 MODELS = [name for name in ANSWERS if name.endswith(".json")]
+BLENDS = {"blend", "blend_of_classifiers"}  # a new fit of these is not the old one
 FRAME = pd.read_csv(STORED / "project/table.csv")
 y = FRAME.pop("left")
 ROWS = {"frame": FRAME, "numbers": FRAME.drop(columns="plan").to_numpy()}
@@ -48,12 +50,18 @@ def test_a_pickle_gives_its_old_answers_and_pickles_again(pickled, name):
     assert_old_answers(pickle.loads(pickle.dumps(pickled[name])), name)
 
 
-@pytest.mark.parametrize("name", sorted(ANSWERS.keys() - MODELS))
+@pytest.mark.parametrize("name", sorted(ANSWERS.keys() - MODELS - BLENDS))
 def test_fitting_a_pickle_again_gives_its_old_answers(pickled, name):
     rows = ROWS[ANSWERS[name]["takes"]]
-    # scikit-learn's solver stops at another point on another CPU, under 34b1a4d too.
-    tolerance = 1e-3 if name == "blend_of_classifiers" else 1e-6
-    assert_old_answers(clone(pickled[name]).fit(rows, y), name, tolerance)
+    assert_old_answers(clone(pickled[name]).fit(rows, y), name, tolerance=1e-6)
+
+
+@pytest.mark.parametrize("name", [*sorted(BLENDS), "unfitted"])
+def test_fitting_a_pickled_blend_again_gives_todays_blend(pickled, name):
+    rows = ROWS["numbers"]
+    fresh = CalibratedBlendClassifier(**pickled[name].get_params(deep=False)).fit(rows, y)
+    refitted = pickled[name].fit(rows, y)
+    np.testing.assert_array_equal(refitted.predict_proba(rows), fresh.predict_proba(rows))
 
 
 def test_pickles_can_still_be_tuned_fitted_and_scored(pickled):
@@ -62,7 +70,6 @@ def test_pickles_can_still_be_tuned_fitted_and_scored(pickled):
     flagged, left = model.predict(FRAME) == "Yes", y == "Yes"
     cost = (3 * (left & ~flagged) + (~left & flagged)).mean()
     assert pickled["scorer"](model, FRAME, y) == -cost
-    assert_old_answers(pickled["unfitted"].fit(FRAME, y), "blend", tolerance=1e-6)
     assert pickled["gentle_trees"].feature_importances_.sum() == pytest.approx(1)
     *_, last = pickled["gentle_trees"].staged_predict(FRAME[:20])
     assert last.tolist() == ANSWERS["gentle_trees"]["predict"]
@@ -96,3 +103,17 @@ def test_its_config_gives_its_results_and_its_reference_passes(tmp_path):
         pd.testing.assert_frame_equal(new[old.columns], old, atol=1e-6)
     old, new = (load_model(top / "model.json") for top in (STORED / "project", project.folder))
     np.testing.assert_allclose(new.predict_proba(FRAME), old.predict_proba(FRAME), atol=1e-6)
+
+
+def test_a_reference_of_its_blend_names_the_change_and_the_docs_remake_it(tmp_path):
+    shutil.copytree(STORED / "blend", tmp_path / "p")
+    shutil.copy(STORED / "project/table.csv", tmp_path / "p")
+    project = Project(tmp_path / "p", **json.loads((STORED / "blend/config.yaml").read_text()))
+    said = project.run("check", ok=False)
+    assert "calboost has redefined calibrated_blend since the reference was made" in said
+    assert "another name" not in said
+
+    page = (ROOT / "docs/methods.md").read_text()
+    [block] = re.findall(r"### The earlier blend.*?```yaml\n(.*?)```", page, re.S)
+    project.config |= yaml.safe_load(block)
+    assert "rows match the reference" in project.run("check")

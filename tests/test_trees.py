@@ -20,8 +20,10 @@ from calboost import CalibratedBlendClassifier as Blend
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost.config.methods import to_method
-from calboost.core.calibration import platt
+from calboost.core.calibration import CALIBRATIONS, HeldOut, platt
 from calboost.core.errors import InputError
+from calboost.core.rows import ALL, NONE, Part, Rows
+from calboost.core.sample import Sample
 from calboost.members import regressions
 from calboost.methods.table import VARIANTS
 
@@ -92,6 +94,19 @@ def test_beyond_255_categories_the_rarest_count_as_gaps():
     assert model.score(frame[:3000], codes[:3000] % 2 == 0) == 1
 
 
+@pytest.mark.parametrize(("penalty", "splits_on_it"), [(0, True), (4.0, True), (4.1, False)])
+def test_a_category_must_gain_its_penalty_more_than_a_number(penalty, splits_on_it):
+    """Ten categories score 2 * 30² / 31, and the number 2 * 20² / 31. That is 8 * 4.03 less."""
+    labels = np.arange(60) % 10 < 5
+    number = labels ^ (np.arange(60) >= 50)
+    X = np.column_stack([number, np.arange(60) % 10]).astype(float)
+    member = booster("gentle", learner="tree", depth=1, rounds=1, category_penalty=penalty)
+    sample = Sample(Rows(X, labels, np.ones(60), levels=(0, 10)))
+    tree = sample.train(member, [Part(ALL, NONE)]).candidates[0].fitted
+    expected = labels if splits_on_it else number
+    np.testing.assert_array_equal(tree.raw_score(X) > 0, expected)
+
+
 def test_random_thresholds_follow_the_seed():
     a, b, c = (
         trees(splitter="random", random_state=s).fit(X, y).predict_proba(X) for s in (0, 0, 1)
@@ -121,17 +136,19 @@ def test_gentle_that_trains_on_the_cost_does_not_count_it_twice():
     assert trees(cost_ratio=4).fit(X, y).threshold_ == 0.2
 
 
-def test_the_blends_weights_minimise_its_penalised_loss():
+@pytest.mark.parametrize(("name", "evenness"), [("platt", 10), ("stacked", 1)])
+def test_the_blends_weights_minimise_its_penalised_loss(name, evenness):
     rng = np.random.RandomState(0)
     z = y[:, None] * [2, 1, -3] + rng.randn(200, 3)
     target = np.where(y, 81 / 82, 1 / 122)
 
     def loss(v):
         t = z @ v[:3] + v[3]
-        return (np.logaddexp(0, t) - target * t).sum() + 10 * ((v[:3] - v[:3].mean()) ** 2).sum()
+        unevenness = ((v[:3] - v[:3].mean()) ** 2).sum()
+        return (np.logaddexp(0, t) - target * t).sum() + evenness * unevenness
 
     best = minimize(loss, np.zeros(4), bounds=[(0, None)] * 3 + [(None, None)], tol=1e-14).x
-    found = platt(z, y, np.ones(200))
+    found = CALIBRATIONS[name].fit(HeldOut(z, y, np.ones(200), tilt=0, least_squares=False))
     np.testing.assert_allclose([*found.A, found.B], -best, atol=1e-4)
     assert found.A[2] == 0
 
@@ -142,7 +159,7 @@ def test_a_blend_cross_fits_any_classifiers():
     fits = [[kind().fit(X[a], y[a]) for kind in kinds] for a, _ in splits]
     z = np.array([[m.decision_function(X) for m in fold] for fold in fits])
     held = np.vstack([z[k][:, b].T for k, (_, b) in enumerate(splits)])
-    sigmoid = platt(held, np.concatenate([y[b] for _, b in splits]), np.ones(200))
+    sigmoid = platt(held, np.concatenate([y[b] for _, b in splits]), np.ones(200), evenness=1)
     model = Blend([LogisticRegression(), ("svm", LinearSVC())], cv=splits).fit(X, y)
     np.testing.assert_allclose(model.predict_proba(X)[:, 1], sigmoid(z.mean(axis=0).T), atol=1e-6)
     np.testing.assert_allclose(-model.weights_, sigmoid.A, atol=1e-5)
@@ -179,6 +196,20 @@ def test_the_blend_beats_its_ancestor_on_a_curved_boundary_whatever_its_size(mon
     assert 1 - new.score(rows[300:], labels[300:]) < (1 - old.score(rows[300:], labels[300:])) / 2
 
 
+def test_the_blend_finds_sharp_rules_that_randomised_trees_blur():
+    rng = np.random.RandomState(0)
+    rows = rng.randn(12_000, 12)
+    x = rows.T
+    meets = ((x[0] > 0.8) & (x[1] < 0)) | ((x[2] > 1) & (x[3] > 0)) | ((x[5] < -1) & (x[0] < -0.3))
+    labels = rng.rand(12_000) < np.where(meets, 0.9, 0.03)
+
+    def off_the_rules(model):
+        model.set_params(cost_ratio=3).fit(rows[:2000], labels[:2000])
+        return (model.predict(rows[2000:]) != meets[2000:]).mean()
+
+    assert off_the_rules(Blend()) < off_the_rules(Blend(["calibrated_trees"])) / 2
+
+
 class Keywords(LogisticRegression):
     """Like LightGBM's, it has parameters that its signature does not list."""
 
@@ -202,7 +233,7 @@ def test_a_cost_parameter_may_be_a_keyword_argument():
     [
         ({"depth": 3}, "needs `learner: tree`"),
         ({"learner": "tree", "depth": 11}, "less than or equal to 10"),
-        ({"members": ["gentle"]}, "add `calibration: platt`"),
+        ({"members": ["gentle"]}, "add `calibration: stacked`"),
         ({"members": ["csb2"], "calibration": "platt"}, "none may train on costs"),
         ({"choose_rounds": True}, "held-out rows"),
         ({"estimator": "sklearn.svm.LinearSVC"}, "Add `calibration`"),

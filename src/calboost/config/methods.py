@@ -115,8 +115,9 @@ def _check_kind(given: set[str]) -> None:
 
 
 def _check_calibration(method: Method) -> None:
-    if method.members and method.calibration != "platt":
-        raise ValueError("`members` are weighed by one sigmoid; add `calibration: platt`")
+    blends = method.calibration and CALIBRATIONS[method.calibration].blends
+    if method.members and not blends:
+        raise ValueError("`members` are weighed by one sigmoid; add `calibration: stacked`")
     if any(member.learns_costs for member in method.members):
         raise ValueError("`members` are cut at 1/(1+c) together, so none may train on costs")
     if method.calibration and not (holds_out(method.calibration) or method.is_booster):

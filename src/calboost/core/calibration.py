@@ -9,7 +9,9 @@ import numpy as np
 from calboost.core.checked import check_rising, checked_numbers
 from calboost.core.newton import log_loss, logistic, newton
 
-EVENNESS = 10  # times the squared differences of a blend's weights from their mean
+# These multiply the squared differences of a blend's weights from their mean.
+EVENNESS = 10
+STACKED_EVENNESS = 1  # light enough for one member to take nearly all the weight
 LEAST_SPREAD = 1e-12  # scores that differ by less are equal, and say nothing
 DIGITS = 12  # scores that agree to this many share a point of the isotonic curve
 
@@ -104,10 +106,19 @@ class Calibration(NamedTuple):
     makes: type[Calibrator]
     fit: Callable[[HeldOut], Calibrator]
     holds_out: bool = True  # whether it needs rows that the members did not train on
+    blends: bool = False  # whether it can weigh several members
+
+
+def _sigmoid(evenness: float) -> Calibration:
+    def fit(h: HeldOut) -> Sigmoid:
+        return platt(h.s, h.y, h.weight, h.least_squares, evenness)
+
+    return Calibration(Sigmoid, fit, blends=True)
 
 
 CALIBRATIONS = {
-    "platt": Calibration(Sigmoid, lambda h: platt(h.s, h.y, h.weight, h.least_squares)),
+    "platt": _sigmoid(EVENNESS),
+    "stacked": _sigmoid(STACKED_EVENNESS),
     "isotonic": Calibration(Monotone, lambda h: isotonic(h.s, h.y, h.weight)),
     "logistic_correction": Calibration(LogOdds, lambda h: LogOdds(h.tilt), holds_out=False),
 }
@@ -117,7 +128,13 @@ def holds_out(calibration: str | None) -> bool:
     return calibration is not None and CALIBRATIONS[calibration].holds_out
 
 
-def platt(s: np.ndarray, y: np.ndarray, weight: np.ndarray, least_squares: bool = False) -> Sigmoid:
+def platt(
+    s: np.ndarray,
+    y: np.ndarray,
+    weight: np.ndarray,
+    least_squares: bool = False,
+    evenness: float = EVENNESS,
+) -> Sigmoid:
     """Platt scaling: fit a sigmoid to smoothed targets.
 
     With several members their weights are drawn towards their mean, and none may be negative: the
@@ -133,7 +150,7 @@ def platt(s: np.ndarray, y: np.ndarray, weight: np.ndarray, least_squares: bool 
 
     unevenness = (np.eye(members) - 1 / members) / np.outer(spread, spread)
     penalty = np.zeros((members + 1, members + 1))
-    penalty[:-1, :-1] = unevenness * (2 * EVENNESS / weight.sum())
+    penalty[:-1, :-1] = unevenness * (2 * evenness / weight.sum())
 
     target = _platt_targets(y, weight)
     prior_log_odds = np.log((weight[y].sum() + 1) / (weight[~y].sum() + 1))

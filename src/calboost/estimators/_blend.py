@@ -25,10 +25,10 @@ class CalibratedBlendClassifier(Base):
     ----------
     estimators : list, optional
         Any scikit-learn classifiers, (name, classifier) pairs, or names of built-in methods such as
-        "calibrated_trees". By default, those of the method `calibrated_blend`: randomised and
-        greedy boosted trees, and a linear and a kernel logistic regression. A classifier is given
-        numbers with no gaps, unless it has a ColumnTransformer, which gets the DataFrame as it is.
-        A named one can be tuned, as in `lr__C`.
+        "calibrated_trees". By default, those of the method `calibrated_blend`: greedy and
+        randomised boosted trees, and a kernel logistic regression. A classifier is given numbers
+        with no gaps, unless it has a ColumnTransformer, which gets the DataFrame as it is. A named
+        one can be tuned, as in `lr__C`.
     cv : int, cross-validation splitter or list of splits, default=5
         Each member is trained once per fold. The `groups` given to `fit` are respected.
     cost_ratio : float, default=1
@@ -110,7 +110,7 @@ class CalibratedBlendClassifier(Base):
         if not isinstance(given, list | tuple) or not given:
             raise ValueError(f"estimators must be a list of classifiers, or None; got {given!r}.")
         members = tuple(member for entry in given for member in _members(entry))
-        return Recipe(members, "platt", gives="probabilities")
+        return Recipe(members, "stacked", gives="probabilities")
 
 
 def _is_pair(entry: Entry) -> TypeGuard[tuple[str, str | BaseEstimator]]:
@@ -136,4 +136,4 @@ def _members(entry: Entry) -> tuple[Member, ...]:
         raise ValueError(
             f"Members are cut at 1/(1+c) together, so none may train on costs: {entry}"
         )
-    return Method("blend", members=(method,), calibration="platt").recipe().members
+    return Method("blend", members=(method,), calibration="stacked").recipe().members

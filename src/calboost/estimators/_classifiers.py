@@ -101,7 +101,7 @@ class CalibratedBoostClassifier(Boost):
     method : str, default="adaboost"
         The variant to calibrate.
     calibration : {"platt", "isotonic", "logistic_correction"}, default="platt"
-        The last fits nothing, so it holds no rows out.
+        The last fits nothing, so it holds no rows out. "stacked" is the same as "platt" here.
     cv : int, cross-validation splitter or list of splits, optional
         None holds out a third of the rows, as the paper does. Otherwise one ensemble is trained
         per fold, and one calibrator on all their out-of-fold scores. The `groups` given to

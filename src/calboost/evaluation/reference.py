@@ -10,6 +10,8 @@ from calboost.core.errors import InputError
 from calboost.core.plain import Plain
 from calboost.evaluation.experiment import varied
 from calboost.evaluation.summary import KEY
+from calboost.methods.method import Method
+from calboost.methods.table import REDEFINED
 
 VALUES = ["mean", "ci_low", "ci_high", "n"]
 # One changed test row in one repeat of the largest dataset moves a mean by 2e-7 or more.
@@ -138,6 +140,31 @@ def _changed_names(now: Plain, then: Plain, datasets: list[str], methods: list[s
     if causes and "fingerprints" in then:
         causes[0] += f" ({then['fingerprints']})"
     for name in methods:
-        if now["methods"][name] != then["methods"][name]:
+        new = now["methods"][name]
+        old = then["methods"][name]
+        if outdated := _earlier_options(old) - _earlier_options(new):
+            causes += [_redefinition(built_in) for built_in, _ in sorted(outdated)]
+        elif new != old:
             causes.append(f"the options of {name} changed; {advice}")
-    return causes
+    return list(dict.fromkeys(causes))
+
+
+def _earlier_options(method: Plain) -> set[tuple[str, str]]:
+    """Each built-in name and key, in a method or its members, with a past release's value."""
+    found: set[tuple[str, str]] = set()
+    for member in method.get("members", ()):
+        found |= _earlier_options(member)
+    name = method["name"]
+    if name in REDEFINED:
+        was = REDEFINED[name].was
+        earlier = Method.of(was).options()
+        found |= {(name, key) for key in was if method.get(key) == earlier[key]}
+    return found
+
+
+def _redefinition(name: str) -> str:
+    return (
+        f"calboost has redefined {name} since the reference was made: {REDEFINED[name].change}. "
+        "Run the target update_reference or, to keep the old numbers, put the earlier definition "
+        "from docs/methods.md in your config"
+    )

@@ -34,6 +34,11 @@ class Row(NamedTuple):
         return {"variant": self.name} if isinstance(self.fits, Variant) else self.fits
 
 
+class Redefinition(NamedTuple):
+    was: Plain  # those of a built-in method's options that were different in an earlier release
+    change: str
+
+
 def _cost(c: float, u: float) -> float:
     return c
 
@@ -55,6 +60,7 @@ _INFERRED_CUT = {"moves_threshold": True}
 _CROSS_FITTED: Plain = {"calibration": "platt", "cv": 5}
 _TREES: Plain = {"variant": "gentle", "learner": "tree", "shrinkage": 0.07}
 _TREES |= {"rounds": 600, "choose_rounds": True}
+_DEEP_TREES: Plain = _TREES | {"depth": 6, "rounds": 300, "category_penalty": 0.5}
 
 ROWS = [
     Row(
@@ -237,16 +243,16 @@ ROWS = [
     Row(
         "calibrated_blend",
         "Calibrated blend",
-        "Two kinds of boosted trees and two smooth logistic regressions, cross-fitted, and weighed "
+        "Two kinds of boosted trees and a smooth logistic regression, cross-fitted, and weighed "
         "against each other by one calibrator.",
         {
             "members": [
-                "calibrated_trees",
-                _TREES | {"depth": 3, "feature_share": 0.3},
+                _DEEP_TREES | {"shrinkage": 0.2},
+                _DEEP_TREES | {"shrinkage": 0.15, "randomised": True},
                 {"basis": "kernel"},
-                {"basis": "linear"},
             ],
-            **_CROSS_FITTED,
+            "calibration": "stacked",
+            "cv": 5,
         },
         (4, 3),
     ),
@@ -281,6 +287,21 @@ ROWS = [
         (3, 2),
     ),
 ]
+
+REDEFINED = {
+    "calibrated_blend": Redefinition(
+        {
+            "members": [
+                "calibrated_trees",
+                _TREES | {"depth": 3, "feature_share": 0.3},
+                {"basis": "kernel"},
+                {"basis": "linear"},
+            ],
+            "calibration": "platt",
+        },
+        "it now has deep greedy trees, and weighs its members more freely",
+    ),
+}
 
 METHODS = {row.name: row for row in ROWS}
 BUILT_IN = {row.name: row.options for row in ROWS}
