@@ -5,6 +5,8 @@ import sys
 import pandas as pd
 
 from benchmarks import fits, honesty, peers, pipeline, predicting, reading, scaling, trees
+from benchmarks.blend.search import blend_search
+from benchmarks.blend.trial import blend_trial
 from benchmarks.common import ROOT, synthetic
 from benchmarks.plot import plot
 from calboost import CostBoostClassifier
@@ -15,6 +17,7 @@ BENCHMARKS = [
     *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.release, pipeline.large_table],
     *[reading.reading, reading.many_categories, honesty.coverage, honesty.noise],
     *[trees.trees, peers.held_back, peers.savings, predicting.predicting],
+    *[blend_search, blend_trial],
 ]
 
 for bins in (None, 255):  # compile first; pipeline.workflow times that

@@ -1,6 +1,6 @@
 """What the blend's decisions cost on real tables, beside CatBoost's and LightGBM's.
 
-The tables in HELD_BACK played no part in choosing its defaults. The others did.
+The tables in real.HELD_BACK played no part in choosing its defaults. The others did.
 """
 
 from collections.abc import Iterator
@@ -15,23 +15,11 @@ from lightgbm import LGBMClassifier
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import StratifiedShuffleSplit
 
-from benchmarks.common import ROOT, Row
+from benchmarks import real
+from benchmarks.common import Row
 from calboost import CalibratedBlendClassifier
 
 COSTS, SPLITS = (2, 5, 10), 10
-
-
-def telco() -> tuple[pd.DataFrame, np.ndarray]:
-    table = pd.read_csv(ROOT / "../shared/tables/telco.csv", na_values=" ", index_col=0)
-    return table.drop(columns="Churn"), table["Churn"].to_numpy() == "Yes"
-
-
-def vub() -> tuple[pd.DataFrame, np.ndarray]:
-    found = datasets.load_vub_credit_scoring(backend=pd)
-    return found.data, np.asarray(found.target) > 0
-
-
-HELD_BACK = [telco, vub]
 
 
 def text_columns(X: pd.DataFrame) -> list[str]:
@@ -45,8 +33,9 @@ def calibrated_lightgbm(X: pd.DataFrame) -> tuple[CalibratedClassifierCV, pd.Dat
 
 
 def held_back() -> Iterator[Row]:
-    for load in HELD_BACK:
-        (X, y), costs = load(), {}
+    for table in real.HELD_BACK:
+        X, y = real.table(table)
+        costs = {}
         options = {"cat_features": text_columns(X), "verbose": 0, "allow_writing_files": False}
         rivals = {
             "ours": (CalibratedBlendClassifier(), X),
@@ -63,9 +52,7 @@ def held_back() -> Iterator[Row]:
                     costs.setdefault((name, c), []).append(cost)
         for name, c in ((name, c) for name in list(rivals)[1:] for c in COSTS):
             both = np.mean([costs["ours", c], costs[name, c]], axis=1)
-            yield Row(
-                f"average cost, beside {name}", f"{load.__name__}, c = {c}", *both, unit="cost"
-            )
+            yield Row(f"average cost, beside {name}", f"{table}, c = {c}", *both, unit="cost")
 
 
 PRICED = [

@@ -1,0 +1,1 @@
+"""Choosing the blend, and testing the choice."""
