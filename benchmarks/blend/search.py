@@ -10,7 +10,7 @@ import pandas as pd
 
 from benchmarks import real
 from benchmarks.blend.candidates import CANDIDATES, EARLIER
-from benchmarks.blend.cases import made_up_cases, real_cases
+from benchmarks.blend.cases import WHOLE, made_up_cases, real_cases
 from benchmarks.blend.field import Field, by_family, overall
 from benchmarks.blend.made_up import FAMILIES
 from benchmarks.common import Row
@@ -29,6 +29,7 @@ def blend_search() -> Iterator[Row]:
     yield from _rows("the earlier blend", field.relative_costs(EARLIER, EVENNESS))
 
     chosen = yield from _add_members(field)
+    yield from _table_by_table(field, chosen)
 
     patient = {name: CANDIDATES[name]._replace(patience=LONGER_PATIENCE) for name in chosen}
     costs = Field(cases, patient).relative_costs(chosen, STACKED_EVENNESS)
@@ -63,6 +64,18 @@ def _add_members(field: Field) -> Generator[Row, None, list[str]]:
         best = next(name for name, cost in in_time.items() if cost < lowest + LEAST_GAIN)
         chosen.append(best)
         least = in_time[best]
+
+
+def _table_by_table(field: Field, chosen: list[str]) -> Iterator[Row]:
+    """Where the chosen blend does worst, which a family's mean hides."""
+    measures = {
+        "cost over CatBoost's": field.relative_costs(chosen, STACKED_EVENNESS),
+        "time over the earlier blend's": field.seconds(chosen) / field.seconds(EARLIER),
+    }
+    for what, ratios in measures.items():
+        for (_, table, rows), ratio in ratios.items():
+            case = table if rows == WHOLE else f"{table}, {rows:,} rows"
+            yield Row(f"blend search: the chosen, {what}", case, ratio, 1, "times")
 
 
 def _rows(blend: str, costs: pd.Series) -> Iterator[Row]:
