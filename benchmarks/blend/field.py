@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from benchmarks.blend.cases import Case, catboost, cost, split
+from benchmarks.blend.cases import WHOLE, Case, catboost, cost, split
 from benchmarks.blend.members import Member, Scores, blended, scores
 
 CELL = ["family", "table", "rows"]  # cases that differ only in their seed
@@ -40,6 +40,14 @@ class Field:
 
     def _by_cell(self, values: list[float]) -> pd.Series:
         return pd.Series(values, self.index).groupby(CELL, sort=False).mean()
+
+
+def by_table(cells: pd.Series) -> pd.Series:
+    """The same values, each named by its table and size."""
+    names = [
+        table if rows == WHOLE else f"{table}, {rows:,} rows" for _, table, rows in cells.index
+    ]
+    return cells.set_axis(names)
 
 
 def by_family(cells: pd.Series) -> pd.Series:

@@ -10,8 +10,8 @@ import pandas as pd
 
 from benchmarks import real
 from benchmarks.blend.candidates import CANDIDATES, EARLIER
-from benchmarks.blend.cases import WHOLE, made_up_cases, real_cases
-from benchmarks.blend.field import Field, by_family, overall
+from benchmarks.blend.cases import made_up_cases, real_cases
+from benchmarks.blend.field import Field, by_family, by_table, overall
 from benchmarks.blend.made_up import FAMILIES
 from benchmarks.common import Row
 from calboost.core.calibration import EVENNESS, STACKED_EVENNESS
@@ -73,9 +73,8 @@ def _table_by_table(field: Field, chosen: list[str]) -> Iterator[Row]:
         "time over the earlier blend's": field.seconds(chosen) / field.seconds(EARLIER),
     }
     for what, ratios in measures.items():
-        for (_, table, rows), ratio in ratios.items():
-            case = table if rows == WHOLE else f"{table}, {rows:,} rows"
-            yield Row(f"blend search: the chosen, {what}", case, ratio, 1, "times")
+        for table, ratio in by_table(ratios).items():
+            yield Row(f"blend search: the chosen, {what}", table, ratio, 1, "times")
 
 
 def _rows(blend: str, costs: pd.Series) -> Iterator[Row]:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from benchmarks.blend.candidates import EARLIER
 from benchmarks.blend.cases import made_up_cases
-from benchmarks.blend.field import Field, by_family
+from benchmarks.blend.field import Field, by_family, by_table
 from benchmarks.blend.made_up import FAMILIES
 from benchmarks.blend.members import Member
 from benchmarks.common import Row
@@ -31,8 +31,8 @@ def blend_trial() -> Iterator[Row]:
     yield from _rows("cost over its best member's", of_best_member)
     yield from _rows("the earlier blend's cost over CatBoost's", by_family(earlier))
     yield from _rows("time over the earlier blend's", by_family(times))
-    for (_, table, rows), cost in costs.items():
-        yield Row("blend trial: cost over CatBoost's", f"{table}, {rows:,} rows", cost, 1, "times")
+    for table, cost in by_table(costs).items():
+        yield Row("blend trial: cost over CatBoost's", table, cost, 1, "times")
 
 
 def _rows(what: str, ratios: pd.Series) -> Iterator[Row]:
