@@ -34,7 +34,7 @@ def predictions(repeats: list[Repeat], methods: list, costs: list[float]) -> Ite
         test = repeat.data.of(repeat.roles == TEST)
         for (name, c), recipe in cases.items():
             one = made[distinct.index(recipe)]
-            yield TestPredictions(name, c, k, recipe.gives, test.row, test.y, Costs(c), one)
+            yield TestPredictions(name, c, k, test.row, test.y, Costs(c), one)
 
 
 def ranking(data: Arrays, methods: list, costs: list[float]) -> tuple[pd.DataFrame, ...]:

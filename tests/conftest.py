@@ -95,11 +95,11 @@ def results_of(about=None, **given):
 
 
 def broken_links(path):
-    """What a page would load from elsewhere, and its links that lead nowhere."""
+    """What a page would load from elsewhere, and its links that lead nowhere if sent alone."""
     page = path.read_text()
     ids = {f"#{name}" for name in re.findall(r' id="([^"]*)', page)}
     links = re.findall(r'href="(?!data:|https://doi.org/)([^"]*)', page)
-    lost = [link for link in links if link not in ids and not (path.parent / link).is_file()]
+    lost = [link for link in links if link not in ids]
     return lost + re.findall(r'src="(?!data:)([^"]*)', page)
 
 
@@ -133,7 +133,9 @@ class Project:
         return {path: path.stat().st_mtime_ns for path in cached}
 
     def tables(self):
-        return {path.name: path.read_bytes() for path in self.folder.glob("results/*.csv")}
+        """Those that are the same on every run."""
+        paths = self.folder.glob("results/*.csv")
+        return {path.name: path.read_bytes() for path in paths if path.stem != "timings"}
 
     def copy(self, folder):
         shutil.copytree(self.folder, folder)

@@ -157,7 +157,7 @@ def test_a_verdict_follows_the_evidence(wins_on, verdict):
         for repeat in range(10)
     )
     verdicts = results_of(runs=runs, bins=bins)["claims"].set_index("name")["verdict"]
-    assert verdicts["main"] == verdicts["lowest"] == verdicts["f_best"] == verdict
+    assert verdicts["main"] == verdicts["f_best"] == verdict
     assert verdicts["distortion"] == verdicts["calibration"] == verdicts["aggressive"] == "holds"
     assert verdicts["adamec_worst"] == verdicts["adamec_learners"] == "does not hold"
 

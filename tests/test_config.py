@@ -56,7 +56,6 @@ def test_all_problems_are_listed_together(parse):
         "rounds: must be a number",
         "datasets.../up: is no safe file name",
         "datasets.b.lable: unknown key. Did you mean 'label'",
-        "datasets.b.label: missing",
         "datasets.b.sha256: must be the 64",
         "datasets.c: needs exactly one of",
     ]:

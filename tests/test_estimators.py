@@ -60,7 +60,7 @@ def test_scikit_learns_checks(estimator, check):
 
 def test_few_names_are_public():
     classes = [cls.__name__ for cls in (Blend, Calibrated, Cost)]
-    assert sorted(calboost.__all__) == [*classes, "average_cost_scorer", "load_model"]
+    assert sorted(calboost.__all__) == [*classes, "Variant", "average_cost_scorer", "load_model"]
 
 
 @pytest.mark.parametrize("method", sorted(VARIANTS.keys() - COSTLESS))
@@ -233,7 +233,7 @@ def test_an_empty_ensemble_gives_the_cheaper_constant(method, c):
         (Cost(), {"sample_weight": y * 1.0}, "both classes need weight"),
         (Cost(), {"sample_weight": -np.ones(300)}, "negative"),
         (Calibrated(), {"y": np.arange(300) < 2}, "Too few rows to calibrate"),
-        (Calibrated(cv=5), {"y": np.arange(300) < 4}, "Too few rows to calibrate"),
+        (Calibrated(cv=5), {"y": np.arange(300) < 1}, "Too few rows to calibrate"),
         *[(Cost(cost_ratio=c), {}, "cost ratio") for c in (0, -1, np.nan, np.inf, "5")],
         (Cost("csb3"), {}, "Did you mean"),
         (Cost(pos_label="yes"), {}, "pos_label"),

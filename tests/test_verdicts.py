@@ -64,7 +64,7 @@ def test_the_cheapest_method_ranks_first_without_equal_costs_and_no_ratio_domina
         for name in ("d", "e")
         for c, a, b in [(1.0, 9, 0), (3.0, 0.2, 0.6), (9.0, 1.0, 0.5)]
     )
-    scores = ranks.scaled_costs(runs)
+    scores = ranks.scaled(runs)
     assert list(scores.loc["d"]) == pytest.approx([0.075, 0.1])
     table = ranks.mean_ranks(scores)
     assert table[["method", "mean_rank"]].to_numpy().tolist() == [["a", 1], ["b", 2]]
@@ -92,12 +92,12 @@ def test_the_2016_loss_weighs_misses_by_c_and_the_least_area_ranks_first():
     assert (list(table["rank"]), list(table["published_rank"])) == ([1, 2], [2, 1])
 
 
-def evidence(metric, values, at=COSTS):
-    """All is alike, but for one metric at some costs. `values` follow METHODS."""
-    key = pd.MultiIndex.from_product([METHODS, COSTS, range(6)], names=["method", "c", "repeat"])
+def evidence(metric, values, at=COSTS, methods=METHODS):
+    """All is alike, but for one metric at some costs. `values` follow `methods`."""
+    key = pd.MultiIndex.from_product([methods, COSTS, range(6)], names=["method", "c", "repeat"])
     runs = key.to_frame(index=False).assign(dataset="d", tp=25.0, fp=25.0, tn=25.0, fn=25.0)
     runs[["average_cost", "precision", "recall", "f_measure", "n_learners"]] = 0.5
-    for i, (method, value) in enumerate(zip(METHODS, values)):
+    for i, (method, value) in enumerate(zip(methods, values)):
         rows = (runs["method"] == method) & runs["c"].isin(at)
         wobble = np.roll(WOBBLE, i)[runs["repeat"][rows]]
         if metric == "called":
@@ -117,13 +117,14 @@ def evidence(metric, values, at=COSTS):
 
 def outcome(claim, values):
     metric, at, *_ = CASES[claim.name]
-    return claim.test(Numbers(claim.measure.of(evidence(metric, values, at)), Dependence(1 / 3)))
+    runs = evidence(metric, values, at, claim.measure.methods)
+    return claim.test(Numbers(claim.measure.of(runs), Dependence(1 / 3)))
 
 
 LOW, COST = [1.5, 2, 2.5], "average_cost"
 # A claim's metric and costs, values that pass, and then values that each fail.
 CASES = {
-    "lowest": (COST, COSTS, [0.1, 0.2, 0.3, 0.4], [0.25, 0.3, 0.3, 0.2], [0.4, 0.3, 0.2, 0.1]),
+    "best_of_family": (COST, COSTS, [0.9, 0.1, *[0.2] * 7], [0.3, 0.2, 0.4, 0.4, 0.1, *[0.4] * 4]),
     "main": (COST, COSTS, [0.1, 0.2, 0.3, 0.4], [0.1, 0.2, 0.1005, 0.4], [0.4, 0.3, 0.2, 0.1]),
     "on_par": (COST, COSTS, [0.3, 0.9, 0.33, 0.27], [0.3, 0.3, 0.4, 0.3], [0.3, 0.3, 0.3, 0.2]),
     "equal_costs": (COST, [1], [0.3, 0.32, 0.33, 0.29], [0.3, 0.3, 0.3, 0.36]),
@@ -165,9 +166,8 @@ def test_each_claims_rule_passes_and_fails_where_it_should(claim):
         assert outcome(claim, values) != PASS, values
 
 
-@pytest.mark.parametrize("name", ["main", "lowest"])
-def test_a_lead_that_could_be_chance_is_not_a_pass(name):
-    [claim] = [claim for claim in claims.CLAIMS if claim.name == name]
+def test_a_lead_that_could_be_chance_is_not_a_pass():
+    [claim] = [claim for claim in claims.CLAIMS if claim.name == "main"]
     rivals = (0.0995, 0.1, 0.1005, 0.15)
     assert [outcome(claim, [0.1, 0.2, x, 0.4]) for x in rivals] == [FAIL, FAIL, NOISE, PASS]
 

@@ -13,6 +13,7 @@ from conftest import Project, broken_links, write_blobs
 from sklearn.metrics import roc_auc_score
 
 from calboost.evaluation.table_files import read_table
+from calboost.report.comparison.views import VIEWS
 
 ODD = "=a $x$ & '顧客'; touch pwned"
 SUMMARY = "results/summary.csv"
@@ -90,7 +91,7 @@ def test_a_name_in_another_script_gets_one_warning(finished):
 
 def test_the_latex_files_keep_names_as_text(finished):
     files = {path.stem: path.read_text() for path in finished.folder.glob("results/latex/*.tex")}
-    assert files.keys() == {"datasets", "costs", "costs_by_ratio", "ranks", "protocol"}
+    assert files.keys() == {"protocol", *VIEWS} > {"datasets", "costs", "costs_by_ratio", "ranks"}
     assert r"=a \$x\$ \& '顧客'; touch pwned & 120 & 0 & 48 & 72 & 96 & 4 \\" in files["datasets"]
     assert r"\textless{}i\textgreater{}mine" in files["protocol"]
     assert r"50\% for training" in " ".join(files["protocol"].split())

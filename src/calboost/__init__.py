@@ -15,11 +15,13 @@ if TYPE_CHECKING:
         average_cost_scorer,
         load_model,
     )
+    from calboost.methods.variant import Variant
 
 __all__ = [
     "CalibratedBlendClassifier",
     "CalibratedBoostClassifier",
     "CostBoostClassifier",
+    "Variant",
     "average_cost_scorer",
     "load_model",
 ]
@@ -29,6 +31,10 @@ def __getattr__(name: str) -> object:
     # Imported on first use: scikit-learn would add over a second to every job and to --help.
     if name not in __all__:
         raise AttributeError(f"module 'calboost' has no attribute {name!r}")
+    if name == "Variant":
+        from calboost.methods.variant import Variant
+
+        return Variant
     from calboost import estimators
 
     return getattr(estimators, name)

@@ -23,7 +23,7 @@ wildcard_constraints:
 
 
 onstart:
-    hooks.start(PLAN.layout)
+    hooks.start(PLAN.layout, PLAN.cautions)
 
 
 onsuccess:

@@ -36,16 +36,20 @@ PROTOCOL_KEYS = "balance", "learner", "repeats"
 KEYS = *DATASET_KEYS, *PROTOCOL_KEYS, "limits"  # of the config, that its flags set
 LONGEST_NAME = 60
 LOCK = ".lock"
-ENDING = r"(?i)\.[a-z]+(\.(gz|zip))?$"  # but not the .2024 of sales.2024.csv
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     many = flags.MANY
     add("file", metavar="FILE", help=flags.FILE)
-    add("--label", required=True, metavar="COLUMN", help="the column to predict")
+    add("--label", metavar="COLUMN", help="the column to predict; an ARFF file may say it itself")
     add("--positive", required=True, metavar="VALUE", help="the class that is dear to miss", **many)
-    add("--cost", metavar="C", help="a miss's cost in false alarms (default: 1 to 10)", **many)
+    add(
+        "--cost",
+        metavar="C",
+        help="false alarms per miss, or skew (default: 1 to 10)",
+        **many,
+    )
     flags.add_costs(parser)
     add("--out", type=Path, metavar="DIR", help="default: calboost-NAME, after the file")
     add("--methods", metavar="NAME", help=f"default: {' '.join(METHODS)}", **many)
@@ -106,9 +110,10 @@ def _compare(folder: Folder, keys: Plain, path: str, cores: str) -> int:
 
 
 def _name_for(path: str) -> str:
+    from calboost.config.each import stem_of
+
     file = Remote([path]).filename if is_url(path) else Path(path).name
-    stem = re.sub(ENDING, "", file)
-    name = re.sub(r"\W+", "_", stem).strip("_")
+    name = re.sub(r"\W+", "_", stem_of(file)).strip("_")
     return name[:LONGEST_NAME] or "data"
 
 

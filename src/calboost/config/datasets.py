@@ -107,8 +107,10 @@ class Dataset(Section):
     sha256: Sha256 | None = None
     parts: list[RemoteEntry] = []
     bundled: Literal["breast_cancer", "digits"] | None = None
+    test: Annotated[list[Text], OneOrMany] = []  # further files, whose rows are the ones tested
+    source: Text | None = None  # datasets that were made from one table share it
     # What its columns mean.
-    label: Column
+    label: Column | None = None
     positive: Annotated[list[Text], OneOrMany] = Field(min_length=1)
     drop: Columns = []
     keep: Columns = []
@@ -121,6 +123,7 @@ class Dataset(Section):
     duplicates: Literal["keep", "drop"] = "keep"
     group: Column | None = None
     time: Column | None = None
+    fold: Column | None = None
     # What its mistakes cost, in place of the top-level `costs`.
     miss_cost: Cost | None = None
     alarm_cost: Cost | None = None
@@ -158,9 +161,29 @@ class Dataset(Section):
             raise ValueError("`sha256` pins one download; remove it, or list several in `parts`")
         return self
 
+    @model_validator(mode="after")
+    def _one_split(self) -> Self:
+        if self.test and self.bundled:
+            raise ValueError("`test` goes with a file, and not with `bundled`")
+        if set(self.test) & set(self.path):
+            raise ValueError("the `test` file is under `path` too, so it would be trained on")
+        if self.fold is not None and (self.test or self.time is not None):
+            raise ValueError("`fold` says how to split it; remove that, or `test` and `time`")
+        if self.gives_its_split and self.balance == "undersample":
+            raise ValueError("a split that you give is used whole; remove `balance`")
+        return self
+
+    @property
+    def gives_its_split(self) -> bool:
+        return bool(self.test) or self.fold is not None
+
     @property
     def sources(self) -> list[str | Remote]:
-        """The files to concatenate: local paths and downloads."""
+        """The files to concatenate, local paths and downloads, with the test files last."""
+        tests = [Remote([path]) if is_url(path) else path for path in self.test]
+        return [*self._own_sources(), *tests]
+
+    def _own_sources(self) -> list[str | Remote]:
         if self.urls:
             return [Remote(self.urls, self.sha256)]
         if self.parts:
@@ -170,11 +193,12 @@ class Dataset(Section):
     def identity(self) -> Plain:
         """What decides the rows."""
         sources = [s.identity if isinstance(s, Remote) else s for s in self.sources]
-        where = ("path", "urls", "sha256", "parts", "sep")
+        where = ("path", "urls", "sha256", "parts", "sep", "source")
         what = {key: value for key, value in self.given().items() if key not in where}
         return what | {"sources": sources}
 
     def spec(self, limits: Limits) -> TableSpec:
         """The keys that say how to read it."""
         keys = self.model_dump(include={field.name for field in fields(TableSpec)})
-        return TableSpec(**keys, unpacked_mb=limits.unpacked_mb, most_features=limits.features)
+        keys |= {"unpacked_mb": limits.unpacked_mb, "most_features": limits.features}
+        return TableSpec(**keys, test_files=len(self.test))

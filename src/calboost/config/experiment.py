@@ -1,8 +1,9 @@
 """From a config to the experiment that it describes."""
 
 from calboost.config import papers
+from calboost.config.datasets import Dataset
 from calboost.config.model import Config
-from calboost.evaluation.experiment import Design, Experiment, Protocol, Thinning
+from calboost.evaluation.experiment import Design, Experiment, GivenSplit, Protocol, Thinning
 
 
 def experiment_of(config: Config) -> Experiment:
@@ -22,6 +23,9 @@ def experiment_of(config: Config) -> Experiment:
         own_table=_is_own_table(config),
         save=config.save,
         replicates=papers.replicated_year(config),
+        metrics=[*config.metrics, config.rank_by] if config.rank_by else config.metrics,
+        rank_by=config.rank_by,
+        questions=[q for q in config.questions if q.can_be_asked(config.methods, config.costs)],
     )
 
 
@@ -32,9 +36,17 @@ def _design(config: Config, name: str) -> Design:
         keeps_gaps=config.spec(name).gaps == "keep",
         by_group=dataset.group is not None,
         by_time=dataset.time is not None,
+        given_split=_given_split(dataset),
+        source=dataset.source,
         miss_cost=dataset.miss_cost,
         alarm_cost=dataset.alarm_cost,
     )
+
+
+def _given_split(dataset: Dataset) -> GivenSplit | None:
+    if not dataset.gives_its_split:
+        return None
+    return "test file" if dataset.test else "fold column"
 
 
 def _is_own_table(config: Config) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from calboost.config.each import expanded
 from calboost.config.model import Config
 from calboost.config.syntax import as_typed, read_yaml
 from calboost.config.validate import validate
@@ -56,7 +57,7 @@ def _lay(below: Plain, above: Plain, merge: bool) -> Plain:
     elif isinstance(datasets, dict):
         built_in = [name for name, entry in datasets.items() if entry == "built-in"]
         definitions = {name: _find_dataset(str(name), catalogue()) for name in built_in}
-        laid["datasets"] = laid["datasets"] | definitions
+        laid["datasets"] = expanded(laid["datasets"] | definitions)
     return laid
 
 

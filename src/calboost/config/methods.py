@@ -1,6 +1,7 @@
 """An entry under `methods`."""
 
 import re
+from dataclasses import replace
 from difflib import get_close_matches
 from typing import Annotated, Self
 
@@ -8,17 +9,25 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from calboost.config.base import Depth, NotNegative, Positive, Rounds, Section, Text
 from calboost.core.calibration import CALIBRATIONS, holds_out
-from calboost.core.errors import suggest
+from calboost.core.errors import InputError, suggest
+from calboost.core.importing import is_import_path
+from calboost.core.notice import Remedy
 from calboost.core.plain import Plain
+from calboost.core.recipe import Decide
 from calboost.members import bases
 from calboost.members.boosting.booster import MAX_BINS, Learner
 from calboost.members.boosting.variants import Start
+from calboost.members.classifier import sets_its_threshold, what_it_gives
 from calboost.methods.method import UNNAMED, Method
 from calboost.methods.table import BUILT_IN, VARIANTS
 
 # What may stand beside the key that says which kind of method it is. The rest are a booster's.
-KINDS = {"estimator": {"params", "cost_parameter", "standardise"}, "members": set(), "basis": set()}
-OF_ANY_KIND = {"name", "calibration", "cv"}
+KINDS = {
+    "estimator": {"params", "cost_parameter", "standardise", "decide"},
+    "members": set(),
+    "basis": set(),
+}
+OF_ANY_KIND = {"name", "label", "calibration", "cv"}
 TREE_KEYS = {"depth", "randomised", "feature_share", "category_penalty"}
 LONGEST_NAME = 60
 MISSPELT = 0.75  # how like a built-in name another must be, to be taken for a slip
@@ -28,7 +37,8 @@ class MethodEntry(Section):
     """The fields of a Method, each with the values that it may take."""
 
     name: Annotated[Text, Field(min_length=1, max_length=LONGEST_NAME)]
-    variant: str = Method.variant
+    label: Annotated[Text, Field(min_length=1, max_length=LONGEST_NAME)] | None = None
+    variant: str = "adaboost"
     learner: Learner | None = None
     rounds: Rounds | None = None
     start: Start | None = None
@@ -43,6 +53,7 @@ class MethodEntry(Section):
     params: Plain = {}
     cost_parameter: str | None = None
     standardise: bool = Method.standardise
+    decide: Decide | None = None
     basis: str | None = None
     members: list["MethodEntry"] = []
     calibration: str | None = None
@@ -83,6 +94,8 @@ class MethodEntry(Section):
     def _known(cls, name: str | None, info: ValidationInfo) -> str | None:
         tables = {"variant": list(VARIANTS), "basis": list(bases()), "calibration": [*CALIBRATIONS]}
         known = tables[str(info.field_name)]
+        if info.field_name == "variant" and is_import_path(str(name)):
+            return name
         if name is not None and name not in known:
             raise ValueError(f"{name!r} is not a {info.field_name}. {suggest(name, known)}")
         return name
@@ -92,13 +105,36 @@ class MethodEntry(Section):
         _check_kind(self.model_dump(exclude_defaults=True).keys() - OF_ANY_KIND)
         method = self.method
         _check_calibration(method)
-        if method.estimator and not method.built_in:
-            method.classifier(1.0, calibrated=method.name == UNNAMED).build(seed=0)
         return self
 
 
 def to_method(entry: object) -> Method:
-    return MethodEntry.model_validate(entry).method
+    method = MethodEntry.model_validate(entry).method
+    if method.built_in:  # known to be sound, and scikit-learn is slow to import
+        return method
+    if method.estimator:
+        return _with_its_decision(method)
+    for member in method.leaves:
+        if member.estimator:
+            member.classifier(1.0, calibrated=True).build(seed=0)
+    return method
+
+
+def _with_its_decision(method: Method) -> Method:
+    """A wrapper that sets a threshold is heeded. Any other cut needs a probability."""
+    model = method.classifier(1.0).build(seed=0)
+    if method.calibration:
+        return method
+    if method.decide is None and sets_its_threshold(model):
+        return replace(method, decide="own")
+    if method.decides != "own" and what_it_gives(model) != "probabilities":
+        raise InputError(
+            f"{method.estimator} has no predict_proba to cut at 1/(1+c).",
+            Remedy("add {} if it has a decision_function", "calibration"),
+            Remedy("name the parameter that takes c in {}", "cost_parameter"),
+            Remedy("set {} to own", "decide"),
+        )
+    return method
 
 
 def _check_kind(given: set[str]) -> None:
@@ -120,6 +156,10 @@ def _check_calibration(method: Method) -> None:
         raise ValueError("`members` are weighed by one sigmoid; add `calibration: stacked`")
     if any(member.learns_costs for member in method.members):
         raise ValueError("`members` are cut at 1/(1+c) together, so none may train on costs")
+    if any(member.decides != "threshold" for member in method.members):
+        raise ValueError("`members` are cut at 1/(1+c) together, so none may set `decide`")
+    if method.calibration and method.decides != "threshold":
+        raise ValueError("a calibrated probability is cut at 1/(1+c); remove `decide`")
     if method.calibration and not (holds_out(method.calibration) or method.is_booster):
         raise ValueError(f"{method.calibration} is for a booster; use platt or isotonic")
     tunes_itself = method.basis or method.choose_rounds

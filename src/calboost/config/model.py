@@ -1,6 +1,7 @@
 """The whole config: its keys, their defaults and their limits."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import (
@@ -8,6 +9,8 @@ from pydantic import (
     PlainSerializer,
     PlainValidator,
     ValidationInfo,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
     field_validator,
     model_validator,
 )
@@ -17,26 +20,45 @@ from calboost.config.datasets import Dataset, DatasetName, Limits
 from calboost.config.methods import TREE_KEYS, to_method
 from calboost.core.errors import suggest
 from calboost.core.plain import Plain
+from calboost.core.rows import LEAST_FOLDS
+from calboost.data.folds import MOST_FOLDS
 from calboost.data.spec import Gaps, TableSpec
 from calboost.data.splitting import Balance, Splitting
-from calboost.evaluation.experiment import BASE
+from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, as_printed
+from calboost.evaluation.own_metrics import metric_named
 from calboost.members.boosting.booster import Learner
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import METHODS
 
 ROUNDING = 1e-6  # by which the shares of a split may miss 1
+MOST_SPLITS = 10_000
 
 Items = TypeVar("Items", bound=Collection[object])
 CheckedMethod = Annotated[Method, PlainValidator(to_method), PlainSerializer(Method.options)]
+
+
+def _ratio(value: object, as_number: ValidatorFunctionWrapHandler) -> object:
+    if value == SKEW:
+        return value
+    if isinstance(value, str) and value.isalpha() and value not in ("inf", "nan"):
+        raise ValueError(f"must be a number or `{SKEW}`, not {value!r}")
+    return as_number(value)
+
+
+# pydantic's own union would report each bad value twice.
+CheckedRatio = Annotated[Positive, WrapValidator(_ratio), PlainSerializer(lambda ratio: ratio)]
 
 
 class Split(Section):
     train: Positive = 0.5
     validation: Positive = 0.25
     test: Positive = 0.25
+    folds: Annotated[Count, Field(ge=LEAST_FOLDS, le=MOST_FOLDS)] | None = None
 
     @model_validator(mode="after")
     def _whole(self) -> Self:
+        if self.folds and len(self.given()) > 1:
+            raise ValueError("`folds` takes the place of train, validation and test; remove those")
         total = self.train + self.validation + self.test
         if abs(total - 1) > ROUNDING:
             raise ValueError(f"train, validation and test add up to {total:g}; make that 1")
@@ -72,6 +94,12 @@ class Protocol(Section):
             raise ValueError("`preset` brings its own logistic learner; set `learner: logistic`")
         return self
 
+    @model_validator(mode="after")
+    def _not_too_many_splits(self) -> Self:
+        if self.splitting.count > MOST_SPLITS:
+            raise ValueError(f"`repeats` times `folds` may be at most {MOST_SPLITS:,}")
+        return self
+
     @property
     def splitting(self) -> Splitting:
         return Splitting(
@@ -82,6 +110,7 @@ class Protocol(Section):
             balance=self.balance,
             stratify=self.internal.stratify and not self.preset,
             one_undersample=self.internal.one_undersample,
+            folds=self.split.folds,
         )
 
     @property
@@ -111,15 +140,18 @@ class Config(Protocol):
     methods: Annotated[list[CheckedMethod], OneOrMany] = Field(
         ["adamec", "csb2", "adac2", "calibrated"], min_length=1, validate_default=True
     )
-    costs: Annotated[list[Positive], OneOrMany] = Field(
+    costs: Annotated[list[CheckedRatio], OneOrMany] = Field(
         [1, 1.5, 2, 2.5, 5, 10], min_length=1, validate_default=True
     )
+    metrics: Annotated[list[Text], OneOrMany] = []
+    rank_by: Text | None = None
     gaps: Gaps = "drop"
     mirrors: Annotated[list[Text], OneOrMany] = ["data/mirror"]
     limits: Limits = Limits()
     class_balancing: ClassBalancing | None = ClassBalancing()
     variations: dict[Annotated[str, Field(pattern=r"^\w+$")], Protocol] = {}
     save: str | None = None
+    questions: list[Question] = []  # internal, for the shipped studies
 
     @field_validator("class_balancing", mode="before")
     @classmethod
@@ -134,7 +166,7 @@ class Config(Protocol):
     def _all(cls, value: object) -> object:
         return list(METHODS) if value == "all" else value
 
-    @field_validator("datasets", "methods", "costs")
+    @field_validator("datasets", "methods", "costs", "metrics")
     @classmethod
     def _no_repeats(cls, items: Items) -> Items:
         names = [str(getattr(item, "name", item)).casefold() for item in items]
@@ -144,8 +176,31 @@ class Config(Protocol):
 
     @field_validator("costs")
     @classmethod
-    def _as_printed(cls, costs: list[float]) -> list[float]:
-        return sorted({float(f"{c:.10g}") for c in costs})  # c is a key of the tables
+    def _as_printed(cls, costs: list[Ratio]) -> list[Ratio]:
+        numbers: list[Ratio] = [*sorted({as_printed(c) for c in costs if c != SKEW})]
+        return [*numbers, SKEW] if SKEW in costs else numbers
+
+    @field_validator("metrics")
+    @classmethod
+    def _known_metrics(cls, names: list[str]) -> list[str]:
+        for name in names:
+            metric_named(name)
+        return names
+
+    @field_validator("rank_by")
+    @classmethod
+    def _known_metric(cls, name: str | None) -> str | None:
+        if name is not None:
+            metric_named(name)
+        return name
+
+    @model_validator(mode="after")
+    def _formulas_hold_at_every_cost(self) -> Self:
+        for method in self.methods:
+            for c in self.costs:
+                if c != SKEW:
+                    method.recipe(c, self.boosting)
+        return self
 
     @field_validator("methods")
     @classmethod
@@ -216,7 +271,7 @@ class Config(Protocol):
         """protocol.json: what a summary was computed from, less what only the results know."""
         described: Plain = {
             "costs": self.costs,
-            "methods": {method.name: method.options() for method in self.methods},
+            "methods": {m.name: replace(m, label=None).options() for m in self.methods},
             "protocols": {name: protocol.given() for name, protocol in self.protocols.items()},
         }
         if self.priced:
@@ -227,13 +282,21 @@ class Config(Protocol):
         """Every key with its value in force, in a form that loads back to the same config."""
         keys = self.model_dump(mode="json", exclude={"internal"})
         keys["datasets"] = {name: dataset.given() for name, dataset in self.datasets.items()}
-        keys["methods"] = [m.name if m.built_in else m.options() for m in self.methods]
+        keys["methods"] = list(map(_as_written, self.methods))
+        if not self.questions:
+            del keys["questions"]
         keys["variations"] = {
             name: change.model_dump(exclude_unset=True) for name, change in self.variations.items()
         }
         if self.internal.given():
             keys["internal"] = self.internal.given()
         return keys
+
+
+def _as_written(method: Method) -> str | Plain:
+    if method.built_in and not method.label:
+        return method.name
+    return method.options()
 
 
 def _check_learner(name: str, method: Method, learner: str | None) -> None:

@@ -3,7 +3,7 @@
 from calboost.config.datasets import Dataset
 from calboost.config.load import catalogue
 from calboost.config.model import Config, Protocol, Split
-from calboost.evaluation.experiment import BASE
+from calboost.evaluation.experiment import BASE, SKEW
 
 DATASETS_2015 = {"survival", "liver", "pima", "heart", "wdbc", "sonar", "semeion"}
 METHODS_2015 = {"adamec", "csb2", "adac2", "calibrated"}
@@ -49,5 +49,6 @@ def is_2016(config: Config) -> bool:
     return (
         _follows(config, PROTOCOL_2016)
         and published_datasets(config) == set(config.datasets)
-        and {round(c, 6) for c in config.costs} == ratios
+        and {round(c, 6) for c in config.costs if c != SKEW} == ratios
+        and SKEW not in config.costs
     )

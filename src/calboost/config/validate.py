@@ -31,7 +31,8 @@ def _explain(problem: ErrorDetails, top: type[BaseModel]) -> str:
         case "missing":
             return f"{key}: missing; add it."
         case "value_error":
-            return f"{key}: {problem['msg'].removeprefix('Value error, ')}"
+            cause = problem["msg"].removeprefix("Value error, ")
+            return f"{key}: {cause}" if key else cause
         case "model_type" | "dict_type":
             return f"{key}: should be `key: value` pairs, not {problem['input']!r}."
         case "too_short":
@@ -44,7 +45,7 @@ def _keys_beside(location: list[int | str], section: type[BaseModel]) -> list[st
     for part in location[:-1]:
         if field := section.model_fields.get(str(part)):
             section = _section_in(field.annotation) or section
-    return [key for key in section.model_fields if key != "internal"]
+    return [key for key in section.model_fields if key not in ("internal", "questions")]
 
 
 def _section_in(annotation: object) -> type[BaseModel] | None:

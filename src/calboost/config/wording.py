@@ -5,6 +5,8 @@ from html import escape
 
 from calboost.core.notice import Wording
 
+WITHOUT_A_FLAG = "decide", "calibration"
+
 
 def flag_for(key: str) -> str:
     """The flag that sets a key. One such as `limits.features` is set by `--limits features=N`."""
@@ -31,4 +33,6 @@ class ForThePage(Wording):
         return escape(plain)
 
     def option(self, name: str) -> str:
+        if name in WITHOUT_A_FLAG:
+            return f"<code>{name}</code>"
         return f"<code>{name}</code> (<code>{flag_for(name)}</code>)"

@@ -92,6 +92,22 @@ class LogOdds:
         checked_numbers([self.tilt], kinds)
 
 
+@dataclass(frozen=True)
+class FromEqualClasses:
+    """Corrects probabilities that were learned on equal classes, to a real share of positives."""
+
+    share: float
+
+    kind: ClassVar[str] = "from_equal_classes"
+    takes_raw_scores: ClassVar[bool] = False
+
+    def __call__(self, s: np.ndarray) -> np.ndarray:
+        return shift_prior(np.ravel(s), old=0.5, new=self.share)
+
+    def check(self, kinds: int) -> None:
+        checked_numbers([self.share], kinds)
+
+
 class HeldOut(NamedTuple):
     """What a calibrator is fitted to: the held-out rows, and what is known of the training."""
 

@@ -48,6 +48,10 @@ class InputError(ValueError):
         return without_passwords(": ".join([*opening, message]))
 
 
+class FitFailed(InputError):
+    """A classifier from outside calboost could not cope with these rows. Others may suit it."""
+
+
 @contextmanager
 def about(subject: str) -> Iterator[None]:
     """Say what any InputError from the block is about."""

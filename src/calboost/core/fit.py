@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calboost.core.calibration import CALIBRATIONS, HeldOut
+from calboost.core.calibration import CALIBRATIONS, FromEqualClasses, HeldOut
 from calboost.core.model import Model
 from calboost.core.recipe import Recipe
 from calboost.core.rows import Part
@@ -28,7 +28,8 @@ def fit(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> Model:
         base_rate = sum(rates) / len(rates)
 
     if recipe.calibration is None:
-        return Model(members, recipe.moves_threshold, base_rate)
+        correction = FromEqualClasses(base_rate) if recipe.balanced else None
+        return Model(members, recipe.moves_threshold, base_rate, correction)
     held_out = HeldOut(s, y, weight, _tilt(recipe, base_rate), recipe.least_squares)
     calibrator = CALIBRATIONS[recipe.calibration].fit(held_out)
     return Model(members, recipe.moves_threshold, base_rate, calibrator, kinds=len(trained))

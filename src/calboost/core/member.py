@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol, Self, get_args
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from calboost.core.rows import Part, Rows
 
 if TYPE_CHECKING:
     import pandas as pd
+
+Gives = Literal["decisions", "scores", "probabilities"]  # each says more than the one before
+LEAST_TO_MOST = get_args(Gives)
 
 
 class Member(Protocol):
@@ -42,6 +45,20 @@ class Fitted(Protocol):
     @property
     def cut(self) -> float | None:
         """The score above which it calls a row positive by itself, if it has one."""
+        return None
+
+    def own_decisions(self, X: np.ndarray) -> np.ndarray | None:
+        """Its answers, if they do not follow from `cut`."""
+        return None
+
+    @property
+    def gives(self) -> Gives:
+        """The most that its score can be taken for."""
+        return "probabilities"
+
+    @property
+    def fewer_folds(self) -> int | None:
+        """How many folds it made of its rows, if they allowed fewer than it asked for."""
         return None
 
     @property

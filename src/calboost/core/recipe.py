@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from calboost.core.calibration import holds_out
-from calboost.core.member import Member
+from calboost.core.member import Gives, Member
 
-Gives = Literal["decisions", "scores", "probabilities"]  # each says more than the one before
+# Cut a classifier's probability at 1/(1+c), take its own answer, or correct it and then cut.
+Decide = Literal["threshold", "own", "rebalanced"]
 
 
 @dataclass(frozen=True)
@@ -25,3 +26,8 @@ class Recipe:
     @property
     def holds_out(self) -> bool:
         return holds_out(self.calibration)
+
+    @property
+    def cuts_probabilities(self) -> bool:
+        """Whether its decisions follow from its probabilities and the costs."""
+        return self.gives == "probabilities" and self.moves_threshold

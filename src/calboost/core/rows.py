@@ -13,6 +13,12 @@ if TYPE_CHECKING:
 Selection = np.ndarray | slice  # a mask, positions or a slice
 ALL = slice(None)
 NONE = slice(0)
+LEAST_FOLDS = 2
+
+
+def smaller_class(y: np.ndarray) -> int:
+    """Its number of rows."""
+    return int(min(y.sum(), (~y).sum()))
 
 
 class Part(NamedTuple):

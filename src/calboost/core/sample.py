@@ -1,5 +1,6 @@
 """Training members on the parts of some rows, each once however many methods ask for it."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -27,6 +28,7 @@ class CrossFit:
     parts: list[str]  # their digests
     candidates: Sequence[Candidate]
     out_of_fold: np.ndarray | None = None  # kept here by Sample.out_of_fold
+    seconds: float = 0.0  # that it took to train
 
 
 @dataclass
@@ -38,18 +40,22 @@ class Sample:
     threads: int = 1
     inner_folds: InnerFolds | None = None  # None where the rows are independent
     trained: list[CrossFit] = field(default_factory=list)
+    spared: float = 0.0  # the seconds of training that sharing has saved so far
     _memos: dict[str, dict[object, object]] = field(default_factory=dict)
 
     def train(self, member: Member, parts: Sequence[Part]) -> CrossFit:
         digests = [_digest(selection) for part in parts for selection in part]
         for earlier in self.trained:
             if earlier.member == member and earlier.parts == digests:
+                self.spared += earlier.seconds
                 return earlier
+        began = time.perf_counter()
         for part in parts:
             _check_both_classes(self.rows.y[part.train])
         by_fold = [member.fit(self._task(part, fold)) for fold, part in enumerate(parts)]
         stages = (CrossFit(member, digests, candidates) for candidates in zip(*by_fold))
         best = self._best(stages, parts)
+        best.seconds = time.perf_counter() - began
         self.trained.append(best)
         return best
 

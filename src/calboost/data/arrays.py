@@ -19,6 +19,7 @@ class Arrays(NamedTuple):
     levels: tuple[int, ...] = ()
     units: Units = INDEPENDENT
     costs: Costs | None = None  # where they are in money
+    fold: np.ndarray | None = None  # where the user has said which rows to test on
 
     def of(self, rows: np.ndarray) -> "Arrays":
         return Arrays(
@@ -28,6 +29,7 @@ class Arrays(NamedTuple):
             levels=self.levels,
             units=self.units.of(rows),
             costs=self.costs and self.costs.of(rows),
+            fold=None if self.fold is None else self.fold[rows],
         )
 
     def unweighted(self) -> Rows:
@@ -38,11 +40,14 @@ class Arrays(NamedTuple):
         levels = np.array(self.levels if any(self.levels) else [], np.int64)
         group = np.empty(0) if self.units.group is None else self.units.group
         time = np.empty(0) if self.units.time is None else -1 - self.units.time
-        return array_digest(self.X, self.y, levels, group, time)
+        given = [] if self.fold is None else [self.fold]
+        return array_digest(self.X, self.y, levels, group, time, *given)
 
     def save(self, path: Path) -> None:
         arrays = {"X": self.X, "y": self.y, "row": self.row, "levels": np.array(self.levels)}
         arrays |= {name: unit for name, unit in self.units._asdict().items() if unit is not None}
+        if self.fold is not None:
+            arrays["fold"] = self.fold
         if self.costs:
             arrays["costs"] = np.array(np.broadcast_arrays(*vars(self.costs).values()))
         with atomic(path) as scratch:
@@ -60,4 +65,5 @@ class Arrays(NamedTuple):
                 levels=tuple(saved["levels"].tolist()),
                 units=Units(saved.get("group"), saved.get("time")),
                 costs=Costs(*saved["costs"]) if "costs" in saved else None,
+                fold=saved.get("fold"),
             )

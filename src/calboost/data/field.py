@@ -14,7 +14,7 @@ from calboost.reading.cells import in_percent
 from calboost.reading.columns import TRUTH, Column, is_numeric, plain_as_floats
 from calboost.reading.table import title_of
 
-Role = Literal["feature", "label", "group", "time", "cost", "left out"]
+Role = Literal["feature", "label", "group", "time", "fold", "cost", "left out"]
 UNSEEN = -1  # the code of a category that the first table did not have
 EXACT = 2**53  # a float tells whole numbers apart up to here
 # The words that pandas reads as a gap unless it is told not to, folded.

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from calboost.core.errors import InputError
-from calboost.core.notice import Notice
+from calboost.core.notice import Notice, Remedy, setting
 from calboost.data.field import Field, Role
 from calboost.data.learn import USE_AS_NUMBERS
 from calboost.data.missing import Missing, find_missing
@@ -11,6 +11,7 @@ from calboost.data.prices import Prices, find_price
 from calboost.data.schema import Schema
 from calboost.data.spec import TableSpec
 from calboost.reading.files import decimal_of
+from calboost.reading.options import ColumnRef
 from calboost.reading.table import Table
 
 
@@ -31,6 +32,11 @@ def given_for(table: Table, spec: TableSpec) -> Given:
     categorical = table.find_all(spec.categorical, "categorical") | table.nominal
     roles = _roles(table, spec)
     notices = []
+    for j in sorted(table.unused - {*keep, *roles}):
+        roles[j] = "left out"
+        finding = "Column {column} is left out: the file does not list it among its inputs."
+        remedy = Remedy("list it under {}", "keep", "To use it")
+        notices.append(Notice("no_input", finding, table.title(j), remedies=(remedy,)))
     if table.has_header and not table.names[0] and 0 not in {*keep, *categorical, *roles}:
         roles[0] = "left out"
         finding = "Column {column} is left out: it has no name, like a saved index."
@@ -70,7 +76,8 @@ def _roles(table: Table, spec: TableSpec) -> dict[int, Role]:
     special: dict[Role, int | str | None] = {
         "group": spec.group,
         "time": spec.time,
-        "label": spec.label,
+        "fold": spec.fold,
+        "label": _label(table, spec),
     }
     for role, column in special.items():
         if column is None:
@@ -81,6 +88,13 @@ def _roles(table: Table, spec: TableSpec) -> dict[int, Role]:
             raise InputError(problem)
         roles[j] = role
     return roles
+
+
+def _label(table: Table, spec: TableSpec) -> ColumnRef:
+    label = table.label if spec.label is None else spec.label
+    if label is None:
+        raise InputError("The file does not say which column to predict.", setting("label"))
+    return label
 
 
 def _prices(table: Table, spec: TableSpec, missing: Missing) -> Prices | None:

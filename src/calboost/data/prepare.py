@@ -7,6 +7,7 @@ import numpy as np
 
 from calboost.core.errors import InputError, listing
 from calboost.core.notice import Notice, Remedy, setting
+from calboost.data import folds
 from calboost.data.arrays import Arrays
 from calboost.data.checks import repeated, run_checks
 from calboost.data.dates import read_times
@@ -69,7 +70,7 @@ class Prepared:
 
 def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
     table = _read(spec, paths)
-    data = _to_arrays(table, spec)
+    data = _to_arrays(table, spec, len(paths))
     _look_for_doubts(data, spec)
     if spec.gaps != "keep":
         _drop_gaps(data, table)
@@ -87,6 +88,8 @@ def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
         f"label {data.schema.label.title}: {y.sum()} positive ({listing(data.positive_values)}), "
         f"{(~y).sum()} negative ({listing(data.negative_values)})"
     )
+    if data.arrays.fold is not None:
+        data.notes.append(folds.describe(data.arrays.fold))
     if data.arrays.costs:
         data.notes.append(f"{data.prices}; their mean ratio is {data.arrays.costs.mean_ratio:.4g}")
     data.notes += _about_features(data, spec)
@@ -96,12 +99,12 @@ def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
 def _read(spec: TableSpec, paths: list[Path]) -> Table:
     if spec.bundled:
         return read_bundled(spec.bundled, spec)
-    no_measures = [spec.label, *spec.drop, *spec.categorical, spec.group, spec.time]
+    no_measures = [spec.label, *spec.drop, *spec.categorical, spec.group, spec.time, spec.fold]
     text_columns = [column for column in no_measures if column is not None]
     return read_files(paths, replace(spec, text_columns=text_columns))
 
 
-def _to_arrays(table: Table, spec: TableSpec) -> Prepared:
+def _to_arrays(table: Table, spec: TableSpec, files: int) -> Prepared:
     """The rows that have a label."""
     given = given_for(table, spec)
     label = given.schema.label
@@ -121,7 +124,8 @@ def _to_arrays(table: Table, spec: TableSpec) -> Prepared:
     costs = given.prices and given.prices.read(cells, mark, row)
     schema, left_out = learn(cells, given.schema, given.keep, given.categorical)
     y = labels.positive[labels.column.codes[usable]]
-    arrays = Arrays(schema.apply(cells), y, row, schema.levels, units.of(usable), costs)
+    fold = _folds(table, usable, given, spec.test_files, files)
+    arrays = Arrays(schema.apply(cells), y, row, schema.levels, units.of(usable), costs, fold)
     if table.sep and (arrays.X[:MARK_SAMPLE] % 1 > 0).any():  # then the text has shown its mark
         schema = replace(schema, decimal=mark)
 
@@ -163,6 +167,17 @@ def _times(table: Table, given: Given, order: str | None, notes: list[str]) -> n
     ranks, span = read_times(cells, time.title, time.missing, given.schema.mark, order)
     notes.append(f"split by time: {time.title} runs from {span}")
     return ranks
+
+
+def _folds(
+    table: Table, usable: np.ndarray, given: Given, test_files: int, files: int
+) -> np.ndarray | None:
+    """Those of the usable rows."""
+    if field := given.with_role("fold"):
+        return folds.by_column(table.cells[field.position][usable], field, given.schema.mark)
+    if test_files and table.file is not None:
+        return folds.by_file(table.file[usable], files - test_files)
+    return None
 
 
 def _usable_rows(

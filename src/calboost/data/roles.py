@@ -7,6 +7,7 @@ import numpy as np
 from calboost.core.errors import InputError
 
 UNUSED, TRAIN, VALIDATION, TEST = range(4)
+ONLY_TRAINS = -1  # in place of a row's fold
 WINDOW = 0.5  # the share of the rows that one split by time takes
 EARLY = 0.5  # the share of the rows that folds by time never hold out
 LEAST_TIMES = 3  # one each to train, validate and test on

@@ -20,6 +20,8 @@ class TableSpec(ReadOptions):
     duplicates: Literal["keep", "drop"]
     group: ColumnRef | None
     time: ColumnRef | None
+    fold: ColumnRef | None
+    test_files: int  # how many of its files, at the end, hold the rows to test on
     date_order: str | None
     miss_cost: Price | None
     alarm_cost: Price | None

@@ -4,17 +4,17 @@ Randomness comes from RandomState, whose streams NumPy keeps the same in every r
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Remedy
 from calboost.core.recipe import Recipe
-from calboost.core.rows import ALL, NONE, Part, Rows, Selection
+from calboost.core.rows import ALL, LEAST_FOLDS, NONE, Part, Rows, Selection, smaller_class
 from calboost.core.sample import Sample
 from calboost.data import roles as deal
-from calboost.data.roles import TEST, TRAIN, UNUSED, VALIDATION
+from calboost.data.roles import ONLY_TRAINS, TEST, TRAIN, UNUSED, VALIDATION
 from calboost.data.units import INDEPENDENT, Units
 
 LEAST_ROWS = 2  # of each class, in each part of a split
@@ -47,7 +47,7 @@ class Splitter:
 
     def random_third(self) -> Part:
         """A hold-out that is drawn as a test set is."""
-        fewest = _fewest(self.y[self._rows])
+        fewest = smaller_class(self.y[self._rows])
         if fewest < THIRDS:
             raise InputError(
                 f"Too few rows to calibrate: one class has {fewest}, and a hold-out needs {THIRDS}."
@@ -60,7 +60,7 @@ class Splitter:
         return self.folds(THIRDS)[-1]
 
     def folds(self, count: int) -> list[Part]:
-        """Folds for cross-fitting. With fewer groups or times than `count`, there are fewer."""
+        """With fewer groups, times or rows of a class than `count`, there are fewer."""
         rows = self._rows
         y = self.y[rows]
         group, time = self.units.of(rows)
@@ -71,26 +71,49 @@ class Splitter:
                 folds = [deal.on_one_side(roles, group, rng) for roles in folds]
         elif group is not None:
             folds = deal.folds_by_unit(y, np.unique(group, return_inverse=True)[1], count, rng)
-        elif _fewest(y) >= count:
-            folds = deal.folds_by_unit(y, np.arange(len(y)), count, rng)
+        elif smaller_class(y) >= LEAST_FOLDS:
+            folds = deal.folds_by_unit(y, np.arange(len(y)), min(count, smaller_class(y)), rng)
         else:
             raise InputError(
-                f"Too few rows to calibrate: {count} folds need {count} rows of each class, and "
-                f"one class has {_fewest(y)}.",
-                Remedy("lower {}", "cv"),
+                f"Too few rows to calibrate: folds need {LEAST_FOLDS} rows of each class, and one "
+                f"class has {smaller_class(y)}."
             )
         return [Part(rows[roles == TRAIN], rows[roles == TEST]) for roles in folds]
 
     def given(self, train: np.ndarray, held_out: np.ndarray) -> Part:
         """A fold that the user made, once it is known to part no group."""
-        group = self.units.group
-        if group is not None and np.isin(group[held_out], group[train]).any():
+        if self._parts_a_group(Part(train, held_out)):
             raise InputError(
                 "cv puts a group on both sides of a split. Use GroupKFold, or a number."
             )
         if self.usable is None:
             return Part(train, held_out)
         return Part(train[self.usable[train]], held_out[self.usable[held_out]])
+
+    def given_folds(self, fold: np.ndarray) -> list[Part]:
+        """From each row's fold, which is ONLY_TRAINS for a row that is never tested."""
+        folds = []
+        for k in np.unique(fold[fold != ONLY_TRAINS]):
+            part = Part(np.flatnonzero(fold != k), np.flatnonzero(fold == k))
+            if self._parts_a_group(part):
+                raise InputError(
+                    "A group has rows on both sides of the split that you gave.",
+                    Remedy("give each group one side"),
+                    Remedy("leave out {}", "group"),
+                )
+            folds.append(part)
+        return folds
+
+    def roles_in(self, fold: Part) -> np.ndarray:
+        """A fold's held-out rows are the test rows, and a third of the others validate."""
+        roles = np.full(len(self.y), UNUSED, np.int8)
+        roles[fold.held_out] = TEST
+        others = np.zeros(len(self.y), bool)
+        others[fold.train] = True
+        inner = replace(self, usable=others).last_third()
+        roles[inner.train] = TRAIN
+        roles[inner.held_out] = VALIDATION
+        return roles
 
     def roles(
         self, validation: float, test: float, stratify: bool = True, place: float = 1.0
@@ -120,13 +143,17 @@ class Splitter:
                     roles = deal.on_one_side(roles, group, rng)
             elif group is not None:
                 roles = deal.by_group(group, validation, test, rng)
-            if all(_fewest(y[roles == role]) >= LEAST_ROWS for role in needed):
+            if all(smaller_class(y[roles == role]) >= LEAST_ROWS for role in needed):
                 return roles
         advice = "more groups that have each class" if time is None else "both classes at all times"
         raise InputError(
             f"Split by {self.units.by}, a part lacks a class: each needs {LEAST_ROWS} positive "
             f"rows and {LEAST_ROWS} negative. That takes {advice}."
         )
+
+    def _parts_a_group(self, part: Part) -> bool:
+        group = self.units.group
+        return group is not None and bool(np.isin(group[part.held_out], group[part.train]).any())
 
     def _inner_folds(self, rows: Selection, count: int) -> list[Part]:
         return Splitter(self.y[rows], self.units.of(rows), self.random).folds(count)
@@ -139,8 +166,3 @@ class Splitter:
         if isinstance(self.random, np.random.RandomState):
             return self.random
         return np.random.RandomState(self.random)
-
-
-def _fewest(y: np.ndarray) -> int:
-    """The rows of the smaller class."""
-    return int(min(y.sum(), (~y).sum()))

@@ -7,6 +7,7 @@ import numpy as np
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Remedy
+from calboost.core.rows import Part, smaller_class
 from calboost.data.roles import part_sizes
 from calboost.data.splitter import LEAST_ROWS, Splitter
 from calboost.data.units import INDEPENDENT, Units
@@ -24,33 +25,65 @@ class Splitting:
     balance: Balance = "undersample"
     stratify: bool = True
     one_undersample: bool = False  # whether all the repeats use the same rows
+    folds: int | None = None  # to test on in turn, in each repeat, in place of the shares
 
-    def draw(self, name: str, y: np.ndarray, units: Units = INDEPENDENT) -> np.ndarray:
-        """Each row's role in each repeat.
+    @property
+    def count(self) -> int:
+        """Of its splits. A table's own folds, or its times, may make them fewer."""
+        return self.repeats * (self.folds or 1)
+
+    def draw(
+        self, name: str, y: np.ndarray, units: Units = INDEPENDENT, fold: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Each row's role in each split. `fold` has the rows' folds, if the user gave them.
 
         A repeat depends on the seed, the dataset's name and its own number. Windows in time roll
         evenly from the earliest to the latest, so they depend on the number of repeats too.
+        Folds that are given, or that go by time, would be the same again, so they are run once.
         """
-        check_enough(y, self.validation, self.test)
-        places = np.linspace(1, 0, self.repeats)[::-1]  # a lone window is the latest
-        splits = []
+        if fold is not None:
+            splitter = Splitter(y, units, derive_seed(self.seed, name, 0, "split"))
+            return np.array([splitter.roles_in(part) for part in splitter.given_folds(fold)])
+
+        self.check_enough(y)
+        repeats = 1 if self.folds and units.time is not None else self.repeats
+        places = np.linspace(1, 0, repeats)[::-1]  # a lone window is the latest
+        splits: list[np.ndarray] = []
         for repeat, place in enumerate(places):
             usable = None
             if self.balance == "undersample":
                 draw = 0 if self.one_undersample else repeat
                 usable = _undersample(y, derive_seed(self.seed, name, draw, "balance"))
             splitter = Splitter(y, units, derive_seed(self.seed, name, repeat, "split"), usable)
-            splits.append(splitter.roles(self.validation, self.test, self.stratify, place))
+            if self.folds:
+                splits += map(splitter.roles_in, self._all_folds(splitter, self.folds))
+            else:
+                splits.append(splitter.roles(self.validation, self.test, self.stratify, place))
         return np.array(splits)
 
-
-def check_enough(y: np.ndarray, validation: float, test: float) -> None:
-    """Refuse labels that would leave a part nearly without one class."""
-    for name, count in (("positive", int(y.sum())), ("negative", int((~y).sum()))):
-        if min(part_sizes(count, validation, test)) < LEAST_ROWS:
+    def _all_folds(self, splitter: Splitter, count: int) -> list[Part]:
+        folds = splitter.folds(count)
+        if len(folds) < count:
             raise InputError(
-                f"Too few rows to split: {count} are {name}, and training, validation and test "
-                f"each need {LEAST_ROWS} of each class.",
+                f"Split by {splitter.units.by}, the rows make only {len(folds)} folds.",
+                Remedy("ask for fewer under {}", "split"),
+            )
+        return folds
+
+    def check_enough(self, y: np.ndarray) -> None:
+        """Refuse labels that would leave a part nearly without one class."""
+        rows = smaller_class(y)
+        if self.folds:
+            needed = max(self.folds, 2 * LEAST_ROWS)
+            is_enough = rows >= needed
+            why = f"{self.folds} folds need {needed} of each class"
+        else:
+            is_enough = min(part_sizes(rows, self.validation, self.test)) >= LEAST_ROWS
+            why = f"training, validation and test each need {LEAST_ROWS} of each class"
+        if not is_enough:
+            name = "positive" if rows == y.sum() else "negative"
+            raise InputError(
+                f"Too few rows to split: {rows} are {name}, and {why}.",
                 Remedy("add rows"),
                 Remedy("change {}", "split"),
             )

@@ -40,7 +40,7 @@ def savings(results: Results) -> pd.DataFrame:
     mean = saved.mean().round(12)[ranking["method"]].to_numpy()
     deviation = saved.std().round(14)[ranking["method"]]
     [shared] = results.dependence().values()
-    half = shared.half_width(deviation, results.experiment.protocol.splitting.repeats)
+    half = shared.half_width(deviation, saved.count()[ranking["method"]])
     return ranking[["dataset", "method", "c", "constant"]].assign(
         acts_on="all" if answer == "all_positive_cost" else "none",
         saving=mean,
@@ -116,16 +116,17 @@ def drivers(results: Results) -> pd.DataFrame:
     """The rise in the Brier score when each column is shuffled, the largest first."""
     method = choice.explained(results)
     by_repeat = [one.prediction.rises for one in results.tested(method, choice.ratio(results))]
-    rise = np.mean([rises for rises in by_repeat if len(rises)], axis=0)
+    rise = pd.DataFrame([rises for rises in by_repeat if len(rises)]).mean()
     [columns] = results["infos"]["columns"]
-    found = pd.DataFrame({"method": method, "column": columns, "rise": rise})
+    found = pd.DataFrame({"method": method, "column": pd.Series(columns), "rise": rise})
     return found.sort_values("rise", ascending=False, kind="stable")
 
 
 def _over_repeats(results: Results, measure: Callable[[Outcome], Curves]) -> pd.DataFrame:
     """The mean of each curve of the explained method, and an interval for the first curve."""
     method = choice.explained(results)
-    repeats = [measure(outcome_of(one)) for one in results.tested(method, choice.ratio(results))]
+    tested = results.tested(method, choice.ratio(results))
+    repeats = [measure(outcome_of(one)) for one in tested if not one.prediction.failure]
     curves = {name: np.array([repeat[name] for repeat in repeats]) for name in repeats[0]}
     means = {name: curve.mean(axis=0) for name, curve in curves.items()}
 

@@ -20,6 +20,7 @@ from calboost.members.boosting.ensemble import Ensemble
 from calboost.members.boosting.variants import Start
 from calboost.methods.method import Method
 from calboost.methods.table import VARIANTS
+from calboost.methods.variant import Variant
 
 
 class Boost(Base):
@@ -68,7 +69,8 @@ class Boost(Base):
         return recipe
 
     def _as_method(self) -> Method:
-        check_choice("method", self.method, tuple(VARIANTS))
+        if not isinstance(self.method, Variant):
+            check_choice("method", self.method, tuple(VARIANTS))
         check_choice("learner", self.learner, get_args(Learner))
         check_choice("start", self.start, (None, *get_args(Start)))
         check_choice("splitter", self.splitter, ("best", "random"))
@@ -84,7 +86,7 @@ class Boost(Base):
             if self.learner == "logistic":
                 raise ValueError("max_bins needs learner='stump' or 'tree'.")
         return Method(
-            name=self.method,
+            name=str(self.method),
             variant=self.method,
             learner=self.learner,
             rounds=int(self.n_estimators),

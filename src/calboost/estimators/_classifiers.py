@@ -8,6 +8,7 @@ from calboost.estimators._types import Folds, Label, Seed
 from calboost.members.boosting.booster import DEFAULT_DEPTH, Learner
 from calboost.members.boosting.variants import Start
 from calboost.methods.method import Method
+from calboost.methods.variant import Variant
 
 
 class CostBoostClassifier(Boost):
@@ -15,7 +16,7 @@ class CostBoostClassifier(Boost):
 
     Parameters
     ----------
-    method : str, default="adamec"
+    method : str or Variant, default="adamec"
         One of adaboost, adamec, cgada, csb0, csb1, csb2, adac1, adac2, adac3, adacost,
         adacost_beta2, asymada, csada, rareboost and gentle. At a cost ratio near 1, adacost finds
         no learner that it may use, and gives the cheaper constant answer.
@@ -60,7 +61,7 @@ class CostBoostClassifier(Boost):
 
     def __init__(
         self,
-        method: str = "adamec",
+        method: str | Variant = "adamec",
         *,
         cost_ratio: float = 1,
         n_estimators: int = 100,
@@ -98,7 +99,7 @@ class CalibratedBoostClassifier(Boost):
 
     Parameters
     ----------
-    method : str, default="adaboost"
+    method : str or Variant, default="adaboost"
         The variant to calibrate.
     calibration : {"platt", "isotonic", "logistic_correction"}, default="platt"
         The last fits nothing, so it holds no rows out. "stacked" is the same as "platt" here.
@@ -112,7 +113,7 @@ class CalibratedBoostClassifier(Boost):
 
     def __init__(
         self,
-        method: str = "adaboost",
+        method: str | Variant = "adaboost",
         *,
         calibration: str = "platt",
         cv: Folds = None,

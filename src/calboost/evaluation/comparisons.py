@@ -23,7 +23,10 @@ def comparisons(results: Results) -> pd.DataFrame:
 
 
 def cheapest_first(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.DataFrame:
-    """Average costs with corrected intervals, cheapest first."""
+    """Average costs with corrected intervals, cheapest first.
+
+    A method that failed on a split comes last, since its mean is over other rows.
+    """
     groups = runs.assign(all_positive=runs["tn"] + runs["fn"] == 0).groupby(KEY)
     cost = groups["average_cost"].agg(["mean", "std", "count"])
     half = half_widths(cost, shared)
@@ -37,7 +40,9 @@ def cheapest_first(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.D
         }
     )
     found = found.join(_against_constant(runs, shared))
-    return found.reset_index().sort_values(["dataset", "c", "mean", "method"], ignore_index=True)
+    found["failed"] = groups.size() - cost["count"]
+    order = ["dataset", "c", "failed", "mean", "method"]
+    return found.reset_index().sort_values(order, ignore_index=True)
 
 
 def _against_constant(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.Series:
@@ -47,9 +52,16 @@ def _against_constant(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> p
         constant = block[block[CONSTANTS].mean().idxmin()]
         savings = block.assign(saving=constant - block["average_cost"])
         savings = savings.pivot(index="repeat", columns="method", values="saving")
-        p = np.where(savings.mean() > 0, shared[dataset].test(savings.to_numpy()), 1.0)
-        found |= {(dataset, method, c): adjusted for method, adjusted in zip(savings, holm(p))}
+        p = p_of_saving(savings, shared[dataset])
+        found |= {(dataset, method, c): adjusted for method, adjusted in p.items()}
     return pd.Series(found, name="p_constant").rename_axis(KEY)
+
+
+def p_of_saving(savings: pd.DataFrame, shared: Dependence) -> pd.Series:
+    """From repeats by methods. One that failed on a split is not said to save anything."""
+    saves = savings.mean(skipna=False) > 0
+    p = np.where(saves, shared.test(savings.to_numpy()), 1.0)
+    return pd.Series(holm(p), savings.columns)
 
 
 def has_winner(ranking: pd.DataFrame) -> bool:
@@ -72,10 +84,10 @@ def pairwise(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.DataFra
     firsts = [first for first, _ in pairs]
     seconds = [second for _, second in pairs]
     records = []
-    for (dataset, c), block in costs.groupby(["dataset", "c"]):
+    for (dataset, c), block in costs.groupby(level=["dataset", "c"]):
         differences = block[firsts].to_numpy() - block[seconds].to_numpy()
         p = shared[dataset].test(differences)
-        rows = zip(firsts, seconds, differences.mean(axis=0).round(12), p, holm(p))
+        rows = zip(firsts, seconds, pd.DataFrame(differences).mean().round(12), p, holm(p))
         records += [(dataset, c, *row) for row in rows]
     columns = ["dataset", "c", "method", "other", "difference", "p", "p_holm"]
     return pd.DataFrame(records, columns=columns)

@@ -31,13 +31,13 @@ class Dependence(NamedTuple):
         return np.asarray(scipy.special.stdtrit(freedom, UPPER_END) * error)
 
     def test(self, differences: np.ndarray) -> np.ndarray:
-        """Two-sided p-values, one per column of differences."""
-        if len(differences) < 2 or not self.freedom:
-            return np.ones(differences.shape[1])
-        mean = np.abs(differences.mean(axis=0)).round(12)
-        error, freedom = self._error(differences.std(axis=0, ddof=1), len(differences))
-        t = mean / np.maximum(error, TINY)
-        return np.asarray(2 * scipy.special.stdtr(freedom, -t))
+        """Two-sided p-values, one per column of differences. A failed fit leaves a NaN there."""
+        known = np.ma.masked_invalid(differences)
+        n = known.count(axis=0)
+        mean = np.abs(known.mean(axis=0).filled(np.nan)).round(12)
+        error, freedom = self._error(known.std(axis=0, ddof=1).filled(np.nan), n)
+        p = 2 * scipy.special.stdtr(freedom, -mean / np.maximum(error, TINY))
+        return np.where(freedom > 0, p, 1.0)
 
     def _error(self, deviation: ArrayLike, n: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         with np.errstate(divide="ignore"):
@@ -49,6 +49,8 @@ def dependence_of(tests: np.ndarray, y: np.ndarray, units: Units, test: float) -
     """From the test rows of each repeat, and the share that they were meant to be."""
     overlap = test / (1 - test)
     freedom = math.inf
+    if len(tests) == 1:
+        return Dependence(overlap, freedom=0.0)
     if units.time is not None:
         # The test windows hold as much as this many that do not overlap.
         windows = tests.any(axis=0).sum() / tests.sum(axis=1).mean()

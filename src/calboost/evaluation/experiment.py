@@ -1,7 +1,8 @@
 """What an experiment consists of, in the terms of the code that runs it and reports on it."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Final, Literal, Self
 
 from calboost.core.plain import Plain
 from calboost.core.recipe import Recipe
@@ -10,6 +11,20 @@ from calboost.methods.method import Boosting, Method
 
 BASE = "base"  # the name of the protocol with nothing varied
 UNEQUAL_COSTS = 2.0  # stands for any ratio but 1, in asking what kind of fit a method makes
+SKEW: Final = "skew"  # in place of a ratio: each dataset's negatives per positive
+
+Ratio = float | Literal["skew"]
+GivenSplit = Literal["test file", "fold column"]
+
+
+def as_printed(c: float) -> float:
+    """c is a key of the tables, which have ten digits."""
+    return float(f"{c:.10g}")
+
+
+def ratio_on(ratio: Ratio, positives: int, negatives: int) -> float:
+    """What it comes to on a dataset."""
+    return as_printed(negatives / positives) if ratio == SKEW else ratio
 
 
 @dataclass(frozen=True)
@@ -40,6 +55,8 @@ class Design:
     keeps_gaps: bool = False
     by_group: bool = False
     by_time: bool = False
+    given_split: GivenSplit | None = None
+    source: str | None = None  # the table that it was made from, if others were too
     miss_cost: float | str | None = None  # an amount, or a column's name
     alarm_cost: float | str | None = None
 
@@ -60,15 +77,34 @@ class Thinning:
 
 
 @dataclass(frozen=True)
+class Question:
+    """Whether the first method of each pair does better than the second, across the datasets."""
+
+    name: str
+    text: str
+    pairs: list[list[str]]
+    metric: Literal["average_cost", "brier"] = "average_cost"
+    at: Ratio | None = None  # one ratio, in place of the mean over them all
+
+    def can_be_asked(self, methods: Sequence[Method], costs: Sequence[Ratio]) -> bool:
+        names = {method.name for method in methods}
+        has_its_methods = all(names.issuperset(pair) for pair in self.pairs)
+        return has_its_methods and self.at in (None, *costs)
+
+
+@dataclass(frozen=True)
 class Experiment:
     datasets: dict[str, Design]
     methods: list[Method]
-    costs: list[float]
+    costs: Sequence[Ratio]
     protocols: dict[str, Protocol]  # BASE, and each variation
     thinning: Thinning | None = None
     own_table: bool = False  # whether it is about one table of the user's
     save: str | None = None  # the method to keep as a model, or "best"
     replicates: int | None = None  # the year of the paper whose protocol it follows
+    metrics: Sequence[str] = ()  # besides the usual ones
+    rank_by: str | None = None  # a metric, in place of the cost
+    questions: list[Question] = field(default_factory=list)
 
     def plain(self) -> Plain:
         return asdict(self) | {"methods": [method.options() for method in self.methods]}
@@ -80,6 +116,7 @@ class Experiment:
             "methods": [Method.of(options) for options in plain["methods"]],
             "protocols": {name: Protocol.from_plain(p) for name, p in plain["protocols"].items()},
             "thinning": plain["thinning"] and Thinning(**plain["thinning"]),
+            "questions": [Question(**keys) for keys in plain["questions"]],
         }
         return cls(**plain | parts)
 
@@ -92,6 +129,17 @@ class Experiment:
             protocols=dict(sorted(self.protocols.items())),
         )
 
+    def for_fitting(self, dataset: str) -> Self:
+        """Only what decides one dataset's fits."""
+        return type(self)(
+            datasets={dataset: replace(self.datasets[dataset], source=None)},
+            methods=[replace(method, label=None) for method in self.methods],
+            costs=self.costs,
+            protocols=self.protocols,
+            thinning=self.thinning,
+            own_table=self.own_table,
+        ).in_order()
+
     @property
     def protocol(self) -> Protocol:
         return self.protocols[BASE]
@@ -101,9 +149,12 @@ class Experiment:
         return [name for name in self.protocols if name != BASE]
 
     def protocols_for(self, dataset: str) -> dict[str, Protocol]:
-        """With the dataset's own `balance`, if it has one. Money is counted at the real balance."""
+        """With the dataset's own `balance`, if it has one.
+
+        Money is counted at the real balance, and a split that the user gave is used whole.
+        """
         design = self.datasets[dataset]
-        balance = "none" if design.priced else design.balance
+        balance = "none" if design.priced or design.given_split else design.balance
         if balance is None:
             return self.protocols
         return {name: p.with_balance(balance) for name, p in self.protocols.items()}
@@ -116,9 +167,26 @@ class Experiment:
         return [name for name, design in self.datasets.items() if design.priced]
 
     @property
-    def ratios(self) -> list[float]:
+    def ratios(self) -> Sequence[Ratio]:
         """`costs`, if any dataset goes by them."""
         return self.costs if len(self.priced) < len(self.datasets) else []
+
+    def ratios_on(self, positives: int, negatives: int) -> list[float]:
+        """A skew that equals another of the ratios counts once."""
+        return sorted({ratio_on(ratio, positives, negatives) for ratio in self.costs})
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """By dataset. Tests across datasets count each source once."""
+        return {name: design.source or name for name, design in self.datasets.items()}
+
+    @property
+    def source_count(self) -> int:
+        return len(set(self.sources.values()))
+
+    @property
+    def shares_sources(self) -> bool:
+        return self.source_count < len(self.datasets)
 
     def method(self, name: str) -> Method:
         return next(method for method in self.methods if method.name == name)
@@ -128,7 +196,7 @@ class Experiment:
 
     @property
     def with_probabilities(self) -> list[str]:
-        return [m.name for m in self.methods if self.recipe(m).gives == "probabilities"]
+        return [m.name for m in self.methods if self.recipe(m).cuts_probabilities]
 
 
 def varied(method: str, variation: str) -> str:

@@ -1,12 +1,14 @@
 """Fitting methods to a dataset's splits, and keeping what they say of the test rows."""
 
-from collections.abc import Collection, Iterator, Sequence
+import time
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from calboost.core.errors import FitFailed
 from calboost.core.fit import fit
-from calboost.core.member import Member
+from calboost.core.member import LEAST_TO_MOST, Member
 from calboost.core.model import Model
 from calboost.core.recipe import Recipe
 from calboost.core.rows import Part
@@ -17,9 +19,7 @@ from calboost.data.splitter import Splitter
 from calboost.digest import derive_seed
 from calboost.evaluation import drivers
 from calboost.evaluation.experiment import Protocol
-from calboost.evaluation.predictions import Prediction
-
-NOTHING = np.empty(0)
+from calboost.evaluation.predictions import NOTHING, Prediction
 
 
 @dataclass
@@ -33,37 +33,67 @@ class Repeat:
     finds_drivers: bool = False
     trained: list[CrossFit] = field(default_factory=list)  # which methods share
 
-    def fit(self, recipes: Sequence[Recipe]) -> Iterator[Model]:
+    def predict(self, recipes: Sequence[Recipe], keep: Collection[Member] = ()) -> list[Prediction]:
+        """The members in `keep` stay in memory, for later methods to share.
+
+        A method is charged the time of a member that it shares, as if it had trained it.
+        """
         is_seen = np.isin(self.roles, (TRAIN, VALIDATION))
         seen = self.data.of(is_seen)
-        roles = self.roles[is_seen]
-        hold_out = Part(roles == TRAIN, roles == VALIDATION)
+        test = self.data.of(self.roles == TEST)
         splitter = Splitter(seen.y, seen.units, self.seed)
         sample = splitter.sample(seen.unweighted(), self.seed)
         sample.trained = self.trained
+        predictions = []
         for recipe in recipes:
-            if recipe.cv or self.train_on_validation:
-                yield fit(recipe, sample, splitter.parts(recipe, lambda: hold_out))
-            else:
-                yield fit(recipe, sample, [hold_out])
-
-    def predict(self, recipes: Sequence[Recipe], keep: Collection[Member] = ()) -> list[Prediction]:
-        """The members in `keep` stay in memory, for later methods to share."""
-        test = self.data.of(self.roles == TEST)
-        models = zip(recipes, self.fit(recipes))
-        predictions = [self._prediction(recipe, model, test) for recipe, model in models]
+            sample.spared = 0.0
+            began = time.perf_counter()
+            parts = self._parts(recipe, splitter, self.roles[is_seen])
+            try:
+                model = fit(recipe, sample, parts)
+                prediction = _prediction(recipe, model, test, len(parts))
+            except FitFailed as error:
+                predictions.append(Prediction(NOTHING, failure=str(error.__cause__)))
+                continue
+            prediction = prediction._replace(seconds=time.perf_counter() - began + sample.spared)
+            if self.finds_drivers and recipe.cuts_probabilities:
+                rises = drivers.rises(model, test.X, test.y, self.seed)
+                prediction = prediction._replace(rises=rises)
+            predictions.append(prediction)
         self.trained = [cross_fit for cross_fit in self.trained if cross_fit.member in keep]
         return predictions
 
-    def _prediction(self, recipe: Recipe, model: Model, test: Arrays) -> Prediction:
-        raw_scores = model.raw_scores(test.X)
-        uncalibrated = rises = NOTHING
-        if recipe.calibration and not recipe.cost:
-            uncalibrated = model.score(raw_scores)
-        if self.finds_drivers and recipe.gives == "probabilities":
-            rises = drivers.rises(model, test.X, test.y, self.seed)
-        score = model.calibrate(raw_scores)
-        return Prediction(score, uncalibrated, model.own_threshold, model.n_learners, rises)
+    def _parts(self, recipe: Recipe, splitter: Splitter, roles: np.ndarray) -> list[Part]:
+        hold_out = Part(roles == TRAIN, roles == VALIDATION)
+        if recipe.cv or self.train_on_validation:
+            return splitter.parts(recipe, lambda: hold_out)
+        return [hold_out]
+
+
+def _prediction(recipe: Recipe, model: Model, test: Arrays, folds: int) -> Prediction:
+    raw_scores = model.raw_scores(test.X)
+    uncalibrated = NOTHING
+    if recipe.calibration and not recipe.cost:
+        uncalibrated = model.score(raw_scores)
+
+    first = model.members[0]
+    decided = None if model.moves_threshold else first.own_decisions(test.X)
+    gives = recipe.gives
+    if not recipe.calibration:
+        gives = min(gives, first.gives, key=LEAST_TO_MOST.index)
+
+    lowered = [member.fewer_folds for member in model.members if member.fewer_folds]
+    if recipe.cv and folds < recipe.cv:
+        lowered.append(folds)
+    return Prediction(
+        score=model.calibrate(raw_scores),
+        uncalibrated=uncalibrated,
+        decided=NOTHING if decided is None else decided,
+        gives=gives,
+        threshold=model.own_threshold,
+        n_learners=model.n_learners,
+        fewer_folds=min(lowered, default=None),
+    )
 
 
 def repeats_of(
@@ -71,7 +101,7 @@ def repeats_of(
 ) -> list[Repeat]:
     splitting = protocol.splitting
     repeats = []
-    for k, roles in enumerate(splitting.draw(name, data.y, data.units)):
+    for k, roles in enumerate(splitting.draw(name, data.y, data.units, data.fold)):
         seed = derive_seed(splitting.seed, name, k, "fit")
         repeats.append(Repeat(data, roles, seed, protocol.train_on_validation))
     if find_drivers:

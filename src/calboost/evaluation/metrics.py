@@ -1,18 +1,19 @@
 """The table of metrics. Each is a function of one repeat's labels, scores, decisions and cost."""
 
-from collections.abc import Callable
-from typing import NamedTuple, get_args
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from calboost.core.costs import Costs
-from calboost.core.recipe import Gives
+from calboost.core.member import LEAST_TO_MOST, Gives
 
 CLIP = 1e-15  # keeps the log loss finite where a probability is 0 or 1
 SAME = 1e-12  # scores this close are tied, whatever the rounding
 CALIBRATION_BINS = 10
+COST = "average_cost"
 CONSTANTS = ["all_positive_cost", "all_negative_cost"]
-LEAST_TO_MOST = get_args(Gives)
 
 
 class Outcome:
@@ -33,6 +34,14 @@ class Outcome:
         return self.costs.total(self.y, self.predicted) / len(self.y)
 
     @property
+    def recall(self) -> float:
+        return _ratio(self.tp, self.tp + self.fn)
+
+    @property
+    def specificity(self) -> float:
+        return _ratio(self.tn, self.tn + self.fp)
+
+    @property
     def constants(self) -> tuple[float, float]:
         """The same, for calling every row positive, and every row negative."""
         rows = len(self.y)
@@ -46,6 +55,8 @@ class Metric(NamedTuple):
     sentence: str  # for a reader who does not know it
     compute: Callable[[Outcome], float]
     needs: Gives = "decisions"
+    higher_is_better: bool = True
+    on_request: bool = False  # whether the config must list it
 
     def applies(self, gives: Gives) -> bool:
         return LEAST_TO_MOST.index(gives) >= LEAST_TO_MOST.index(self.needs)
@@ -60,13 +71,31 @@ def _log_loss(o: Outcome) -> float:
     return float(-np.log(np.maximum(of_true_class, CLIP)).mean())
 
 
-def _roc_auc(o: Outcome) -> float:
+def _by_score(o: Outcome) -> tuple[np.ndarray, np.ndarray]:
+    """How many positives and negatives have each score, from the lowest up."""
     order = o.score.argsort()
     level = np.append(0, np.diff(o.score[order]) > SAME).cumsum()
     positives = np.bincount(level, o.y[order])
     negatives = np.bincount(level, ~o.y[order])
+    return positives, negatives
+
+
+def _roc_auc(o: Outcome) -> float:
+    positives, negatives = _by_score(o)
     wins = (positives * (negatives.cumsum() - negatives / 2)).sum()
     return _ratio(float(wins), (o.tp + o.fn) * (o.tn + o.fp))
+
+
+def _average_precision(o: Outcome) -> float:
+    positives, negatives = (counts[::-1] for counts in _by_score(o))
+    precision = positives.cumsum() / (positives + negatives).cumsum()
+    return _ratio(float(positives @ precision), o.tp + o.fn)
+
+
+def _mcc(o: Outcome) -> float:
+    """It is 0 for a constant answer, as in scikit-learn."""
+    margins = (o.tp + o.fp) * (o.tp + o.fn) * (o.tn + o.fp) * (o.tn + o.fn)
+    return (o.tp * o.tn - o.fp * o.fn) / math.sqrt(margins) if margins else 0.0
 
 
 def bin_of(p: np.ndarray, count: int) -> np.ndarray:
@@ -85,6 +114,7 @@ METRICS = {
         "The cost per row, counting 1 for each false alarm and c for each miss, or a table's own "
         "costs; lower is better.",
         lambda o: o.cost,
+        higher_is_better=False,
     ),
     "precision": Metric(
         "Precision",
@@ -94,7 +124,7 @@ METRICS = {
     "recall": Metric(
         "Recall",
         "The share of the positive rows that are called positive.",
-        lambda o: _ratio(o.tp, o.tp + o.fn),
+        lambda o: o.recall,
     ),
     "f_measure": Metric(
         "F-measure",
@@ -106,12 +136,14 @@ METRICS = {
         "The mean squared gap between the probability and the label, 1 or 0; lower is better.",
         lambda o: float(np.mean((o.score - o.y) ** 2)),
         "probabilities",
+        higher_is_better=False,
     ),
     "log_loss": Metric(
         "Log loss",
         "The mean of minus the log of the probability given to the true class; lower is better.",
         _log_loss,
         "probabilities",
+        higher_is_better=False,
     ),
     "roc_auc": Metric(
         "Area under the ROC curve",
@@ -124,5 +156,37 @@ METRICS = {
         "How far the probabilities are from the observed rates, over ten bins; lower is better.",
         _calibration_error,
         "probabilities",
+        higher_is_better=False,
+    ),
+    "average_precision": Metric(
+        "Average precision",
+        "The precision at each positive row's score, averaged over the positives; guessing gives "
+        "about their share of the rows.",
+        _average_precision,
+        "scores",
+        on_request=True,
+    ),
+    "mcc": Metric(
+        "Matthews correlation",
+        "The correlation between the decisions and the labels; 0 is guessing, and 1 is perfect.",
+        _mcc,
+        on_request=True,
+    ),
+    "balanced_accuracy": Metric(
+        "Balanced accuracy",
+        "The mean of the two classes' shares of right answers; 0.5 is guessing.",
+        lambda o: (o.recall + o.specificity) / 2,
+        on_request=True,
+    ),
+    "g_mean": Metric(
+        "G-mean",
+        "The geometric mean of the two classes' shares of right answers; a constant answer has 0.",
+        lambda o: math.sqrt(o.recall * o.specificity),
+        on_request=True,
     ),
 }
+ALWAYS = tuple(name for name, metric in METRICS.items() if not metric.on_request)
+
+
+def with_the_usual(requested: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys([*ALWAYS, *requested]))

@@ -2,32 +2,41 @@
 
 import io
 import json
+import math
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZipFile
 
 import numpy as np
 
 from calboost.core.costs import Costs, decide, threshold_for
-from calboost.core.recipe import Gives
+from calboost.core.member import Gives
 from calboost.data.arrays import Arrays
 from calboost.files import atomic
 
 INDEX = "index.json"
 TEST_ROWS = "test_rows.npz"
+NOTHING = np.empty(0)
 
 
 class Prediction(NamedTuple):
     """One fit's scores. Decisions follow from them at any costs that the fit serves."""
 
     score: np.ndarray
-    uncalibrated: np.ndarray  # empty, unless a calibrator was fitted and c played no part
-    threshold: float | None  # None for that of the costs
-    n_learners: float
-    rises: np.ndarray  # by column, if the drivers were measured in this repeat; or else empty
+    uncalibrated: np.ndarray = NOTHING  # unless a calibrator was fitted and c played no part
+    decided: np.ndarray = NOTHING  # unless a classifier gave its own answers
+    rises: np.ndarray = NOTHING  # by column, if the drivers were measured in this repeat
+    gives: Gives = "decisions"
+    threshold: float | None = None  # None for that of the costs
+    n_learners: float = math.nan
+    fewer_folds: int | None = None  # how many it made of its rows, if they allowed too few
+    seconds: float = 0.0
+    failure: str = ""  # why there is no score, if a classifier could not cope
 
     def decisions(self, costs: Costs) -> np.ndarray:
+        if len(self.decided):
+            return self.decided > 0
         return decide(self.score, threshold_for(costs, self.threshold))
 
 
@@ -37,11 +46,11 @@ class TestPredictions(NamedTuple):
     method: str
     c: float
     repeat: int
-    gives: Gives
     row: np.ndarray  # counted from 1 among the file's data rows
     y: np.ndarray
     costs: Costs
     prediction: Prediction
+    fit: str = ""  # the same at all the ratios that one fit serves
 
     @property
     def decisions(self) -> np.ndarray:
@@ -54,19 +63,17 @@ class Entry(NamedTuple):
     variation: str
     method: str  # as the tables call it
     c: float
-    gives: Gives
     fit: str
 
 
-ARRAYS = "score", "uncalibrated", "rises"
+ARRAYS = "score", "uncalibrated", "decided", "rises"
+FACTS = Prediction._fields[len(ARRAYS) :]
 
 
 def to_bytes(repeats: Sequence[Prediction]) -> bytes:
     """One fit's predictions, with each array's repeats end to end."""
-    arrays = {
-        "threshold": np.array([one.threshold for one in repeats], float),
-        "n_learners": np.array([one.n_learners for one in repeats]),
-    }
+    facts = [[getattr(one, name) for name in FACTS] for one in repeats]
+    arrays = {"facts": np.array(json.dumps(facts))}
     for name in ARRAYS:
         pieces = [getattr(one, name) for one in repeats]
         arrays[name] = np.concatenate(pieces)
@@ -76,12 +83,9 @@ def to_bytes(repeats: Sequence[Prediction]) -> bytes:
 
 def from_bytes(content: bytes) -> list[Prediction]:
     with np.load(io.BytesIO(content)) as saved:
-        scores, uncalibrated, rises = (
-            np.split(saved[name], saved[f"{name}_ends"][:-1]) for name in ARRAYS
-        )
-        thresholds = [None if np.isnan(cut) else cut for cut in saved["threshold"].tolist()]
-        learners = saved["n_learners"].tolist()
-    return list(map(Prediction, scores, uncalibrated, thresholds, learners, rises))
+        by_name = [np.split(saved[name], saved[f"{name}_ends"][:-1]) for name in ARRAYS]
+        facts = json.loads(saved["facts"].item())
+    return [Prediction(*arrays, *rest) for *arrays, rest in zip(*by_name, facts)]
 
 
 def save(
@@ -92,11 +96,10 @@ def save(
 ) -> None:
     """A zip file of the fits. `test_rows` has, for each variation, a mask for each repeat."""
     with atomic(path) as scratch, ZipFile(scratch, "w") as file:
-        # A bare ZipInfo carries no date, so the same predictions are the same bytes.
-        file.writestr(ZipInfo(INDEX), json.dumps(entries))
-        file.writestr(ZipInfo(TEST_ROWS), _packed({f"of {k}": v for k, v in test_rows.items()}))
+        file.writestr(INDEX, json.dumps(entries))
+        file.writestr(TEST_ROWS, _packed({f"of {k}": v for k, v in test_rows.items()}))
         for fit in dict.fromkeys(entry.fit for entry in entries):
-            file.writestr(ZipInfo(fit), content_of(fit))
+            file.writestr(fit, content_of(fit))
 
 
 def load_test_rows(path: Path) -> dict[str, np.ndarray]:
@@ -124,11 +127,11 @@ def load(path: Path, data: Arrays, method: str | None = None) -> Iterator[TestPr
                     method=entry.method,
                     c=entry.c,
                     repeat=repeat,
-                    gives=entry.gives,
                     row=rows.row,
                     y=rows.y,
                     costs=rows.costs or Costs(entry.c),
                     prediction=repeats[repeat],
+                    fit=entry.fit,
                 )
 
 

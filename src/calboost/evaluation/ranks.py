@@ -1,55 +1,76 @@
-"""Which method is cheaper across cost ratios and datasets."""
+"""Which method is best across cost ratios and datasets."""
 
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
+from calboost.core.errors import InputError
+from calboost.evaluation.averages import by_dataset, by_source
 from calboost.evaluation.brier import areas
-from calboost.evaluation.comparisons import unequal
+from calboost.evaluation.comparisons import holm, unequal
+from calboost.evaluation.metrics import COST
+from calboost.evaluation.own_metrics import metric_named
 from calboost.evaluation.results import LEVEL, Results, table
-from calboost.evaluation.summary import half_widths
+from calboost.evaluation.signed_ranks import compare
 
 SHUFFLES = 20_000  # a p near 0.05 is then good to about 0.003
 
 
 @table()
-def overall(results: Results) -> pd.DataFrame:
-    """Average cost over the ratios other than 1, with corrected intervals."""
-    costs = unequal(results.unvaried).groupby(["dataset", "method", "repeat"])["average_cost"]
-    found = costs.mean().groupby(["dataset", "method"]).agg(["mean", "std", "count"])
-    half = half_widths(found, results.dependence())
-    mean = found["mean"].round(12)
-    bounds = {"ci_low": (mean - half).clip(lower=0), "ci_high": mean + half}
-    return pd.DataFrame({"mean": mean, **bounds}).reset_index()
+def rank_scores(results: Results) -> pd.DataFrame:
+    """The numbers that are ranked, by source. A method that never gives the metric is left out."""
+    metric = results.experiment.rank_by
+    if metric is None and "brier_curves" in results:
+        scores = areas(results["brier_curves"]).unstack()
+    else:
+        scores = scaled(results.unvaried, metric or COST)
+    scores = scores.dropna(axis="columns", how="all")
+    if scores.empty:
+        raise InputError(f"no method gives {metric}, so none can be ranked.", option="rank_by")
+    scores = by_source(scores, results.experiment.sources).rename_axis("dataset")
+    return scores.stack().rename("value").reset_index()
 
 
 @table()
 def ranks(results: Results) -> pd.DataFrame:
-    return mean_ranks(_ranked_by(results))
+    return mean_ranks(losses(results))
 
 
 @table()
 def rank_pairs(results: Results) -> pd.DataFrame:
-    return pairs_of_ranks(_ranked_by(results))
+    return pairs_of_ranks(losses(results))
 
 
-def _ranked_by(results: Results) -> pd.DataFrame:
-    if "brier_curves" in results:
-        return areas(results["brier_curves"]).unstack()
-    return scaled_costs(results.unvaried)
+@table()
+def wilcoxon(results: Results) -> pd.DataFrame:
+    """Each pair, the better in rank first, with Holm's correction over all the pairs."""
+    scores = losses(results)
+    pairs = combinations(results["ranks"]["method"], 2)
+    records = [(a, b, *compare(scores[a], scores[b])) for a, b in pairs]
+    found = pd.DataFrame(records, columns=["method", "other", "wins", "ties", "losses", "p"])
+    return found.assign(p_holm=holm(found["p"].to_numpy(float)))
 
 
-def scaled_costs(runs: pd.DataFrame) -> pd.DataFrame:
-    """Datasets by methods: average cost over 1 + c, so that no ratio dominates the mean."""
+def higher_is_better(results: Results) -> bool:
+    return metric_named(results.experiment.rank_by or COST).higher_is_better
+
+
+def losses(results: Results) -> pd.DataFrame:
+    """Sources by methods, signed so that lower is better."""
+    scores = results["rank_scores"].pivot(index="dataset", columns="method", values="value")
+    return -scores if higher_is_better(results) else scores
+
+
+def scaled(runs: pd.DataFrame, metric: str = COST) -> pd.DataFrame:
+    """Datasets by methods. A cost is divided by 1 + c, so that no ratio dominates the mean."""
     runs = unequal(runs)
-    scaled = runs.assign(value=runs["average_cost"] / (1 + runs["c"]))
-    return scaled.pivot_table("value", "dataset", "method")
+    return by_dataset(runs, runs[metric] / (1 + runs["c"]) if metric == COST else runs[metric])
 
 
 def _rank_sums(scores: pd.DataFrame) -> tuple[pd.Series, np.ndarray]:
     """The methods' sums of ranks, as found and with each dataset's ranks shuffled."""
-    ranks = scores.round(10).rank(axis=1)
+    ranks = scores.round(10).rank(axis=1, na_option="bottom")
     random = np.random.RandomState(0)
     shuffled = np.zeros((SHUFFLES, ranks.shape[1]))
     for row in np.sort(ranks.to_numpy()):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from calboost.core.errors import InputError
 from calboost.core.plain import Plain
-from calboost.evaluation.experiment import varied
+from calboost.evaluation.experiment import SKEW, varied
 from calboost.evaluation.summary import KEY
 from calboost.methods.method import Method
 from calboost.methods.table import REDEFINED
@@ -63,16 +63,19 @@ def check(results: Summary, reference: Summary, complete: Complete) -> tuple[boo
     if not (shared["datasets"] and tolerances and shared["metrics"] and shared["costs"] + priced):
         return True, [*lines, "Nothing was compared: no configured row has a reference."]
 
-    def covered(rows: pd.DataFrame) -> pd.DataFrame:
+    def covered(summary: Summary) -> pd.DataFrame:
+        rows = summary.rows
+        skews = summary.source["skews"] if SKEW in shared["costs"] else {}
+        at_skew = rows["c"] == rows["dataset"].map(skews)
         return rows[
             rows["dataset"].isin(shared["datasets"])
             & rows["method"].isin(list(tolerances))
             & rows["metric"].isin(shared["metrics"])
-            & (rows["c"].isin(shared["costs"]) | rows["dataset"].isin(priced))
+            & (rows["c"].isin(shared["costs"]) | rows["dataset"].isin(priced) | at_skew)
         ]
 
-    ours = covered(results.rows)
-    theirs = covered(reference.rows)
+    ours = covered(results)
+    theirs = covered(reference)
     rows = ours.merge(theirs, "outer", [*KEY, "metric"], suffixes=("", "_ref"), indicator=True)
     rows["difference"] = _difference(rows)
     bad = rows[rows["difference"] > rows["method"].map(tolerances).astype(float)]

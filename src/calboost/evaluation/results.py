@@ -12,6 +12,7 @@ import pandas as pd
 
 from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.experiment import BASE, Experiment
+from calboost.evaluation.metrics import with_the_usual
 from calboost.evaluation.predictions import TestPredictions
 from calboost.methods.table import METHODS
 
@@ -52,12 +53,17 @@ class Results:
     def methods(self) -> list[str]:
         return [method.name for method in self.experiment.methods]
 
+    @property
+    def metrics(self) -> list[str]:
+        return with_the_usual(self.experiment.metrics)
+
     @cached_property
     def labels(self) -> dict[str, str]:
         """What readers see of each method: its own name, if it is the user's or has options."""
         labels = {}
         for method in self.experiment.methods:
             label = METHODS[method.name].label if method.built_in else method.name
+            label = method.label or label
             labels[method.name] = method.name if label in self.methods else label
         return labels
 

@@ -1,49 +1,78 @@
 """From one dataset's predictions to the rows that every result table is made from."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.metrics import CONSTANTS, METRICS, Outcome, bin_of
+from calboost.evaluation.metrics import ALWAYS, CONSTANTS, Outcome, bin_of
+from calboost.evaluation.own_metrics import metric_named
 from calboost.evaluation.predictions import TestPredictions
 
 BINS = 20  # of a reliability diagram
 BIN_COLUMNS = ["dataset", "method", "repeat", "stage", "bin", "rows", "total", "positives"]
+COUNTS = ["tp", "fp", "tn", "fn"]
 
 
 class Scored(NamedTuple):
     runs: pd.DataFrame  # a row for each method, cost and repeat
+    fits: pd.DataFrame  # the same rows, with how each fit went
     bins: list[tuple[object, ...]]  # with BIN_COLUMNS
 
 
-def score(dataset: str, predictions: Iterable[TestPredictions]) -> Scored:
+def score(
+    dataset: str, predictions: Iterable[TestPredictions], metrics: Sequence[str] = ALWAYS
+) -> Scored:
     runs = []
+    fits = []
     bins: list[tuple[object, ...]] = []
     binned = set()
     for tested in predictions:
-        runs.append({"dataset": dataset} | _run(tested))
+        key = {"dataset": dataset, "method": tested.method, "c": tested.c, "repeat": tested.repeat}
+        runs.append(key | _run(tested, metrics))
+        fits.append(key | _fit(tested))
         fit = tested.method, tested.repeat  # one that has uncalibrated scores serves every c
         if len(tested.prediction.uncalibrated) and fit not in binned:
             binned.add(fit)
             bins += [(dataset, *fit, *row) for row in _bins(tested)]
-    return Scored(pd.DataFrame(runs), bins)
+    return Scored(pd.DataFrame(runs), pd.DataFrame(fits), bins)
 
 
 def outcome_of(tested: TestPredictions) -> Outcome:
     return Outcome(tested.y, tested.prediction.score, tested.decisions, tested.costs)
 
 
-def _run(tested: TestPredictions) -> dict[str, object]:
-    """A metric is NaN where it is undefined, or does not apply to the method."""
+def _run(tested: TestPredictions, metrics: Sequence[str]) -> dict[str, float]:
+    """A number is NaN where it is undefined, does not apply to the method, or the fit failed."""
+    later = [name for name in metrics if name not in ALWAYS]
+    run = dict.fromkeys([*COUNTS, "n_learners", *ALWAYS, *CONSTANTS, *later], np.nan)
+    rows = len(tested.y)
+    run["all_positive_cost"] = tested.costs.of_acting_on_all(tested.y) / rows
+    run["all_negative_cost"] = tested.costs.of_acting_on_none(tested.y) / rows
+    if tested.prediction.failure:
+        return run
+
     outcome = outcome_of(tested)
-    run: dict[str, object] = {"method": tested.method, "c": tested.c, "repeat": tested.repeat}
-    run |= {"tp": outcome.tp, "fp": outcome.fp, "tn": outcome.tn, "fn": outcome.fn}
+    run |= {count: getattr(outcome, count) for count in COUNTS}
     run["n_learners"] = tested.prediction.n_learners
-    for name, metric in METRICS.items():
-        run[name] = metric.compute(outcome) if metric.applies(tested.gives) else np.nan
-    return run | dict(zip(CONSTANTS, outcome.constants))
+    for name in metrics:
+        metric = metric_named(name)
+        if metric.applies(tested.prediction.gives):
+            run[name] = metric.compute(outcome)
+    return run
+
+
+def _fit(tested: TestPredictions) -> dict[str, object]:
+    prediction = tested.prediction
+    return {
+        "fit": tested.fit,
+        "failure": prediction.failure,
+        "fewer_folds": prediction.fewer_folds or np.nan,
+        "seconds": np.nan if prediction.failure else prediction.seconds,
+        "predicted": prediction.score.mean() if prediction.gives == "probabilities" else np.nan,
+        "observed": tested.y.mean(),
+    }
 
 
 def _bins(tested: TestPredictions) -> Iterator[tuple[object, ...]]:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.experiment import varied
-from calboost.evaluation.metrics import METRICS
+from calboost.evaluation.own_metrics import metric_named
 from calboost.evaluation.results import Results, table
 
 KEY = ["dataset", "method", "c"]
@@ -67,12 +67,13 @@ def intervals(long: pd.DataFrame, key: list[str], shared: Mapping[str, Dependenc
 @table()
 def summary(results: Results) -> pd.DataFrame:
     """With the paper's intervals, which take repeats as independent, where splits are random."""
-    long = results["runs"].melt(KEY, list(METRICS), "metric")
-    always = [name for name, metric in METRICS.items() if metric.needs == "decisions"]
+    long = results["runs"].melt(KEY, results.metrics, "metric")
+    always = [name for name in results.metrics if metric_named(name).needs == "decisions"]
     long = long[long["metric"].isin(always) | long["value"].notna()]
-    tied = results["splits"].query("split != 'random'")["dataset"].tolist()
+    not_random = results["splits"].query("split != 'random'")
     parts = []
     for variation in results.experiment.protocols:
+        tied = set(not_random["dataset"][not_random["variation"] == variation])
         shared = {name: d for name, d in results.dependence(variation).items() if name in tied}
         rows = long["method"].isin([varied(method, variation) for method in results.methods])
         parts.append(intervals(long[rows], [*KEY, "metric"], shared))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from calboost.files import write_text
 
-NAMES = ["dataset", "method", "other", "column"]  # the columns that hold names from the user
+NAMES = ["dataset", "method", "other", "column", "error", "cost"]  # the columns that are text
 _GUARDED = re.compile(r"[=+\-@\t\r']")  # a spreadsheet runs what starts so, unless a quote leads
 
 

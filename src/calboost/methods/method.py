@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, fields, replace
 
-from calboost.core.member import Member
+from calboost.core.importing import is_import_path
+from calboost.core.member import Gives, Member
 from calboost.core.plain import Plain
-from calboost.core.recipe import Gives, Recipe
+from calboost.core.recipe import Decide, Recipe
 from calboost.members import bases
 from calboost.members.boosting.booster import DEFAULT_DEPTH, Booster, Learner
-from calboost.members.boosting.variants import BY_LEAF, Start, Variant
+from calboost.members.boosting.variants import BY_LEAF, Formulas, Start
 from calboost.members.classifier import Classifier
-from calboost.methods.table import BUILT_IN, METHODS, VARIANTS
+from calboost.methods.table import BUILT_IN, METHODS
+from calboost.methods.variant import Variant, formulas_of
 
 UNNAMED = "member"  # the name of a blend's member that has none
 
@@ -35,7 +37,7 @@ PAPERS_BOOSTING = Boosting()
 class Method:
     name: str
     # A booster. What is None follows the variant, or the experiment.
-    variant: str = "adaboost"
+    variant: str | Variant = "adaboost"  # a built-in name, an import path, or the thing itself
     learner: Learner | None = None
     rounds: int | None = None
     start: Start | None = None
@@ -51,12 +53,14 @@ class Method:
     params: Plain = field(default_factory=dict)
     cost_parameter: str | None = None
     standardise: bool = False
+    decide: Decide | None = None
     # Or a member that takes no options, or a blend of several of these.
     basis: str | None = None
     members: tuple[Method, ...] = ()
     # Any of them.
     calibration: str | None = None
     cv: int | None = None
+    label: str | None = field(default=None, compare=False)  # what readers see in place of its name
 
     @classmethod
     def of(cls, entry: str | Plain) -> Method:
@@ -104,12 +108,24 @@ class Method:
     def learns_costs(self) -> bool:
         if self.cost_parameter or self.start == "cost":
             return True
-        return VARIANTS[self.variant].learns_costs
+        return formulas_of(self.variant).learns_costs
 
     def import_paths(self) -> list[str]:
-        """Those of the scikit-learn classifiers in it."""
-        classifiers = [leaf.classifier(1.0) for leaf in self.leaves if leaf.estimator]
-        return [path for classifier in classifiers for path in classifier.import_paths()]
+        """Those of the scikit-learn classifiers and the user's own variants in it."""
+        paths = []
+        for leaf in self.leaves:
+            if leaf.estimator:
+                paths += leaf.classifier(1.0).import_paths()
+            if isinstance(leaf.variant, str) and is_import_path(leaf.variant):
+                paths.append(leaf.variant)
+        return paths
+
+    @property
+    def decides(self) -> Decide:
+        """A classifier that is told the cost needs no cut of ours, unless it is calibrated."""
+        if self.decide:
+            return self.decide
+        return "own" if self.cost_parameter and not self.calibration else "threshold"
 
     def classifier(self, c: float, calibrated: bool = False) -> Classifier:
         return Classifier(
@@ -129,8 +145,9 @@ class Method:
         calibrated = bool(self.calibration)
         members = tuple(leaf.member(c, boosting, calibrated) for leaf in self.leaves)
         cost = c if self.cost_parameter else None
-        if cost and not calibrated:
-            return Recipe(members, moves_threshold=False, cost=cost, gives="decisions")
+        if self.decides == "own":
+            gives: Gives = "scores" if cost else "probabilities"  # the cost has tilted them
+            return Recipe(members, moves_threshold=False, cost=cost, gives=gives)
         least_squares = isinstance(members[0], Booster) and members[0].authors
         return Recipe(
             members,
@@ -138,6 +155,7 @@ class Method:
             self.cv,
             cost=cost,
             gives="probabilities",
+            balanced=self.decides == "rebalanced",
             least_squares=least_squares,
         )
 
@@ -149,9 +167,10 @@ class Method:
             return bases()[self.basis]
         return self._booster(c, boosting)
 
-    def _variant(self, boosting: Boosting) -> Variant:
-        variant = VARIANTS[self.variant]
-        in_2016 = METHODS[self.variant].in_2016 or {}
+    def _variant(self, boosting: Boosting) -> Formulas:
+        variant = formulas_of(self.variant)
+        row = METHODS.get(str(self.variant))
+        in_2016 = row.in_2016 if row and row.in_2016 else {}
         if boosting.reconstructed:
             variant = replace(variant, **in_2016)
         elif boosting.start_2016:

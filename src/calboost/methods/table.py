@@ -14,7 +14,7 @@ from calboost.members.boosting.variants import (
     LEAST_LOSS,
     NEVER,
     NO_GAIN,
-    Variant,
+    Formulas,
     larger_is_one,
     smaller_is_one,
 )
@@ -24,14 +24,14 @@ class Row(NamedTuple):
     name: str
     label: str
     sentence: str  # for a reader who does not know it
-    fits: Variant | Plain  # its own formulas, or the options that it stands for
+    fits: Formulas | Plain  # its own formulas, or the options that it stands for
     # Its family and its place there, which decide its look in every figure. A family shares panels.
     look: tuple[int, int] | None = None
     in_2016: Plain | None = None  # how the follow-up's variant differs
 
     @property
     def options(self) -> Plain:
-        return {"variant": self.name} if isinstance(self.fits, Variant) else self.fits
+        return {"variant": self.name} if isinstance(self.fits, Formulas) else self.fits
 
 
 class Redefinition(NamedTuple):
@@ -68,7 +68,7 @@ ROWS = [
         "AdaBoost",
         "Adds simple rules one by one, each aimed at the rows that the earlier ones got wrong, "
         "and takes their weighted vote. It ignores the costs.",
-        Variant(),
+        Formulas(),
         (1, 4),
     ),
     Row(
@@ -76,14 +76,14 @@ ROWS = [
         "AdaMEC",
         "Trains plain AdaBoost, then treats the share of positive votes as a probability and "
         "moves the threshold to suit the costs.",
-        Variant(moves_threshold=True),
+        Formulas(moves_threshold=True),
         (0, 0),
     ),
     Row(
         "cgada",
         "CGAda",
         "AdaBoost that starts with each row weighted by its cost.",
-        Variant("cost"),
+        Formulas("cost"),
         (2, 4),
         in_2016=_INFERRED_CUT,
     ),
@@ -91,14 +91,14 @@ ROWS = [
         "csb0",
         "CSB0",
         "Multiplies a misclassified row's weight by its cost, and by nothing else.",
-        Variant("cost", smaller_is_one, gain=_cost_if_wrong, rate=lambda c, u: 0, stream=1),
+        Formulas("cost", smaller_is_one, gain=_cost_if_wrong, rate=lambda c, u: 0, stream=1),
         (0, 3),
     ),
     Row(
         "csb1",
         "CSB1",
         "Like CSB2, but moves the weights by a fixed step, however good the latest rule is.",
-        Variant(
+        Formulas(
             "cost",
             smaller_is_one,
             gain=lambda c, u: _cost_if_wrong(c, u) * math.exp(-u),
@@ -111,7 +111,7 @@ ROWS = [
         "csb2",
         "CSB2",
         "AdaBoost that also multiplies a misclassified row's weight by its cost, in every round.",
-        Variant("uniform", smaller_is_one, gain=_cost_if_wrong, stream=3),  # Eq. 6
+        Formulas("uniform", smaller_is_one, gain=_cost_if_wrong, stream=3),  # Eq. 6
         (0, 1),
         in_2016={"start": "cost"},
     ),
@@ -119,7 +119,7 @@ ROWS = [
         "adac1",
         "AdaC1",
         "AdaBoost whose weights move faster for the rows that cost more.",
-        Variant("cost", top=lambda c, u: c * u, rate=_cost, stream=4),
+        Formulas("cost", top=lambda c, u: c * u, rate=_cost, stream=4),
         (1, 2),
         in_2016={"stops": NO_GAIN},  # its footnote 10
     ),
@@ -127,7 +127,7 @@ ROWS = [
         "adac2",
         "AdaC2",
         "AdaBoost that multiplies every row's weight by its cost in every round, right or wrong.",
-        Variant("uniform", top=lambda c, u: c * u, bottom=_cost, gain=_cost, stream=5),  # Eqs. 7, 8
+        Formulas(top=lambda c, u: c * u, bottom=_cost, gain=_cost, stream=5),  # Eqs. 7, 8
         (0, 2),
         in_2016={"start": "cost"},
     ),
@@ -135,28 +135,35 @@ ROWS = [
         "adac3",
         "AdaC3",
         "Makes both AdaC1's change and AdaC2's.",
-        Variant("cost", top=lambda c, u: c * c * u, bottom=_cost, gain=_cost, rate=_cost, stream=6),
+        Formulas(
+            "cost",
+            top=lambda c, u: c * c * u,
+            bottom=_cost,
+            gain=_cost,
+            rate=_cost,
+            stream=6,
+        ),
         (0, 5),
     ),
     Row(
         "adacost",
         "AdaCost",
         "Raises a costly row's weight more after a mistake, and lowers it less after a success.",
-        Variant("cost", stops=NO_GAIN, top=lambda c, u: _beta(c, u) * u, rate=_beta, stream=7),
+        Formulas("cost", stops=NO_GAIN, top=lambda c, u: _beta(c, u) * u, rate=_beta, stream=7),
         (1, 0),
     ),
     Row(
         "adacost_beta2",
         "AdaCost (β2)",
         "Weights the rows as AdaCost does, but the rules' votes as AdaBoost does.",
-        Variant("cost", rate=_beta, stream=8),
+        Formulas("cost", rate=_beta, stream=8),
         (1, 1),
     ),
     Row(
         "asymada",
         "AsymAda",
         "AdaBoost that works the costs into the rows' weights a little in each round.",
-        Variant(
+        Formulas(
             "cost",
             _spread_over_rounds,
             stops=NEVER,  # or only part of the cost would be applied
@@ -172,14 +179,14 @@ ROWS = [
         "csada",
         "CS-AdaBoost",
         "Chooses each rule and its vote to minimise a loss that has the costs in its exponent.",
-        Variant("cost", alpha=LEAST_LOSS, rate=_cost, stream=10),
+        Formulas("cost", alpha=LEAST_LOSS, rate=_cost, stream=10),
         (2, 2),
     ),
     Row(
         "rareboost",
         "RareBoost",
         "Trusts each rule's positive and negative votes separately. It ignores the costs.",
-        Variant(alpha=BY_VOTE, stream=11),
+        Formulas(alpha=BY_VOTE, stream=11),
         (1, 3),
     ),
     Row(
@@ -187,7 +194,7 @@ ROWS = [
         "Gentle AdaBoost",
         "AdaBoost in small steps, whose vote is half the log odds. Unless it starts from the "
         "costs, its threshold is moved to suit them.",
-        Variant(alpha=BY_LEAF, shrinkage=0.1, stream=12),
+        Formulas(alpha=BY_LEAF, shrinkage=0.1, stream=12),
         (1, 5),
     ),
     Row(
@@ -305,4 +312,4 @@ REDEFINED = {
 
 METHODS = {row.name: row for row in ROWS}
 BUILT_IN = {row.name: row.options for row in ROWS}
-VARIANTS = {row.name: row.fits for row in ROWS if isinstance(row.fits, Variant)}
+VARIANTS = {row.name: row.fits for row in ROWS if isinstance(row.fits, Formulas)}

@@ -59,6 +59,7 @@ def read_files(paths: list[Path], options: ReadOptions) -> Table:
             stacked.left_out.append(line._replace(notice=replace(line.notice, source=path.name)))
 
     stacked.cells = _stack(blocks)
+    stacked.file = np.repeat(np.arange(len(blocks)), [len(block) for block in blocks])
     if len(stacked.cells) < 2:
         raise InputError("Too few rows: there is at most one.")
     return stacked

@@ -27,6 +27,8 @@ def find_table(grid: Grid, options: ReadOptions) -> Table:
         table.has_blank_lines = True
     else:
         table = Table(grid.cells, grid.names, True, grid.description, nominal=grid.nominal)
+        table.label = grid.label
+        table.unused = grid.unused
     if table.cells.empty:
         raise InputError("Too few rows: the file has none.")
     if grid.names is None:
@@ -189,7 +191,7 @@ def _has_header(top: pd.DataFrame, options: ReadOptions) -> bool:
     if numeric := _numeric_columns(rest):
         verdicts.add(any(_is_word(first[j], options) for j in numeric))
 
-    label = int(options.label) - 1
+    label = int(str(options.label)) - 1
     if 0 <= label < len(first) and first[label] not in options.gap_values:
         classes = {class_of(value) for value in (*rest[label], *options.positive)}
         verdicts.add(class_of(first[label]) not in classes)

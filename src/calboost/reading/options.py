@@ -24,7 +24,7 @@ class Expected(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
     # These help to find the header.
-    label: ColumnRef
+    label: ColumnRef | None  # None to take the one that the file declares
     positive: Sequence[str]
     missing: Sequence[str] | None  # as the user listed them
     # What is None is told from the file.

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError, suggest
@@ -24,6 +25,8 @@ class Grid:
     widths: pd.Series | None = None  # the number of cells that each line of text had
     sep: str | None = None
     nominal: set[int] = field(default_factory=set)  # the columns that it declares as categories
+    label: str | None = None  # the column that it declares as the one to predict
+    unused: set[int] = field(default_factory=set)  # the columns that it declares to be no inputs
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame, description: str) -> Self:
@@ -53,6 +56,9 @@ class Table:
     decimal: str | None = None  # the mark, if some of its text has already been read under one
     has_blank_lines: bool = False  # whether its format has lines that are there for the layout
     blank_columns: int = 0  # that stood after its last one
+    label: str | None = None
+    unused: set[int] = field(default_factory=set)
+    file: np.ndarray | None = None  # which of several files each row is from, once they are stacked
 
     @property
     def notices(self) -> list[Notice]:

@@ -1,6 +1,8 @@
 """The paper's advice, learner by learner: calibration against the other ways to heed the costs."""
 
+from dataclasses import replace
 from itertools import product
+from pprint import pformat
 
 import numpy as np
 import pandas as pd
@@ -12,13 +14,18 @@ from calboost.methods.method import Method
 
 
 def _learner(method: Method, experiment: Experiment) -> str:
+    """All of its definition but how it heeds the costs."""
     if method.estimator:
-        return method.estimator
-    boosting = experiment.protocol.boosting
-    learner = method.learner or boosting.learner
-    if learner == "tree":
-        return f"tree of depth {method.depth or boosting.depth}"
-    return learner
+        return pformat((method.estimator, method.params, method.standardise))  # it sorts the keys
+    plain = replace(method, variant="adaboost", start=None, calibration=None, cv=None)
+    return repr(experiment.recipe(plain).members)
+
+
+def _way(method: Method, experiment: Experiment) -> str:
+    """How an uncalibrated method heeds the costs."""
+    if method.learns_costs:
+        return "training"
+    return "threshold" if experiment.recipe(method).moves_threshold else "nothing"
 
 
 def _pairs(experiment: Experiment) -> list[tuple[Method, Method]]:
@@ -34,7 +41,8 @@ def _pairs(experiment: Experiment) -> list[tuple[Method, Method]]:
 
 
 def _has_several_learners(experiment: Experiment) -> bool:
-    return len({_learner(method, experiment) for method, _ in _pairs(experiment)}) > 1
+    learners = {_learner(method, experiment) for method, _ in _pairs(experiment)}
+    return len(learners) > 1 and not experiment.questions  # which pair the methods themselves
 
 
 @table(when=_has_several_learners)
@@ -53,7 +61,7 @@ def advice(results: Results) -> pd.DataFrame:
             {
                 "method": method.name,
                 "other": other.name,
-                "other_uses": "training" if other.learns_costs else "threshold",
+                "other_uses": _way(other, results.experiment),
                 "ratio": ratios.median(),
                 "lower_on": (gaps.mean() < 0).sum(),
                 "clearly_lower": (clear < 0).sum(),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calboost.evaluation.experiment import Experiment
 from calboost.replication.measures import (
     DISTORTION,
     F_RANGE,
@@ -22,8 +23,8 @@ LOW_DIMENSIONAL = ("survival", "liver", "pima")
 HIGH_DIMENSIONAL = ("heart", "wdbc", "sonar", "semeion")
 ALL = LOW_DIMENSIONAL + HIGH_DIMENSIONAL
 VARIANTS = "adamec csb2 adac2"
+LEFT_OUT = "csb0 csb1 adac1 adac3 adacost asymada csada"  # the paper names these, and runs none
 COST = mean_of("average_cost")
-OURS = "ours"
 NEARLY_ALL = 0.9
 FAR_FEWER = 0.75
 
@@ -239,12 +240,18 @@ CLAIMS = [
         "section 2.3",
     ),
     Claim(
-        "lowest",
-        "With many features, calibrated AdaBoost has the lowest cost.",
-        "Its mean cost is below each variant's.",
-        HIGH_DIMENSIONAL,
-        COST,
-        lambda n: n.falls(VARIANTS, "calibrated"),
-        OURS,  # narrower than `main`, and added once that verdict was known
+        "best_of_family",
+        "CSB2 and AdaC2 are the most successful of the variants that change training.",
+        "The cheaper of the two costs significantly less than each of the seven others.",
+        ALL,
+        mean_of("average_cost", methods=["csb2", "adac2", *LEFT_OUT.split()]),
+        lambda n: n.falls(LEFT_OUT, min(("csb2", "adac2"), key=n.__getitem__)),
+        "section 5",  # which says so of AdaMEC too, the only one of its family
     ),
 ]
+
+
+def claims_for(experiment: Experiment) -> list[Claim]:
+    """Those whose methods it runs."""
+    built_in = {method.name for method in experiment.methods if method.built_in}
+    return [claim for claim in CLAIMS if built_in.issuperset(claim.measure.methods)]

@@ -1,6 +1,6 @@
 """The numbers that a claim is judged on, and whether their differences stand out of the noise."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.metrics import METRICS
 from calboost.evaluation.results import LEVEL
 
-METHODS = ["calibrated", "adamec", "csb2", "adac2"]
+METHODS = "calibrated", "adamec", "csb2", "adac2"
 UNEQUAL = 1.5, 2, 2.5, 5, 10
 MILD = 1.5, 2, 2.5
 COSTS = (1, *UNEQUAL)
@@ -40,6 +40,10 @@ class Numbers:
     def __getitem__(self, name: str) -> float:
         return self.means[name]
 
+    def half_width(self, name: str) -> float:
+        values = self.repeats[name]
+        return float(self.shared.half_width(values.std(ddof=1).round(14), len(values)))
+
     @property
     def rising(self) -> np.ndarray:
         return np.sort(list(self.means.values()))
@@ -60,20 +64,22 @@ class Numbers:
 
 
 class Runs:
-    """The four methods' runs on one dataset, and the reliability bins of `calibrated`."""
+    """The runs on one dataset, and the reliability bins of `calibrated`."""
 
     def __init__(self, runs: pd.DataFrame, bins: pd.DataFrame) -> None:
         called = (runs["tp"] + runs["fp"]) / runs[["tp", "fp", "tn", "fn"]].sum(axis=1)
         self._runs = runs.assign(called_positive=called).sort_values(["c", "repeat"])
         self._bins = bins
 
-    def curves(self, metric: str, costs: tuple[float, ...]) -> dict[str, np.ndarray]:
+    def curves(
+        self, metric: str, costs: tuple[float, ...], methods: Sequence[str] = METHODS
+    ) -> dict[str, np.ndarray]:
         """Each method's costs by repeats. An undefined value counts as the mean of the others."""
         method = self._runs["method"].to_numpy()
         at_these_costs = self._runs["c"].isin(costs).to_numpy()
         values = self._runs[metric].to_numpy(float)
         found = {}
-        for name in METHODS:
+        for name in methods:
             block = values[(method == name) & at_these_costs].reshape(len(costs), -1)
             means = np.ma.masked_invalid(block).mean(axis=1, keepdims=True).filled(np.nan)
             found[name] = np.where(np.isnan(block), means, block)
@@ -92,9 +98,12 @@ class Measure(NamedTuple):
     text: str
     figure: str | None  # that shows it
     of: Callable[[Runs], Repeats]
+    methods: Sequence[str] = METHODS
 
 
-def mean_of(metric: str, costs: tuple[float, ...] = UNEQUAL) -> Measure:
+def mean_of(
+    metric: str, costs: tuple[float, ...] = UNEQUAL, methods: Sequence[str] = METHODS
+) -> Measure:
     label, figure = {
         "average_cost": (None, "fig2_average_cost"),
         "f_measure": (None, "fig3_f_measure"),
@@ -108,8 +117,9 @@ def mean_of(metric: str, costs: tuple[float, ...] = UNEQUAL) -> Measure:
         f"{label or METRICS[metric].label}, {over}",
         figure,
         lambda runs: {
-            name: block.mean(axis=0) for name, block in runs.curves(metric, costs).items()
+            name: block.mean(axis=0) for name, block in runs.curves(metric, costs, methods).items()
         },
+        methods,
     )
 
 

@@ -22,13 +22,26 @@ def agreement(results: Results) -> pd.DataFrame:
 @table(when=lambda experiment: is_2015(experiment) and bool(experiment.variations))
 def readings(results: Results) -> pd.DataFrame:
     """How well each variation of the protocol agrees with the published points."""
-    summary = results["summary"]
+    variations = sorted(results.experiment.protocols)
+    return by_variation(results["summary"], results["figures_2015"], variations)
+
+
+def by_variation(
+    summary: pd.DataFrame, points: pd.DataFrame, variations: list[str]
+) -> pd.DataFrame:
     records = []
-    for variation in sorted(results.experiment.protocols):
-        names = {varied(method, variation): method for method in results.methods}
+    for variation in variations:
+        names = {varied(method, variation): method for method in points["method"].unique()}
         rows = summary.assign(method=summary["method"].map(names))
-        records.append((variation, *score(beside(rows, results["figures_2015"]))))
+        records.append((variation, *score(beside(rows, points))))
     return pd.DataFrame(records, columns=["variation", "points", "agree", "cost_error"])
+
+
+def under_other_seeds(results: Results) -> pd.Series:
+    """How many points agree under each variation of the shipped study `seeds`."""
+    summary = results["seeds_summary"]
+    variations = summary["method"].str.extract("@(.*)")[0].dropna().unique()
+    return by_variation(summary, results["figures_2015"], list(variations))["agree"]
 
 
 def beside(summary: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from calboost.evaluation.results import Results, table
-from calboost.replication.claims import ALL, CLAIMS
+from calboost.replication.claims import ALL, claims_for
 from calboost.replication.measures import FAIL, NOISE, OUTCOMES, PASS, Numbers, Runs
 from calboost.replication.published import is_2015
 
@@ -15,13 +15,15 @@ def claim_numbers(results: Results) -> pd.DataFrame:
     runs_on = {d: Runs(runs[runs["dataset"] == d], bins[bins["dataset"] == d]) for d in ALL}
     shared = results.dependence()
     records = []
-    for claim in CLAIMS:
+    for claim in claims_for(results.experiment):
         for dataset in claim.datasets:
             numbers = Numbers(claim.measure.of(runs_on[dataset]), shared[dataset])
             outcome = OUTCOMES[claim.test(numbers)]
             for name, mean in numbers.means.items():
-                records.append((claim.name, dataset, outcome, name, mean))
-    return pd.DataFrame(records, columns=["name", "dataset", "outcome", "of", "value"])
+                half = numbers.half_width(name)
+                records.append((claim.name, dataset, outcome, name, mean, mean - half, mean + half))
+    columns = ["name", "dataset", "outcome", "of", "value", "ci_low", "ci_high"]
+    return pd.DataFrame(records, columns=columns)
 
 
 def verdict(outcomes: list[int]) -> str:
@@ -37,7 +39,7 @@ def claims(results: Results) -> pd.DataFrame:
     rows = results["claim_numbers"][["name", "dataset", "outcome"]].to_numpy()
     outcome = {(name, dataset): OUTCOMES.index(word) for name, dataset, word in rows}
     records = []
-    for claim in CLAIMS:
+    for claim in claims_for(results.experiment):
         found = {dataset: outcome[claim.name, dataset] for dataset in claim.datasets}
         records.append(
             {

@@ -49,7 +49,7 @@ def table(name: str, view: View) -> str:
         last = r"p{0.3\linewidth}" if view.prose else "r"
         lines += [
             r"\begin{table}[htbp]",
-            r"\centering\small",
+            r"\centering\small\setlength{\tabcolsep}{4pt}",
             caption,
             r"\smallskip",
             rf"\begin{{tabular}}{{l{middle}{last}}}",

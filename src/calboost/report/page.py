@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from calboost.core.notice import Wording
-from calboost.evaluation.metrics import METRICS
+from calboost.core.notice import Notice, Wording
+from calboost.evaluation.own_metrics import metric_named
 from calboost.evaluation.results import Results
 from calboost.evaluation.table_files import table_text
 from calboost.replication import published
 from calboost.report import answer, latex, words
-from calboost.report.comparison import findings, protocol
+from calboost.report.comparison import findings, methods, protocol
 from calboost.report.comparison import views as comparison
 from calboost.report.deciding.findings import readings
 from calboost.report.drawing import drawings
 from calboost.report.provenance import Provenance
 from calboost.report.replication import views as replication
+from calboost.report.replication.findings import class_balancing
 from calboost.report.view import Best, View
 
 TYPES = {
@@ -38,7 +39,11 @@ class Picture(NamedTuple):
 
 
 def render(
-    results: Results, drawn: dict[str, list[Path]], provenance: Provenance, wording: Wording
+    results: Results,
+    drawn: dict[str, list[Path]],
+    provenance: Provenance,
+    cautions: list[Notice],
+    wording: Wording,
 ) -> str:
     """`drawn` has each figure's PDF and then its PNGs. `wording` must give safe HTML."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -61,7 +66,11 @@ def render(
         "results": results,
         "experiment": results.experiment,
         "reconstructed": results.experiment.protocol.boosting.reconstructed,
-        "findings": answer.in_full(results),
+        "answer": answer.in_full(results),
+        "cautions": cautions,
+        "other_metric": findings.other_metric(results),
+        "class_balancing": class_balancing,
+        "explain": methods.explain,
         "all_positive": findings.all_positive(results),
         "figures": {name: _picture(name, files) for name, files in drawn.items()},
         "key_figure": _key_figure(results, list(drawn)),
@@ -69,7 +78,7 @@ def render(
         "claims": replication.claims(results) if "claims" in results else [],
         "readings": readings(results) if "capacity" in results else {},
         "provenance": provenance,
-        "metrics": METRICS,
+        "metrics": list(map(metric_named, results.metrics)),
         "words": words,
         "protocol": protocol,
         "latex": latex,
@@ -91,7 +100,7 @@ def _views(results: Results) -> dict[str, View]:
     for name, view in replication.VIEWS.items():
         if name in results and len(results[name]):
             views[name] = view(results)
-    return views
+    return views | replication.of_questions(results)
 
 
 def _embed(content: str | bytes, kind: str) -> str:
@@ -102,6 +111,6 @@ def _embed(content: str | bytes, kind: str) -> str:
 def _key_figure(results: Results, drawn: list[str]) -> str:
     """The one that shows the answer."""
     preferred = ["brier_areas", "sensitivity"]
-    if len(results.methods) > MOST_CURVES:
+    if len(results.methods) > MOST_CURVES or findings.other_metric(results):
         preferred.append("critical_difference")
     return next((name for name in preferred if name in drawn), "fig2_average_cost")

@@ -135,10 +135,13 @@ def inches_across(ax: Axes) -> float:
     return ax.get_position().width * WIDTH
 
 
-def title(ax: Axes, name: str) -> None:
+def title(ax: Axes, name: str, note: str = "") -> None:
+    """The name may be shortened, but not the note."""
     room = inches_across(ax) + PADDING
-    points = style.TITLE if style.width_of(name, style.TITLE) <= room else style.SMALL
-    ax.set_title(style.shorten(name, room, points), fontsize=points)
+    points = style.TITLE if style.width_of(name + note, style.TITLE) <= room else style.SMALL
+    if note:
+        room += 2 * PADDING - style.width_of(note, points)
+    ax.set_title(style.shorten(name, room, points) + note, fontsize=points)
 
 
 def handles(legend: Legend) -> tuple[list[Line2D], list[str]]:

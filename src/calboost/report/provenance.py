@@ -29,6 +29,9 @@ class Provenance(NamedTuple):
     commit: str
     versions: dict[str, str]
     origins: dict[str, str]  # of each classifier from outside calboost
+    as_shipped: bool  # whether a clone runs this very config under that study's name
+    addresses: dict[str, list[str]]  # by dataset, the first for each file that is downloaded
+    seconds: float  # of all the fits
 
 
 def versions() -> dict[str, str]:
@@ -37,14 +40,23 @@ def versions() -> dict[str, str]:
 
 def commit(root: Path) -> str:
     """The commit of the checkout at `root`, or the one that pip installed from."""
-    if not ((root / ".git").exists() and shutil.which("git")):
+    if not _is_checkout(root):
         origin = json.loads(metadata.distribution("calboost").read_text("direct_url.json") or "{}")
         return str(origin.get("vcs_info", {}).get("commit_id", "not known: not installed from git"))
 
-    def git(*words: str) -> str:
-        return subprocess.run(["git", "-C", root, *words], capture_output=True, text=True).stdout
-
-    head = git("rev-parse", "HEAD").strip()
-    if git("status", "--porcelain", "src", "workflow"):
+    head = _git(root, "rev-parse", "HEAD").strip()
+    if is_edited(root, "src", "workflow"):
         return f"{head} with uncommitted changes to the code"
     return head
+
+
+def is_edited(root: Path, *paths: str) -> bool:
+    return _is_checkout(root) and bool(_git(root, "status", "--porcelain", *paths))
+
+
+def _is_checkout(root: Path) -> bool:
+    return (root / ".git").exists() and bool(shutil.which("git"))
+
+
+def _git(root: Path, *words: str) -> str:
+    return subprocess.run(["git", "-C", root, *words], capture_output=True, text=True).stdout

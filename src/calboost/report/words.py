@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterable
 from typing import TypeVar
 
-from calboost.evaluation.experiment import Experiment
+from calboost.core.importing import is_import_path
+from calboost.evaluation.experiment import SKEW, Experiment, Ratio
 
 Item = TypeVar("Item")
 
 LEAST_P = 0.001  # that is written out
 MOST_DECIMALS = 6
+MOST_LISTED = 4
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -23,13 +25,44 @@ def amount(value: float) -> str:
     return f"{value:z,.{decimals}f}"
 
 
+def duration(seconds: float) -> str:
+    """Roughly."""
+    if seconds < 100:
+        return count(max(1, round(seconds)), "second")
+    return count(round(seconds / 60), "minute")
+
+
 def p_is(p: float) -> str:
     return f"p < {LEAST_P}" if p < LEAST_P else f"p = {number(p)}"
+
+
+def p_value(p: float) -> str:
+    return f"< {LEAST_P}" if p < LEAST_P else number(p)
+
+
+def with_interval(mean: float, high: float) -> str:
+    if math.isnan(high):
+        return number(mean)
+    return f"{number(mean)} ± {number(high - mean)}"
 
 
 def series(names: Iterable[str]) -> str:
     *others, last = list(names) or ["none"]
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def some(names: Iterable[str]) -> str:
+    """A series that is cut short."""
+    names = list(names)
+    if len(names) > MOST_LISTED:
+        names[MOST_LISTED - 1 :] = [f"{len(names) - MOST_LISTED + 1} more"]
+    return series(names)
+
+
+def in_a_sentence(label: str) -> str:
+    """A metric's label, which keeps its capital if it starts with a name."""
+    is_a_name = label.startswith(("Brier", "Matthews", "F-", "G-")) or is_import_path(label)
+    return label if is_a_name else label[0].lower() + label[1:]
 
 
 def count(n: int, noun: str) -> str:
@@ -52,7 +85,21 @@ def over(experiment: Experiment) -> str:
         return "at each table's own costs"
     costs = [c for c in ratios if c != 1] or ratios
     if len(costs) == 1:
-        return f"at c = {costs[0]:.4g}"
+        return f"at c = {ratio(costs[0])}"
     if 1 not in ratios:
         return f"over the {len(costs)} ratios"
-    return "over c > 1" if min(costs) > 1 else "over the ratios other than 1"
+    if all(c != SKEW and c > 1 for c in costs):
+        return "over c > 1"
+    return "over the ratios other than 1"
+
+
+def ratio(c: Ratio) -> str:
+    return "the skew" if c == SKEW else f"{c:.4g}"
+
+
+def cases(experiment: Experiment) -> str:
+    """What a test across datasets counts."""
+    datasets = count(len(experiment.datasets), "dataset")
+    if experiment.shares_sources:
+        return f"the {count(experiment.source_count, 'source')} of {datasets}"
+    return datasets

@@ -6,17 +6,20 @@ import sys
 import time
 from pathlib import Path
 
+from calboost.core.notice import Notice
 from calboost.files import PARTIAL
 from calboost.workflow.layout import Layout
-from calboost.workflow.messages import FAILED
+from calboost.workflow.messages import FAILED, wording
 
 BEGAN = time.time()
 # Where formats 1 and 2 kept their work, inside results/.
 EARLIER_STORES = "_work", "_store/datasets", "_store/receipts", "_store/orders"
 
 
-def start(layout: Layout) -> None:
-    """Clear away what a failed or interrupted run left."""
+def start(layout: Layout, cautions: list[Notice]) -> None:
+    """Warn before the wait, and clear away what a failed or interrupted run left."""
+    for notice in cautions:
+        print(f"Warning: {wording()(notice)}", file=sys.stderr)
     for folder in (layout.results, layout.figures):
         for scratch in folder.glob(f"{PARTIAL}*"):
             shutil.rmtree(scratch)

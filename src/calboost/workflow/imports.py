@@ -64,6 +64,13 @@ def bring_up_to_date(path: Path) -> None:
     listed.now().save(path)
 
 
+def state_of(import_paths: list[str]) -> list[str | None]:
+    """What changes with the code behind these, once this process has imported them."""
+    files = Imports.loaded(import_paths).files
+    modules = [checksum for name, checksum in files.items() if name.endswith(".py")]
+    return [*map(origin, import_paths), *modules]
+
+
 def location(import_path: str) -> str:
     """Where a classifier's package would be found now, since another may come to hide it."""
     places = _places(import_path)

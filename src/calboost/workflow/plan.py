@@ -5,28 +5,32 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import Protocol
 
+from calboost.config.cautions import cautions
 from calboost.config.experiment import experiment_of
 from calboost.config.load import DEFAULT_STUDY, load
 from calboost.config.model import Config
 from calboost.config.papers import published_datasets
 from calboost.core.errors import InputError, without_passwords
+from calboost.core.importing import is_import_path
 from calboost.core.plain import Plain
 from calboost.data.remote import Remote
 from calboost.digest import file_digest
 from calboost.report.comparison.views import VIEWS
 from calboost.report.drawing import drawings
 from calboost.report.panels import files_of
-from calboost.report.provenance import commit
+from calboost.report.provenance import commit, is_edited
 from calboost.workflow import imports, resources
 from calboost.workflow.layout import PROJECT, Layout, download_path, wildcard
 from calboost.workflow.settings import Settings, as_yaml
 from calboost.workflow.steps.download import write_request
 from calboost.workflow.tables import SHIPPED, all_tables
 
+SHARES = "validation", "test", "folds"  # what decides whether a dataset has enough rows
+STUDIES = PROJECT / "workflow/studies"
 LATEX = ["protocol", *VIEWS]
 
 
@@ -37,7 +41,7 @@ class Wildcards(Protocol):
 def plan_or_exit(overrides: Plain) -> "Plan":
     """For the config.yaml of the working folder, under what Snakemake's command line gives."""
     sys.path.insert(0, os.getcwd())  # a user's own classifier may be a module here
-    studies = [PROJECT / "workflow/studies", Path("workflow/studies")]
+    studies = [STUDIES, Path("workflow/studies")]
     try:
         plan = Plan(load(Path("config.yaml"), studies, overrides))
     except (InputError, OSError) as error:
@@ -62,6 +66,7 @@ class Plan:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.experiment = experiment_of(config)
+        self.cautions = cautions(self.experiment)
         self.layout = Layout(config.study)
         self._names = {wildcard(name): name for name in sorted(config.datasets)}
         self._megabytes = {dataset: self._size(name) for dataset, name in self._names.items()}
@@ -158,22 +163,22 @@ class Plan:
         for path, remote in downloads.items():
             write_request(path, name, remote, self.config.mirrors, self.config.limits.of_downloads)
         splittings = [protocol.splitting for protocol in self.experiment.protocols.values()]
+        shares = [{key: getattr(one, key) for key in SHARES} for one in splittings]
         keys = {
             "dataset": name,
             "spec": asdict(self.config.spec(name)),
             "paths": [path.as_posix() for path in self._files(name)],
             "downloads": [path.as_posix() for path in downloads],
-            "shares": sorted({(one.validation, one.test) for one in splittings}),
+            "shares": list({str(keys): keys for keys in shares}.values()),
         }
         local = [path for path in self._files(name) if path not in downloads]
         self._add(f"prepare/{dataset}", keys, files=local)
 
     def _plan_fit(self, dataset: str) -> None:
         name = self._names[dataset]
-        design = self.experiment.datasets[name]
-        alone = replace(self.experiment, datasets={name: design}, save=None, replicates=None)
+        alone = self.experiment.for_fitting(name)
         classifiers = {path: imports.location(path) for path in self._import_paths()}
-        keys = {"experiment": alone.in_order().plain(), "classifiers": classifiers}
+        keys = {"experiment": alone.plain(), "classifiers": classifiers}
         self._add(f"fit/{dataset}", keys, after=[f"prepare/{dataset}"])
         imports.bring_up_to_date(self.layout.store / f"imports/{dataset}.json")
 
@@ -183,8 +188,10 @@ class Plan:
         published = {"published": self._shipped("figures_2015", "brier_areas_2016")}
         described = json.loads(json.dumps(self.config.described(), sort_keys=True))
         fits = [f"fit/{dataset}" for dataset in self.datasets]
+        own_metrics = sorted(set(filter(is_import_path, self.experiment.metrics)))
+        of_scoring = {"described": described, "own_metrics": imports.state_of(own_metrics)}
 
-        self._add("score", in_order | published | {"described": described}, after=fits)
+        self._add("score", in_order | published | of_scoring, after=fits)
         self._add("model", in_order, after=["score"])
         self._add("predictions", {}, after=["score"])
         self._add("figures", as_listed, after=["score"])
@@ -193,11 +200,28 @@ class Plan:
             "commit": commit(PROJECT),
             "effective_config": without_passwords(as_yaml(self.config.effective())),
             "standalone_config": without_passwords(as_yaml(self._standalone())),
-            "classifiers": self._import_paths(),
+            "classifiers": [*self._import_paths(), *own_metrics],
+            "as_shipped": self._is_as_shipped(),
+            "addresses": {name: self._addresses(name) for name in self.config.datasets},
+            "cautions": json.loads(json.dumps(list(map(asdict, self.cautions)))),
         }
         if self.experiment.replicates == 2015:  # the page sets the two readings side by side
-            about_the_run["references"] = self._shipped("paper_summary", "reconstructed_summary")
+            about_the_run["references"] = self._shipped(
+                "paper_summary", "reconstructed_summary", "seeds_summary"
+            )
         self._add("report", as_listed | about_the_run, after=["figures"])
+
+    def _is_as_shipped(self) -> bool:
+        if is_edited(PROJECT, "config.yaml", f"workflow/studies/{self.config.study}.yaml"):
+            return False
+        try:
+            shipped = load(PROJECT / "config.yaml", [STUDIES], {"study": self.config.study})
+        except InputError:  # the study is the user's own
+            return False
+        return shipped.model_copy(update={"mirrors": self.config.mirrors}) == self.config
+
+    def _addresses(self, name: str) -> list[str]:
+        return [without_passwords(remote.urls[0]) for remote in self._downloads(name).values()]
 
     def _import_paths(self) -> list[str]:
         return sorted({path for method in self.config.methods for path in method.import_paths()})

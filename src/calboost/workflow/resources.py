@@ -51,7 +51,7 @@ class FitNeeds:
         """Small datasets run side by side. A large or lone one takes a thread for each repeat."""
         if len(self.experiment.datasets) > 1 and megabytes([input.rows]) <= SMALL_MB:
             return 1
-        return max(protocol.splitting.repeats for protocol in self.experiment.protocols.values())
+        return max(protocol.splitting.count for protocol in self.experiment.protocols.values())
 
     def memory(self, wildcards: object, input: Inputs, threads: int, attempt: int) -> int:
         copies = 1 + COPIES_PER_THREAD * threads
@@ -67,6 +67,6 @@ class FitNeeds:
         for protocol in self.experiment.protocols.values():
             for method in self.experiment.methods:
                 recipe = method.recipe(boosting=protocol.boosting)
-                fits = protocol.splitting.repeats * (recipe.cv or 1) * len(self.experiment.costs)
+                fits = protocol.splitting.count * (recipe.cv or 1) * len(self.experiment.costs)
                 rounds += fits * sum(getattr(m, "rounds", USUAL_ROUNDS) for m in recipe.members)
         return rounds

@@ -15,6 +15,7 @@ SHIPPED = {
     "brier_areas_2016": PROJECT / "data/published/brier_areas_2016.csv",
     "paper_summary": PROJECT / "data/reference/paper/summary.csv",
     "reconstructed_summary": PROJECT / "data/reference/reconstructed/summary.csv",
+    "seeds_summary": PROJECT / "data/reference/seeds/summary.csv",
 }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from calboost.core.member import Candidate, Task
-from calboost.members.boosting.variants import Update, Variant
+from calboost.members.boosting.variants import Formulas, Update
 
 Learner = Literal["logistic", "stump", "tree"]
 DEFAULT_DEPTH = 4
@@ -18,7 +18,7 @@ MAX_ROUNDS = 100_000
 class Booster:
     """All that decides an ensemble, apart from its rows and its seed."""
 
-    update: Update = field(default=Variant().update(1.0, 1))
+    update: Update = field(default=Formulas().update(1.0, 1))
     start: tuple[float, float] | None = (1.0, 1.0)  # a negative's and a positive's; None balances
     learner: Learner = "logistic"
     rounds: int = 100

@@ -17,6 +17,8 @@ TN, FP, FN, TP = range(4)
 RIGHT = 1.0  # the values of u
 WRONG = -1.0
 
+PROBES = 0.01, 0.5, 2.0, 100.0  # ratios at which to ask whether c changes a variant's numbers
+
 # Where alpha comes from.
 EDGE = 0  # L(sum D top / sum D bottom)
 LEAST_LOSS = 1  # the minimum of sum D exp(-alpha rate u), which also picks the learner
@@ -49,7 +51,7 @@ def smaller_is_one(c: float, rounds: int) -> tuple[float, float]:
 
 
 @dataclass(frozen=True)
-class Variant:
+class Formulas:
     """How a variant differs from AdaBoost, whose formulas are the defaults."""
 
     start: Start = "uniform"
@@ -85,4 +87,6 @@ class Variant:
 
     @property
     def learns_costs(self) -> bool:
-        return self.start == "cost" or self.update(2.0, 1) != self.update(1.0, 1)
+        if self.start == "cost":
+            return True
+        return any(self.update(c, 1) != self.update(1.0, 1) for c in PROBES)

@@ -1,4 +1,4 @@
-"""ARFF, which liac-arff parses."""
+"""ARFF, which liac-arff parses, and KEEL's form of it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -13,6 +13,8 @@ _DECLARATION = re.compile(r"(?i)\s*@(?:relation|attribute)\s")
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _COMMENT = re.compile(rf"({_QUOTED})|\s*%.*")
 _ATTRIBUTE = re.compile(rf"(?i)\s*@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\{{?)")
+_KEEL_ROLES = re.compile(r"(?i)@(input|output)s?\s+(.*)")
+KEEL_GAP = "<null>"
 
 
 def is_arff(lines: Iterable[str]) -> bool:
@@ -27,6 +29,7 @@ def read_arff(lines: Iterable[str]) -> Grid:
     """The library takes no date and no comment after a row, so it is shown neither."""
     number = 0  # of the line in hand
     nominal = []  # whether each attribute is
+    declared: dict[str, list[str]] = {"input": [], "output": []}  # by KEEL
     rows = {}
 
     def shown() -> Iterator[str]:
@@ -41,6 +44,8 @@ def read_arff(lines: Iterable[str]) -> Grid:
             if attribute := _ATTRIBUTE.match(line):
                 nominal.append(bool(attribute[2]))
                 yield f"@attribute {attribute[1]} string"
+            elif roles := _KEEL_ROLES.match(line):
+                declared[roles[1].lower()] = [name.strip(" '\"") for name in roles[2].split(",")]
             elif not _DECLARATION.match(line):
                 yield line.rstrip(",")
 
@@ -57,4 +62,28 @@ def read_arff(lines: Iterable[str]) -> Grid:
         ) from None
     cells = pd.DataFrame(rows.values(), index=list(rows), dtype=str).fillna("?")
     names = [name for name, _ in file["attributes"]]
-    return Grid(cells, "ARFF", names, nominal={j for j, is_so in enumerate(nominal) if is_so})
+    return Grid(
+        cells.replace(KEEL_GAP, "?"),
+        "ARFF",
+        names,
+        nominal={j for j, is_so in enumerate(nominal) if is_so},
+        label=_label(names, nominal, declared["output"]),
+        unused=_unused(names, declared["input"]),
+    )
+
+
+def _label(names: list[str], nominal: list[bool], outputs: list[str]) -> str | None:
+    """KEEL's one output, or else the attribute `class`. By Weka's custom, it is the last one."""
+    if outputs:
+        return outputs[0] if len(outputs) == 1 else None
+    for name in names:
+        if name.lower() == "class":
+            return name
+    return names[-1] if nominal[-1] else None
+
+
+def _unused(names: list[str], inputs: list[str]) -> set[int]:
+    """A list that names no attribute, or one that the file lacks, says nothing."""
+    if not inputs or not set(inputs) <= set(names):
+        return set()
+    return {j for j, name in enumerate(names) if name not in inputs}

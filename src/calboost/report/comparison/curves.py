@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from itertools import product
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
+from calboost.evaluation.averages import is_pooled, name_of
 from calboost.evaluation.metrics import METRICS
 from calboost.evaluation.results import Results
 from calboost.report import panels, style
 from calboost.report.drawing import figure
-from calboost.report.words import evenly
+from calboost.report.words import cases, evenly, ratio
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,9 +22,10 @@ if TYPE_CHECKING:
 Looks = dict[str, style.Look]
 
 BARS = (
-    " Bars are 95% intervals over the repeats, as the paper draws them. Repeats share rows, so the "
-    "bars are too narrow for comparing methods. (Those of a split by group or time are corrected.) "
-    "Curves are nudged sideways, to hide no other."
+    " Any bars are 95% intervals. For random splits they are as the paper draws them, which is too "
+    "narrow for comparing methods, since repeats share rows; for other splits they are corrected. "
+    "Curves are nudged sideways, to hide no other. A panel whose values span a wide range has a "
+    "log scale, and its title says so."
 )
 MOST_CURVES = 10  # in the panel of a lone dataset
 MOST_MARKERS = 8  # on a curve
@@ -53,6 +56,8 @@ def fig4_precision_recall(results: Results) -> list[Figure]:
 
 def metric_figure(results: Results, metrics: list[str]) -> list[Figure]:
     """A panel per dataset and metric."""
+    if is_pooled(results.experiment):
+        return _pooled_dots(results, metrics)
     summary = results["summary"]
     by_cell = summary.set_index(["dataset", "metric"]).sort_index()
     cells = {
@@ -73,7 +78,32 @@ def metric_figure(results: Results, metrics: list[str]) -> list[Figure]:
             draw_curves(ax, rows[rows["method"].isin(list(looks))], looks, METRICS[metric].label)
             if metric != "average_cost":  # a share, though an interval from few repeats is not
                 ax.set_ylim(*np.clip(ax.get_ylim(), -0.05, 1.05))
-            panels.title(ax, dataset)
+            panels.title(ax, dataset, note=scale_note(ax))
+    return pages
+
+
+def scale_note(ax: Axes) -> str:
+    return " (log scale)" if ax.get_yscale() == "log" else ""
+
+
+def _pooled_dots(results: Results, metrics: list[str]) -> list[Figure]:
+    """For a large study, a panel per ratio and metric, with the means over the sources."""
+    means = results["pooled"].set_index(["metric", "cost", "method"])["over_sources"].sort_index()
+    cells = list(product(metrics, results.experiment.costs))
+    best_first = list(dict.fromkeys([*results["ranks"]["method"], *results.methods]))
+    pages = []
+    for methods in evenly(best_first, panels.MOST_ROWS):
+        labels = [results.labels[method] for method in methods]
+        sheets, axes = panels.labelled_rows(len(cells), labels, columns=min(len(cells), 4))
+        pages += sheets
+        for ax, (metric, c) in zip(axes, cells):
+            values = means[metric, name_of(c)].reindex(methods)
+            ax.plot(values, range(len(methods)), "o", color=style.BLUE)
+            ax.set_xlim(0, 1.08 * values.max())
+            ax.set_xlabel(METRICS[metric].label)
+            panels.title(ax, f"c = {ratio(c)}")
+        for sheet in sheets:
+            sheet.text(0.005, 0.995, f"Means over {cases(results.experiment)}", va="top")
     return pages
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.results import Results
 from calboost.report import panels, style
+from calboost.report.comparison.findings import other_metric
 from calboost.report.drawing import figure
-from calboost.report.words import evenly
+from calboost.report.words import evenly, in_a_sentence
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -58,9 +59,9 @@ def reliability(results: Results) -> list[Figure]:
 
 @figure(
     "The methods by mean rank",
-    "On each dataset the cheapest method has rank 1. An upright bar spans methods that the test "
-    "cannot tell apart: their mean ranks lie within the critical difference.",
-    when=lambda experiment: len(experiment.datasets) > 1 and len(experiment.methods) > 1,
+    "On each dataset, or each source of several, the best method has rank 1. An upright bar spans "
+    "methods that the test cannot tell apart: their mean ranks lie within the critical difference.",
+    when=lambda experiment: experiment.source_count > 1 and len(experiment.methods) > 1,
 )
 def critical_difference(results: Results) -> list[Figure]:
     """Demsar's diagram, with a row for each method so that any number of them fit."""
@@ -68,10 +69,12 @@ def critical_difference(results: Results) -> list[Figure]:
     ranks = results["ranks"]["mean_rank"].to_numpy()
     critical = results["ranks"]["critical_difference"].iloc[0]
     cliques = _cliques(ranks, critical)
-    looks = style.looks(methods)
+    looks = style.looks(results.methods)
     count = len(methods)
     first_bar = 1.1 * count
     step = 0.02 * count
+    metric = other_metric(results)
+    by = in_a_sentence(metric.label) if metric else "cost"
 
     pages = []
     for rows in evenly(list(range(count)), panels.MOST_ROWS):
@@ -87,7 +90,7 @@ def critical_difference(results: Results) -> list[Figure]:
             ax.vlines(first_bar + n * step, *ends, color="black", linewidth=2.5)
         ax.set_xlim(1 - 2 * step, first_bar + len(cliques) * step)
         ax.set_xticks(range(1, count + 1, 1 + count // MOST_TICKS))
-        ax.set_xlabel(f"Mean rank (1 is best); critical difference {critical:.2f}")
+        ax.set_xlabel(f"Mean rank by {by} (1 is best); critical difference {critical:.2f}")
     return pages
 
 

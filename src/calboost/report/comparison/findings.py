@@ -1,27 +1,42 @@
-"""The sentences that say which method costs least."""
+"""The sentences that say which method is best."""
 
 import pandas as pd
 
 from calboost.evaluation.comparisons import beaten_by, has_winner
+from calboost.evaluation.metrics import COST, Metric
+from calboost.evaluation.own_metrics import metric_named
 from calboost.evaluation.results import LEVEL, Results
-from calboost.report.words import count, number, p_is, series
+from calboost.report.words import cases, count, in_a_sentence, number, p_is, series
 
 MOST_NAMED = 3  # rivals in one sentence
 
 
-def cheapest(results: Results) -> list[str]:
-    best = results["ranking"].drop_duplicates(["dataset", "c"])
+def best(results: Results) -> list[str]:
+    cheapest = results["ranking"].drop_duplicates(["dataset", "c"])
     if len(results.experiment.datasets) > 1:
-        return [_across_datasets(results, best)]
-    middle = len(best) // 2
-    places = {0, middle, len(best) - 1}
+        return [_across_datasets(results, cheapest)]
+    middle = len(cheapest) // 2
+    places = {0, middle, len(cheapest) - 1}
     if "savings" in results:  # whose own sentences are about the middle ratio
         places.remove(middle)
-    return [_at_one_ratio(results, best.iloc[place]) for place in sorted(places)]
+    sentences = [_at_one_ratio(results, cheapest.iloc[place]) for place in sorted(places)]
+    if metric := other_metric(results):
+        leader = results.labels[results["ranks"]["method"].iloc[0]]
+        sentences.append(f"{metric.label} ranks {leader} first.")
+    return sentences
+
+
+def other_metric(results: Results) -> Metric | None:
+    """The one that ranks the methods, unless it is their cost."""
+    name = results.experiment.rank_by
+    return metric_named(name) if name and name != COST else None
 
 
 def _across_datasets(results: Results, best: pd.DataFrame) -> str:
-    if not has_winner(results["ranking"]):
+    metric = other_metric(results)
+    beats_constant = has_winner(results["ranking"])
+    can_be_tested = any(shared.freedom for shared in results.dependence().values())
+    if can_be_tested and not beats_constant and not metric:
         return "No method clearly beats the constant answer on any dataset, so there is no winner."
     ranks = results["ranks"]
     labels = results.labels
@@ -40,11 +55,18 @@ def _across_datasets(results: Results, best: pd.DataFrame) -> str:
         rivals = series(labels[method] for method in behind)
     else:
         rivals = f"{len(behind)} of the others"
-    return (
-        f"Across {first['datasets']} datasets, the best mean rank is {first['mean_rank']:.2f} "
-        f"among {len(ranks)} methods, for {leaders}. That is clearly ahead of {rivals} "
-        f"(Friedman's test of all the ranks: {p_is(first['friedman_p'])})."
+    by = f" by {in_a_sentence(metric.label)}" if metric else ""
+    finding = (
+        f"Across {cases(results.experiment)}, the best mean rank{by} is {first['mean_rank']:.2f} "
+        f"among {len(ranks)} methods, for {leaders}."
     )
+    if pd.notna(first["friedman_p"]):
+        test = f"Friedman's test of all the ranks: {p_is(first['friedman_p'])}"
+        finding += f" That is clearly ahead of {rivals} ({test})."
+    is_about_a_paper = results.experiment.replicates or results.experiment.questions
+    if behind and beats_constant and not is_about_a_paper:
+        return f"Use {labels[first['method']]}. {finding}"
+    return finding
 
 
 def _at_one_ratio(results: Results, best: pd.Series) -> str:
@@ -79,9 +101,9 @@ def clearly_behind(results: Results, method: str) -> list[str]:
 
 def all_positive(results: Results) -> list[str]:
     """A warning about the methods that give up and call every row positive."""
-    cases = results["ranking"].query("method != 'constant'")
-    in_most_repeats = cases["all_positive"] > 0.5
-    counts = in_most_repeats.groupby(cases["method"]).agg(["sum", "size"])
+    ranking = results["ranking"].query("method != 'constant'")
+    in_most_repeats = ranking["all_positive"] > 0.5
+    counts = in_most_repeats.groupby(ranking["method"]).agg(["sum", "size"])
     named = [f"{results.labels[method]} in {n}" for method, n in counts["sum"].items() if n]
     if not named:
         return []

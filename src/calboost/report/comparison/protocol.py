@@ -1,37 +1,17 @@
 """The methods and the protocol in plain sentences."""
 
+from typing import get_args
+
 from calboost.core.calibration import holds_out
-from calboost.evaluation.experiment import Design, Experiment
+from calboost.data.splitting import Splitting
+from calboost.evaluation.experiment import SKEW, Design, Experiment, GivenSplit
 from calboost.evaluation.results import Results
-from calboost.methods.method import Method
-from calboost.methods.table import METHODS
-from calboost.report.words import count, over, series
+from calboost.report.comparison.findings import other_metric
+from calboost.report.comparison.methods import learners
+from calboost.report.words import count, in_a_sentence, over, ratio, series
 
 BALANCING = {"none": "kept the class balance", "undersample": "undersampled the larger class"}
 FILLED = "a gap was flagged, and filled from the training rows for a learner that needs numbers."
-
-
-def explain(method: Method) -> str:
-    """A built-in method's sentence, or what a configured one is made of."""
-    if method.built_in:
-        return METHODS[method.name].sentence
-    if method.members:
-        what = "A blend, calibrated, with its threshold moved to 1/(1+c)."
-    elif method.basis:
-        what = "A smooth logistic regression, calibrated, with its threshold moved to 1/(1+c)."
-    elif method.cost_parameter and not method.calibration:
-        what = f"The classifier {method.estimator}, which is told c and decides by itself."
-    elif method.estimator:
-        what = f"The classifier {method.estimator}, with its threshold moved to 1/(1+c)."
-    else:
-        row = METHODS[method.variant]
-        what = f"A form of {row.label}. {row.sentence}"
-    options = [
-        f"{key}: {value}"
-        for key, value in method.options().items()
-        if key not in ("name", "variant", "estimator")
-    ]
-    return f"{what} Its options are {'; '.join(options)}." if options else what
 
 
 def priced(experiment: Experiment) -> str:
@@ -67,8 +47,10 @@ def protocol(results: Results) -> str:
     methods = series(results.labels.values())
     sentences = [f"We ran {methods} on {count(len(experiment.datasets), 'dataset')}."]
     if experiment.ratios:
-        costs = series(f"{c:.4g}" for c in experiment.costs)
+        costs = series(map(ratio, experiment.costs))
         sentences.append(f"A missed positive cost c and a false alarm 1, for c = {costs}.")
+    if SKEW in experiment.ratios:
+        sentences.append("The skew is each dataset's negatives per positive.")
     if experiment.priced:
         sentences.append(priced(experiment))
     sentences.append(_gaps(experiment))
@@ -79,7 +61,10 @@ def protocol(results: Results) -> str:
 
 
 def ranked_by(results: Results) -> str:
-    if "brier_curves" in results:
+    if metric := other_metric(results):
+        best = "highest" if metric.higher_is_better else "lowest"
+        return f"their {in_a_sentence(metric.label)} {over(results.experiment)}, {best} first"
+    if "brier_curves" in results and not results.experiment.rank_by:
         return "their area under the Brier curve"
     return f"their average cost divided by 1 + c, {over(results.experiment)}"
 
@@ -98,34 +83,63 @@ def _gaps(experiment: Experiment) -> str:
 
 
 def _splits(experiment: Experiment) -> list[str]:
+    sentences = []
+    drawn = {name: d for name, d in experiment.datasets.items() if not d.given_split}
+    if drawn:
+        sentences += _drawn_splits(experiment, drawn)
+    for way in get_args(GivenSplit):
+        names = [name for name, d in experiment.datasets.items() if d.given_split == way]
+        if names:
+            sentences.append(
+                f"On {series(names)}, a given {way} decided the test rows, once and with no "
+                "undersampling; a third of the other rows were for validation."
+            )
+    return [*sentences, "Every method and ratio saw the same splits."]
+
+
+def _drawn_splits(experiment: Experiment, designs: dict[str, Design]) -> list[str]:
     """The commonest way in which the datasets are balanced and split, and then the others."""
     splitting = experiment.protocol.splitting
     datasets: dict[tuple[str, str], list[str]] = {}
-    for name, design in experiment.datasets.items():
-        way = BALANCING[experiment.balance_of(name)], _what_is_split(design, splitting.stratify)
+    for name, design in designs.items():
+        way = BALANCING[experiment.balance_of(name)], _what_is_split(design, splitting)
         datasets.setdefault(way, []).append(name)
     commonest, *others = sorted(datasets, key=lambda way: -len(datasets[way]))
 
     train = 1 - splitting.validation - splitting.test
+    parts = (
+        f"{100 * train:g}% for training, {100 * splitting.validation:g}% for validation and "
+        f"{100 * splitting.test:g}% for testing"
+    )
+    if splitting.folds:
+        parts = (
+            f"{splitting.folds} folds. Each was tested in turn, and a third of the other rows were "
+            "for validation"
+        )
+    each = "One repeat" if splitting.repeats == 1 else f"Each of {splitting.repeats} repeats"
     sentences = [
-        f"Each of {count(splitting.repeats, 'repeat')} (seed {splitting.seed}) {commonest[0]}, "
-        f"then split {commonest[1]} into {100 * train:g}% for training, "
-        f"{100 * splitting.validation:g}% for validation and {100 * splitting.test:g}% for testing."
+        f"{each} (seed {splitting.seed}) {commonest[0]}, then split {commonest[1]} into {parts}."
     ]
     for way in others:
         sentences.append(f"On {series(datasets[way])}, it {way[0]} and split {way[1]}.")
-    return [*sentences, "Every method and ratio saw the same splits."]
+    return sentences
 
 
-def _what_is_split(design: Design, stratify: bool) -> str:
+def _what_is_split(design: Design, splitting: Splitting) -> str:
     window = "a rolling window of half the rows in order of time"
+    if splitting.folds:
+        window = (
+            "the later half of the rows once, in order of time and learning only from the past,"
+        )
     if design.by_time and design.by_group:
-        return f"{window}, with each group in one part,"
+        return f"{window.rstrip(',')}, with each group in one part,"
     if design.by_time:
         return window
     if design.by_group:
         return "whole groups at random"
-    return "the rows at random within each class" if stratify else "the rows at random"
+    if splitting.stratify or splitting.folds:
+        return "the rows at random within each class"
+    return "the rows at random"
 
 
 def _fits(experiment: Experiment) -> list[str]:
@@ -137,13 +151,10 @@ def _fits(experiment: Experiment) -> list[str]:
         sentences.append("Methods that hold no rows out trained on the validation rows too.")
     if any(method.is_booster for method in methods):
         boosting = experiment.protocol.boosting
-        learners = {
-            "logistic": "one-feature logistic regressions",
-            "stump": "decision stumps",
-            "tree": f"trees of depth {boosting.depth}",
-        }
         rounds = count(boosting.rounds, "round")
-        clauses = [f"Boosters ran for up to {rounds} of {learners[boosting.learner]}"]
+        clauses = [
+            f"Boosters ran for up to {rounds} of {learners(boosting.learner, boosting.depth)}"
+        ]
         if boosting.reconstructed:
             clauses.append("in a reconstruction of the original authors' code")
         if any(method.rounds or method.learner for method in methods):
@@ -157,7 +168,7 @@ def _statistics(results: Results) -> list[str]:
         "Intervals of the average cost and paired t-tests were corrected for the rows that repeats "
         "share (Nadeau and Bengio, 2003), with Holm's correction over the pairs of methods."
     ]
-    if (results["splits"]["split"] != "random").any():
+    if any(design.by_group or design.by_time for design in results.experiment.datasets.values()):
         sentences.append(
             "In splits by group or time, the degrees of freedom were those of the independent "
             "groups or windows."
@@ -165,6 +176,10 @@ def _statistics(results: Results) -> list[str]:
     if len(results.experiment.datasets) > 1 and len(results.methods) > 1:
         sentences.append(
             f"Across datasets, methods were ranked by {ranked_by(results)}, and compared by "
-            "permutation forms of Friedman's and Nemenyi's tests, at the 5% level."
+            "permutation forms of Friedman's and Nemenyi's tests, and by Wilcoxon's exact "
+            "signed-rank test with Holm's correction, at the 5% level."
         )
+    if results.experiment.shares_sources:
+        sources = count(results.experiment.source_count, "source")
+        sentences.append(f"Datasets made from one table were averaged first, which left {sources}.")
     return sentences

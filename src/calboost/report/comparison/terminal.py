@@ -27,6 +27,8 @@ def _table(rows: pd.DataFrame, dearer: list[str]) -> list[str]:
         interval = f"{row.ci_low:.4f} to {row.ci_high:.4f}" if pd.notna(row.ci_low) else "none"
         if not has_winner(rows):
             remark = ""
+        elif row.failed:
+            remark = "failed on some splits"
         elif place == 0:
             remark = "cheapest"
         elif row.method in dearer:

@@ -3,11 +3,12 @@
 import pandas as pd
 
 from calboost.evaluation.comparisons import has_winner, wins
+from calboost.evaluation.ranks import higher_is_better
 from calboost.evaluation.results import Results
 from calboost.report.comparison.findings import MOST_NAMED, clearly_behind
 from calboost.report.comparison.protocol import ranked_by
 from calboost.report.view import Best, View
-from calboost.report.words import number, over, p_is, series
+from calboost.report.words import cases, count, number, over, p_is, p_value, series, with_interval
 
 
 def datasets(results: Results) -> View:
@@ -35,22 +36,23 @@ def _costs(results: Results, data: pd.DataFrame, what: str) -> View:
     A case is a dataset and, where the data has them, a ratio.
     """
     key = ["dataset", "c"] if "c" in data else ["dataset"]
-    with_a_winner = {case for case, rows in results["ranking"].groupby(key) if has_winner(rows)}
-    cases = dict(iter(data.groupby(key)))
-    methods = list(results["ranks"]["method"])
+    by_case = dict(iter(data.groupby(key)))
+    methods = list(dict.fromkeys([*results["ranks"]["method"], *results.methods]))
     datasets = list(results.experiment.datasets)
 
     grid = [["", *(results.labels[method] for method in methods)]]
-    for case in sorted(cases, key=lambda case: datasets.index(case[0])):
-        cells = _cost_cells(cases[case], marks_best=case in with_a_winner)
+    for case in sorted(by_case, key=lambda case: datasets.index(case[0])):
+        cells = _cost_cells(by_case[case])
         grid.append([_name_of(case, datasets), *(cells[method] for method in methods)])
-    if len(methods) > len(cases):
+    if len(methods) > len(by_case):
         grid = [list(column) for column in zip(*grid)]
     caption = (
         f"Average cost {what}, with 95% intervals corrected for the rows that repeats share. The "
-        "lowest mean in each case is bold, if any method clearly beats the constant answer; it may "
-        "not be clearly lower than the others."
+        "lowest mean in each case is bold, if any method clearly beats the constant answer by that "
+        "same measure; it may not be clearly lower than the others."
     )
+    if data["failed"].any():
+        caption += " A star marks a mean that lacks the splits on which its method failed."
     return View(caption, grid[0], grid[1:], data, columns=4)
 
 
@@ -61,15 +63,18 @@ def _name_of(case: tuple[str, ...], datasets: list[str]) -> str:
     return f"{dataset}, c = {c:.6g}" if len(datasets) > 1 else f"c = {c:.6g}"
 
 
-def _cost_cells(rows: pd.DataFrame, marks_best: bool) -> dict[str, str]:
+def _cost_cells(rows: pd.DataFrame) -> dict[str, str]:
     """By method."""
-    lowest = min(rows["mean"])
-    cells = {}
-    for method, mean, high in zip(rows["method"], rows["mean"], rows["ci_high"]):
-        cell = number(mean)
-        if pd.notna(high):
-            cell += f" ± {number(high - mean)}"
-        cells[method] = Best(cell) if marks_best and mean == lowest else cell
+    lowest = rows["mean"][rows["failed"] == 0].min()
+    marks_best = has_winner(rows)
+    cells: dict[str, str] = {}
+    for row in rows.itertuples():
+        cell = with_interval(row.mean, row.ci_high)
+        if row.failed:
+            cell += "*"
+        elif marks_best and row.mean == lowest:
+            cell = Best(cell)
+        cells[row.method] = cell
     return cells
 
 
@@ -84,12 +89,14 @@ def ranks(results: Results) -> View:
         [results.labels[row.method], number(row.mean_rank, 2), str(row.won), str(row.lost)]
         for row in data.itertuples()
     ]
-    tests_each = 2 * len(results["comparisons"]) // len(data)
+    tests_each = 2 * len(results["comparisons"]) // len(results.methods)
     caption = (
-        f"The methods, ranked on each dataset by {ranked_by(results)}; 1 is best. Won and lost "
-        f"count the significant results among a method's {tests_each} paired tests, one for each "
-        "rival, dataset and ratio."
+        f"The methods, ranked on {cases(results.experiment)} by {ranked_by(results)}; 1 is best. "
+        f"Won and lost count the significant results among a method's {tests_each} paired tests of "
+        "average cost, one for each rival, dataset and ratio."
     )
+    if unranked := sorted(set(results.methods) - set(methods)):
+        caption += f" That is not defined for {series(results.labels[m] for m in unranked)}."
     bars = tuple(data["mean_rank"] / len(data))
     p = data["friedman_p"].iloc[0]
     if pd.isna(p):  # one dataset or one method, so no test
@@ -103,5 +110,42 @@ def ranks(results: Results) -> View:
     return View(caption, head, rows, data, prose=True, bars=bars)
 
 
+def rank_scores(results: Results) -> View:
+    data = results["rank_scores"]
+    methods = list(results["ranks"]["method"])
+    scores = data.pivot(index="dataset", columns="method", values="value")[methods].round(10)
+    best = scores.max(axis=1) if higher_is_better(results) else scores.min(axis=1)
+    grid = [["", *(results.labels[method] for method in methods)]]
+    for name, row in scores.iterrows():
+        grid.append([name, *(Best(number(x)) if x == best[name] else number(x) for x in row)])
+    if len(methods) > len(scores):
+        grid = [list(column) for column in zip(*grid)]
+    caption = (
+        f"What the methods are ranked by: {ranked_by(results)}. The best in each case is bold, "
+        "whether or not it is clearly so."
+    )
+    if results.experiment.shares_sources:
+        caption += " Each case is the mean over the datasets of one source."
+    return View(caption, grid[0], grid[1:], data, columns=5)
+
+
+def wilcoxon(results: Results) -> View:
+    """Of all the pairs, those with the method that ranks first."""
+    data = results["wilcoxon"]
+    first = results["ranks"]["method"].iloc[0]
+    rows = []
+    for row in data[data["method"] == first].itertuples():
+        counts = map(str, (row.wins, row.ties, row.losses))
+        rows.append([results.labels[row.other], *counts, p_value(row.p), p_value(row.p_holm)])
+    caption = (
+        f"{results.labels[first]} against each other method, on {cases(results.experiment)}, by "
+        f"{ranked_by(results)}. The test is Wilcoxon's, exact and two-sided. Holm's correction is "
+        f"over all {count(len(data), 'pair')} of methods, which wilcoxon.csv lists."
+    )
+    return View(caption, ["Against", "Better", "Tied", "Worse", "p", "Holm's p"], rows, data)
+
+
 # By name. They are also written to results/latex/.
-VIEWS = {view.__name__: view for view in (datasets, costs, costs_by_ratio, ranks)}
+VIEWS = {
+    view.__name__: view for view in (datasets, costs, costs_by_ratio, ranks, rank_scores, wilcoxon)
+}

@@ -4,10 +4,10 @@ import pandas as pd
 
 from calboost.evaluation.experiment import BASE
 from calboost.evaluation.results import Results
-from calboost.replication.claims import OURS
-from calboost.replication.published import rank_correlation, score
+from calboost.replication.balancing import pooled
+from calboost.replication.published import rank_correlation, score, under_other_seeds
 from calboost.replication.sensitivity import leads
-from calboost.report.words import count, series
+from calboost.report.words import count, number, p_is, series
 
 VERDICTS = {
     "holds": "holds",
@@ -20,7 +20,19 @@ LEADS = {
     "within the noise": "leads only within the noise",
     "fails": "does not lead",
 }
-WAYS = {"training": "trained on the costs", "threshold": "with only its threshold moved"}
+WAYS = {
+    "training": "trained on the costs",
+    "threshold": "with only its threshold moved",
+    "nothing": "ignoring the costs",
+}
+DEPARTS = 2  # times the mean distance from the published areas
+# By whether a balanced start lowers the balanced error, and whether it lowers the plain one.
+BALANCED_START = {
+    (True, True): "Yes, it helps",
+    (True, False): "Only if the two classes' error rates count equally",
+    (False, True): "Only if every row counts equally",
+    (False, False): "No",
+}
 
 
 def main_claim(results: Results) -> list[str]:
@@ -41,8 +53,24 @@ def main_claim(results: Results) -> list[str]:
     ]
 
 
+def best_of_family(results: Results) -> list[str]:
+    rows = results["claim_numbers"].query("name == 'best_of_family'")
+    if rows.empty:
+        return []
+    costs = rows.pivot(index="dataset", columns="of", values="value")
+    chosen = ["csb2", "adac2"]
+    cheaper_on = costs.drop(columns=chosen).lt(costs[chosen].min(axis=1), axis=0).sum()
+    most = cheaper_on.index[cheaper_on == cheaper_on.max()]
+    verdict = VERDICTS[results["claims"].set_index("name")["verdict"]["best_of_family"]]
+    return [
+        f"The claim of its section 5, that it picked the most successful variants, {verdict}. "
+        f"Both CSB2 and AdaC2 cost more than {series(most.map(results.labels))} on "
+        f"{cheaper_on.max()} of the {len(costs)} datasets."
+    ]
+
+
 def claims(results: Results) -> list[str]:
-    papers = results["claims"][results["claims"]["source"] != OURS]
+    papers = results["claims"]
     holds, partly, noise, fails = ((papers["verdict"] == word).sum() for word in VERDICTS)
     return [
         f"Of the paper's {len(papers)} claims, {holds} hold, {partly} hold in part, {noise} are "
@@ -52,9 +80,16 @@ def claims(results: Results) -> list[str]:
 
 def agreement(results: Results) -> list[str]:
     points, agree, _ = score(results["agreement"])
-    return [
+    sentence = (
         f"Of the paper's {points} plotted points, {agree} ({agree / points:.0%}) agree with ours."
-    ]
+    )
+    if results.experiment.protocol.boosting.reconstructed:
+        others = under_other_seeds(results)
+        sentence += (
+            f" The reconstruction was fitted to those points. Under {len(others)} seeds that "
+            f"played no part in that, {others.mean():.0f} agree on average."
+        )
+    return [sentence]
 
 
 def seeds(results: Results) -> list[str]:
@@ -76,7 +111,8 @@ def brier_areas(results: Results) -> list[str]:
     areas = results["brier_areas"]
     if areas.empty:
         return ["None of these methods has a published area under the Brier curve."]
-    distance = (areas["area"] - areas["published"]).abs().mean()
+    distances = (areas["area"] - areas["published"]).abs()
+    distance = distances.mean()
     finding = (
         f"On {count(areas['dataset'].nunique(), 'dataset')}, our areas under the Brier curve lie "
         f"{distance:.3f} from the published ones on average."
@@ -84,7 +120,58 @@ def brier_areas(results: Results) -> list[str]:
     correlation = rank_correlation(areas)
     if pd.notna(correlation):
         finding += f" The two orders of the methods have a rank correlation of {correlation:.2f}."
-    return [finding]
+    sentences = [finding]
+    by_method = distances.groupby(areas["method"]).mean().sort_values(ascending=False)
+    far = by_method[by_method > DEPARTS * distance]
+    if len(far):
+        named = series(f"{results.labels[method]} ({gap:.3f})" for method, gap in far.items())
+        sentences.append(f"These depart from theirs by over twice as much: {named}.")
+    if results.experiment.protocol.boosting.reconstructed:
+        sentences.append(
+            "This runs our reconstruction of the authors' code, in which the threshold of CGAda "
+            "and AsymAda is inferred from their curves. So it is no wholly independent test."
+        )
+    return sentences
+
+
+def questions(results: Results) -> list[str]:
+    pairs = results["question_pairs"]
+    sentences = []
+    for row in results["questions"].itertuples():
+        sentence = f"{row.question} {row.answer.capitalize()}."
+        if row.pairs > 1:
+            sentence += (
+                f" Of {row.pairs} comparisons, it is clearly better in {row.better} and clearly "
+                f"worse in {row.worse}."
+            )
+        else:
+            [pair] = pairs[pairs["name"] == row.name].itertuples()
+            sources = count(pair.wins + pair.ties + pair.losses, "source")
+            sentence += f" It is better on {pair.wins} of {sources} ({p_is(pair.p_holm)})."
+        sentences.append(sentence)
+    return sentences
+
+
+def class_balancing(results: Results) -> str:
+    """At the largest skew, as a mean over the datasets and the two learners."""
+    outcomes = pooled(results["class_balancing"])
+    if outcomes.empty:
+        return "No dataset has enough rows to tell."
+    skew = outcomes["skew"].max()
+    means = outcomes[outcomes["skew"] == skew].groupby(["metric", "setting"])["mean"].mean()
+    balanced = means["balanced_error"]
+    plain = means["error"]
+    weights = pooled(results["class_balancing_weights"])
+    weights = weights[(weights["skew"] == skew) & (weights["setting"] == "uniform")]
+    share = weights.groupby("round")["positive_share"].mean().reindex([0, 1])
+    lowers = balanced["balanced"] < balanced["uniform"], plain["balanced"] < plain["uniform"]
+    return (
+        f"{BALANCED_START[lowers]}. At K = {skew}, AdaBoost's first round takes the positives' "
+        f"share of the weight from {number(share[0], 2)} to {number(share[1], 2)} by itself. "
+        "Starting from balanced weights takes the mean of the two classes' error rates from "
+        f"{balanced['uniform']:.3f} to {balanced['balanced']:.3f}, and the share of rows that it "
+        f"gets wrong from {plain['uniform']:.3f} to {plain['balanced']:.3f}."
+    )
 
 
 def sensitivity(results: Results) -> list[str]:

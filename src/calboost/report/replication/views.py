@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from calboost.evaluation.experiment import BASE, Experiment
+from calboost.evaluation.averages import name_of
+from calboost.evaluation.experiment import BASE, Experiment, Question
+from calboost.evaluation.metrics import COST, METRICS
 from calboost.evaluation.results import Results
 from calboost.replication.balancing import pooled
-from calboost.replication.claims import CLAIMS, OURS, Claim
+from calboost.replication.claims import Claim, claims_for
 from calboost.replication.measures import LABELS
 from calboost.replication.published import score
 from calboost.replication.sensitivity import leads
 from calboost.report.replication.findings import VERDICTS
 from calboost.report.view import View
-from calboost.report.words import number, over
+from calboost.report.words import cases, number, over, p_value, ratio, with_interval
 
 
 def variations(experiment: Experiment) -> dict[str, str]:
@@ -131,6 +133,78 @@ def class_balancing(results: Results) -> View:
     )
 
 
+def pooled_costs(results: Results) -> View:
+    data = results["pooled"][results["pooled"]["metric"] == COST]
+    costs = results.experiment.costs
+    means = data.pivot(index="method", columns="cost", values="over_sources")
+    means = means[list(map(name_of, costs))]
+    rows = [
+        [results.labels[method], *map(number, means.loc[method])]
+        for method in results["ranks"]["method"]
+    ]
+    return View(
+        f"Average cost, as a mean over {cases(results.experiment)}, with the methods in order of "
+        "their mean rank. The saved table also has the plain mean over the datasets.",
+        ["Method", *(f"c = {ratio(c)}" for c in costs)],
+        rows,
+        data,
+    )
+
+
+def probabilities(results: Results) -> View:
+    fits = results["diagnostics"].dropna(subset="predicted")
+    excess = (fits["predicted"] / fits["observed"]).groupby(fits["method"]).median()
+    first_ratio = name_of(results.experiment.costs[0])
+    means = results["pooled"][results["pooled"]["cost"] == first_ratio]
+    means = means.pivot(index="method", columns="metric", values="over_sources")
+    data = means.loc[excess.index, ["brier", "calibration_error", "roc_auc"]]
+    data = data.assign(predicted_over_observed=excess).sort_values("brier")
+    return View(
+        f"The probabilities, as means over {cases(results.experiment)}. The last column is how "
+        "many positives they add up to for each one that there is, on the median dataset; 1 is "
+        "right.",
+        ["Method", "Brier score", "Calibration error", "Area under the ROC curve", "Positives"],
+        [
+            [results.labels[name], *map(number, row, (3, 3, 3, 2))]
+            for name, *row in data.itertuples()
+        ],
+        data.reset_index(),
+    )
+
+
+def question(results: Results, asked: Question) -> View:
+    pairs = results["question_pairs"]
+    data = pairs[pairs["name"] == asked.name]
+    rows = []
+    for row in data.itertuples():
+        rows.append(
+            [
+                f"{results.labels[row.method]}, against {results.labels[row.other]}",
+                number(row.value, 2),
+                number(row.other_value, 2),
+                f"{row.wins} of {row.wins + row.ties + row.losses}",
+                p_value(row.p_holm),
+                row.outcome,
+            ]
+        )
+    where = f"at c = {ratio(asked.at)}" if asked.at else over(results.experiment)
+    what = f"Average cost {where}" if asked.metric == COST else METRICS[asked.metric].label
+    return View(
+        f"{what}, divided by that of a model that knows no feature; lower is better.",
+        ["Comparison", "First", "Second", "First is better on", "Holm's p", "The first is"],
+        rows,
+        data,
+        prose=True,
+    )
+
+
+def of_questions(results: Results) -> dict[str, View]:
+    if "questions" not in results:
+        return {}
+    views = {f"question_{q.name}": question(results, q) for q in results.experiment.questions}
+    return views | {"pooled_costs": pooled_costs(results), "probabilities": probabilities(results)}
+
+
 # By name. Each shows the result table of that name, if the experiment has it.
 VIEWS = {
     view.__name__: view
@@ -151,24 +225,22 @@ class Judged(NamedTuple):
     verdict: str
     view: View  # of its numbers
 
-    @property
-    def ours(self) -> bool:
-        return self.claim.source == OURS
-
 
 def claims(results: Results) -> list[Judged]:
     verdicts = results["claims"].set_index("name")["verdict"]
     numbers = results["claim_numbers"]
     labels = results.labels | LABELS
     judged = []
-    for claim in CLAIMS:
+    for claim in claims_for(results.experiment):
         data = numbers[numbers["name"] == claim.name]
         head = ["Dataset", *data["of"].drop_duplicates().map(labels), "Outcome"]
-        rows = [
-            [str(dataset), *map(number, block["value"]), block["outcome"].iloc[0]]
-            for dataset, block in data.groupby("dataset", sort=False)
-        ]
+        rows = []
+        for dataset, block in data.groupby("dataset", sort=False):
+            cells = map(with_interval, block["value"], block["ci_high"])
+            rows.append([str(dataset), *cells, block["outcome"].iloc[0]])
         verdict = VERDICTS[verdicts[claim.name]].removeprefix("is ")
-        view = View(f"{claim.measure.text}.", head, rows, data, prose=True)
+        view = View(
+            f"{claim.measure.text}, with 95% intervals.", head, rows, data, columns=5, prose=True
+        )
         judged.append(Judged(claim, verdict, view))
     return judged

@@ -42,8 +42,9 @@ def run(
     def inputs() -> str:
         return digest(settings.path.stem, fingerprint, file_digest(imports))
 
-    job = Fits(settings, data, fingerprint, Cache(cache, inputs()), threads)
-    with about(f"dataset {job.dataset}"):
+    [dataset] = settings.keys["experiment"]["datasets"]
+    with about(f"dataset {dataset}"):
+        job = Fits(settings, data, fingerprint, Cache(cache, inputs()), threads)
         for variation, protocol in job.protocols.items():
             job.fit(variation, protocol)
         records = job.class_balancing()
@@ -65,21 +66,26 @@ class Fits:
         self.protocols = self.experiment.protocols_for(self.dataset)
         self.locations = settings.keys["classifiers"]
         self.data = data
-        self.costs = [data.costs.mean_ratio] if data.costs else self.experiment.costs
+        self.costs = self.experiment.ratios_on(int(data.y.sum()), int((~data.y).sum()))
+        if data.costs:
+            self.costs = [data.costs.mean_ratio]
         self.cache = cache
         self.threads = threads
         self.source = fingerprint, settings.keys["code"], settings.keys["libraries"]
         cache.keep_only([self._basis(protocol) for protocol in self.protocols.values()])
 
-        repeats = sum(protocol.splitting.repeats for protocol in self.protocols.values())
-        total = repeats * len(self.experiment.methods)
+        self.repeats = {
+            variation: repeats_of(data, self.dataset, protocol, self.experiment.own_table)
+            for variation, protocol in self.protocols.items()
+        }
+        total = sum(map(len, self.repeats.values())) * len(self.experiment.methods)
         self.progress = Progress(f"Fitting {self.dataset}", total, "repeats of a method")
         self.entries: list[Entry] = []
         self.test_rows: dict[str, np.ndarray] = {}
         self.imports: list[Imports] = []
 
     def fit(self, variation: str, protocol: Protocol) -> None:
-        repeats = repeats_of(self.data, self.dataset, protocol, self.experiment.own_table)
+        repeats = self.repeats.pop(variation)
         self.test_rows[variation] = tested_rows(repeats)
         methods = self.experiment.methods
         recipes = [{c: m.recipe(c, protocol.boosting) for c in self.costs} for m in methods]
@@ -89,7 +95,7 @@ class Fits:
                 key = self._key(method, recipe, protocol)
                 by_key[key] = recipe
                 name = varied(method.name, variation)
-                self.entries.append(Entry(variation, name, c, recipe.gives, key))
+                self.entries.append(Entry(variation, name, c, key))
             to_come = [recipe for later in recipes[i + 1 :] for recipe in later.values()]
             self._complete(method, by_key, repeats, to_come)
 
@@ -142,7 +148,7 @@ class Fits:
         note = self.cache.note(key)
         if note is None:
             return False
-        needs_drivers = self.experiment.own_table and recipe.gives == "probabilities"
+        needs_drivers = self.experiment.own_table and recipe.cuts_probabilities
         if needs_drivers and not note["drivers"]:
             return False
         imports = Imports(**note["imports"])

@@ -37,7 +37,8 @@ def run(
         for info, rows_file, predictions_file in zip(infos, rows, predictions):
             dataset = Info.load(info).dataset
             tested = load(predictions_file, Arrays.load(rows_file, features=False))
-            for _, repeats in groupby(tested, lambda one: (one.method, one.c)):
+            finished = (one for one in tested if not one.prediction.failure)
+            for _, repeats in groupby(finished, lambda one: (one.method, one.c)):
                 file.write_table(_table(dataset, list(repeats)))
             progress.advance()
 

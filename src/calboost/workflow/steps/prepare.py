@@ -7,7 +7,7 @@ from calboost.core.errors import about
 from calboost.data.download import is_intact
 from calboost.data.prepare import prepare
 from calboost.data.spec import TableSpec
-from calboost.data.splitting import check_enough
+from calboost.data.splitting import Splitting
 from calboost.digest import file_digest
 from calboost.workflow.messages import wording
 from calboost.workflow.settings import Settings
@@ -26,8 +26,9 @@ def run(settings: Settings, rows: Path, info: Path) -> None:
     paths = [Path(path) for path in keys["paths"]]
     with about(f"dataset {keys['dataset']}"):
         prepared = prepare(TableSpec(**keys["spec"]), paths)
-        for validation, test in keys["shares"]:
-            check_enough(prepared.arrays.y, validation, test)
+        if prepared.arrays.fold is None:
+            for shares in keys["shares"]:
+                Splitting(seed=0, repeats=1, **shares).check_enough(prepared.arrays.y)
 
     account = prepared.info(keys["dataset"], [(path.name, file_digest(path)) for path in paths])
     warnings = [f"Warning: {wording()(notice)}" for notice in account.warnings]

@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from calboost.config.wording import ForThePage
+from calboost.core.notice import Notice
 from calboost.data.info import Info
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.results import Results
 from calboost.files import write_text
 from calboost.report import answer
 from calboost.report import latex as tex
+from calboost.report.comparison.cautions import cautions
 from calboost.report.comparison.protocol import protocol
 from calboost.report.comparison.views import VIEWS
 from calboost.report.page import render
@@ -40,12 +42,18 @@ def run(
         commit=keys["commit"],
         versions=versions(),
         origins={path: origin(path) for path in keys["classifiers"]},
+        as_shipped=keys["as_shipped"],
+        addresses=keys["addresses"],
+        seconds=results["timings"]["seconds"].sum(),
     )
-    write_text(page, render(results, _drawn(figures), provenance, ForThePage()))
+    notices = [*map(Notice.from_plain, keys["cautions"]), *cautions(results)]
+    write_text(page, render(results, _drawn(figures), provenance, notices, ForThePage()))
     for path in latex:
         write_text(path, _latex(path.stem, results))
     write_text(config, keys["effective_config"])
-    write_text(verdict, "\n".join([*answer.in_brief(results), *_warnings(results, datasets)]))
+    warnings = [f"Warning: {wording()(notice)}" for notice in notices]
+    warnings += _warnings(results, datasets)
+    write_text(verdict, "\n".join([*answer.in_brief(results), *warnings]))
 
 
 def _drawn(figures: Path) -> dict[str, list[Path]]:

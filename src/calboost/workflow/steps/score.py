@@ -1,17 +1,19 @@
 """Apply the table of metrics to the predictions, and write every result table."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from calboost.core.errors import InputError
 from calboost.data.arrays import Arrays
 from calboost.data.info import Info
 from calboost.evaluation.dependence import dependence_of
-from calboost.evaluation.experiment import Experiment
-from calboost.evaluation.metrics import METRICS
+from calboost.evaluation.experiment import SKEW, Experiment, ratio_on
+from calboost.evaluation.metrics import with_the_usual
 from calboost.evaluation.predictions import TestPredictions, load, load_test_rows
 from calboost.evaluation.reference import FORMAT
 from calboost.evaluation.results import Results
@@ -56,9 +58,12 @@ def run(
 
     source = settings.keys["described"] | {
         "format": FORMAT,
-        "metrics": list(METRICS),
+        "metrics": results.metrics,
         "datasets": {dataset.info.dataset: dataset.info.fingerprint for dataset in datasets},
     }
+    if SKEW in experiment.costs:
+        infos_read = [dataset.info for dataset in datasets]
+        source["skews"] = {i.dataset: ratio_on(SKEW, i.positives, i.negatives) for i in infos_read}
     write_text(protocol, json.dumps(source, indent=1, sort_keys=True) + "\n")
     sums.write(checksums, [*tables, protocol])
 
@@ -71,16 +76,18 @@ def _results(
 ) -> Results:
     scored = []
     progress = Progress("Scoring", len(datasets), "datasets")
-    for one in in_processes(_score, datasets, threads):
+    for one in in_processes(partial(_score, with_the_usual(experiment.metrics)), datasets, threads):
         scored.append(one)
         progress.advance()
     given = {
         "infos": pd.DataFrame([vars(dataset.info) for dataset in datasets]),
         "scores": pd.concat([one.runs for one in scored]),
+        "fits": pd.concat([one.fits for one in scored]),
         "bins": pd.DataFrame([row for one in scored for row in one.bins], columns=BIN_COLUMNS),
         "dependence": pd.concat([_dependence(experiment, dataset) for dataset in datasets]),
         "balancing": _balancing(datasets),
     }
+    _check_each_method_ran(given["fits"])
 
     def get(name: str) -> pd.DataFrame:
         if name in given:
@@ -97,17 +104,32 @@ def _results(
     return results
 
 
-def _score(dataset: Dataset) -> Scored:
-    return score(dataset.info.dataset, load(dataset.predictions, dataset.labels()))
+def _score(metrics: Sequence[str], dataset: Dataset) -> Scored:
+    return score(dataset.info.dataset, load(dataset.predictions, dataset.labels()), metrics)
+
+
+def _check_each_method_ran(fits: pd.DataFrame) -> None:
+    """A method that failed on every split of every dataset was not set up right."""
+    for method, errors in fits.groupby("method")["failure"]:
+        if (errors != "").all():
+            raise InputError(f"The method {method} failed on every split: {errors.iloc[0]}")
 
 
 def _dependence(experiment: Experiment, dataset: Dataset) -> pd.DataFrame:
     data = dataset.labels()
     records = []
     for variation, tests in load_test_rows(dataset.predictions).items():
-        share = experiment.protocols[variation].splitting.test
+        splitting = experiment.protocols[variation].splitting
+        way = data.units.by or "random"
+        share = splitting.test
+        if splitting.folds:
+            way = f"folds by {way}" if data.units.by else "folds"
+            share = 1 / splitting.folds
+        if given := experiment.datasets[dataset.info.dataset].given_split:
+            way = given
+            share = tests.mean()
         shared = dependence_of(tests, data.y, data.units, share)
-        records.append((dataset.info.dataset, variation, data.units.by or "random", *shared))
+        records.append((dataset.info.dataset, variation, way, *shared))
     return pd.DataFrame(records, columns=["dataset", "variation", "split", "overlap", "freedom"])
 
 

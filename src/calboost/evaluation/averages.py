@@ -1,0 +1,101 @@
+"""Averages over the cost ratios, over the datasets of one source, and over the sources."""
+
+import pandas as pd
+
+from calboost.evaluation.comparisons import p_of_saving, unequal
+from calboost.evaluation.experiment import SKEW, Experiment, Ratio, ratio_on
+from calboost.evaluation.metrics import CONSTANTS, COST
+from calboost.evaluation.results import Results, table
+from calboost.evaluation.summary import half_widths
+
+MOST_CURVES = 500  # datasets times methods, beyond which nobody would read a panel for each dataset
+
+
+@table()
+def overall(results: Results) -> pd.DataFrame:
+    """Average cost over the ratios other than 1, with corrected intervals."""
+    runs = unequal(results.unvaried)
+    runs = runs.assign(constant=cheaper_constant(runs))
+    by_repeat = runs.groupby(["dataset", "method", "repeat"])[[COST, "constant"]].mean(skipna=False)
+    by_method = by_repeat.groupby(["dataset", "method"])
+    cost = by_method[COST].agg(["mean", "std", "count"])
+    shared = results.dependence()
+    half = half_widths(cost, shared)
+    savings = (by_repeat["constant"] - by_repeat[COST]).unstack("method")
+    p = {name: p_of_saving(rows, shared[name]) for name, rows in savings.groupby(level="dataset")}
+    mean = cost["mean"].round(12)
+    found = {
+        "mean": mean,
+        "ci_low": (mean - half).clip(lower=0),
+        "ci_high": mean + half,
+        "constant": by_method["constant"].mean(),
+        "p_constant": pd.concat(p, names=["dataset"]),
+        "failed": by_method.size() - cost["count"],
+    }
+    return pd.DataFrame(found).reset_index()
+
+
+def is_pooled(experiment: Experiment) -> bool:
+    """Whether it is so large that its figures show means over the datasets."""
+    curves = len(experiment.datasets) * len(experiment.methods)
+    return curves > MOST_CURVES and not experiment.priced
+
+
+@table(when=lambda experiment: is_pooled(experiment) or bool(experiment.questions))
+def pooled(results: Results) -> pd.DataFrame:
+    """Each metric at each of the configured ratios, as a mean over datasets and over sources."""
+    found = {}
+    for ratio in results.experiment.costs:
+        runs = at_ratio(results, ratio)
+        for metric in results.metrics:
+            scores = by_dataset(runs, runs[metric]).dropna(axis="columns", how="all")
+            means = {
+                "over_datasets": scores.mean(skipna=False),
+                "over_sources": by_source(scores, results.experiment.sources).mean(skipna=False),
+            }
+            found[name_of(ratio), metric] = pd.DataFrame(means)
+    return pd.concat(found, names=["cost", "metric"]).reset_index()
+
+
+def name_of(ratio: Ratio) -> str:
+    return SKEW if ratio == SKEW else f"{ratio:.10g}"
+
+
+def at_ratio(results: Results, ratio: Ratio) -> pd.DataFrame:
+    """The runs at one of the configured ratios."""
+    datasets = results["datasets"].itertuples()
+    c = {row.dataset: ratio_on(ratio, row.positives, row.negatives) for row in datasets}
+    runs = results.unvaried
+    return runs[runs["c"] == runs["dataset"].map(c)]
+
+
+def cheaper_constant(runs: pd.DataFrame) -> pd.Series:
+    """Each run's cost under the constant answer that is cheaper on its dataset, at its ratio."""
+    means = runs.groupby(["dataset", "c"])[CONSTANTS].transform("mean")
+    on_all, on_none = CONSTANTS
+    return runs[on_all].where(means[on_all] <= means[on_none], runs[on_none])
+
+
+def by_dataset(runs: pd.DataFrame, value: pd.Series) -> pd.DataFrame:
+    """Datasets by methods, from a value for each run."""
+    by_split = runs.assign(value=value).pivot(
+        index=["dataset", "c", "repeat"], columns="method", values="value"
+    )
+    case = by_split.index.droplevel("repeat").to_flat_index()
+    return _filled(by_split, case).groupby(level="dataset").mean()
+
+
+def by_source(scores: pd.DataFrame, sources: dict[str, str]) -> pd.DataFrame:
+    """Sources by methods, from datasets by methods."""
+    source = scores.index.map(sources)
+    return _filled(scores, source).groupby(source).mean()
+
+
+def _filled(scores: pd.DataFrame, within: pd.Index) -> pd.DataFrame:
+    """A method that lacks a hard case must not gain by it, nor lose by lacking an easy one.
+
+    It is taken to lie as far from the methods' median there as it does in its other cases.
+    """
+    median = scores.median(axis="columns")
+    usual_gap = scores.sub(median, axis="index").groupby(within).transform("mean")
+    return scores.fillna(usual_gap.add(median, axis="index"))

@@ -1,0 +1,68 @@
+"""A study's questions, answered by tests across its datasets. docs/imbalance.md has the rule."""
+
+import pandas as pd
+
+from calboost.evaluation.averages import at_ratio, by_dataset, by_source, cheaper_constant
+from calboost.evaluation.comparisons import holm
+from calboost.evaluation.experiment import Experiment, Question
+from calboost.evaluation.metrics import COST
+from calboost.evaluation.results import LEVEL, Results, table
+from calboost.evaluation.signed_ranks import compare
+
+BETTER, UNCLEAR, WORSE = "clearly better", "within the noise", "clearly worse"
+# By whether any pair is clearly better, and whether any is clearly worse.
+ANSWERS = {
+    (True, False): "yes",
+    (True, True): "it depends",
+    (False, True): "no",
+    (False, False): "not clearly",
+}
+
+
+def has_questions(experiment: Experiment) -> bool:
+    return bool(experiment.questions)
+
+
+@table(when=has_questions)
+def question_pairs(results: Results) -> pd.DataFrame:
+    return pd.concat([_pairs(question, results) for question in results.experiment.questions])
+
+
+@table(when=has_questions)
+def questions(results: Results) -> pd.DataFrame:
+    pairs = results["question_pairs"]
+    records = []
+    for question in results.experiment.questions:
+        outcomes = list(pairs["outcome"][pairs["name"] == question.name])
+        better = outcomes.count(BETTER)
+        worse = outcomes.count(WORSE)
+        answer = ANSWERS[better > 0, worse > 0]
+        records.append((question.name, question.text, answer, len(outcomes), better, worse))
+    return pd.DataFrame(records, columns=["name", "question", "answer", "pairs", "better", "worse"])
+
+
+def _pairs(question: Question, results: Results) -> pd.DataFrame:
+    scores = _over_the_constants(question, results)
+    records = []
+    for method, other in question.pairs:
+        means = scores[[method, other]].dropna().mean()
+        record = {"name": question.name, "method": method, "other": other}
+        record |= {"value": means[method], "other_value": means[other]}
+        records.append(record | compare(scores[method], scores[other])._asdict())
+    found = pd.DataFrame(records)
+    found["p_holm"] = holm(found["p"].to_numpy())
+    leaning = (found["wins"] > found["losses"]).map({True: BETTER, False: WORSE})
+    return found.assign(outcome=leaning.where(found["p_holm"] < LEVEL, UNCLEAR))
+
+
+def _over_the_constants(question: Question, results: Results) -> pd.DataFrame:
+    """Sources by methods. On each dataset, a model that knows no feature would have 1."""
+    runs = results.unvaried if question.at is None else at_ratio(results, question.at)
+    if question.metric == COST:
+        constant = cheaper_constant(runs).groupby([runs["dataset"], runs["c"]]).transform("mean")
+    else:
+        datasets = results["datasets"].set_index("dataset")
+        share = datasets["positives"] / (datasets["positives"] + datasets["negatives"])
+        constant = runs["dataset"].map(share * (1 - share))
+    scores = by_dataset(runs, runs[question.metric] / constant)
+    return by_source(scores, results.experiment.sources)

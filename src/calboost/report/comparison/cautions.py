@@ -1,0 +1,96 @@
+"""What a reader must know of how the fits went, before believing the numbers."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from calboost.core.notice import Notice, Remedy
+from calboost.evaluation.results import Results
+from calboost.report.words import count, some
+
+FAR_MORE = 1.5  # times the odds of a positive that there are
+STANDARD_ERRORS = 3  # of the share of positives, beyond which an excess is no chance
+
+
+def cautions(results: Results) -> list[Notice]:
+    checks = _too_many_positives, _failures, _one_split, _fewer_folds
+    return [notice for check in checks for notice in check(results)]
+
+
+def _too_many_positives(results: Results) -> Iterator[Notice]:
+    """Decisions would not show it, since a dear miss rightly flags more rows than are positive."""
+    cut = [
+        method.name
+        for method in results.experiment.methods
+        if method.estimator and not method.calibration and method.decides == "threshold"
+    ]
+    fits = results["diagnostics"].merge(results["datasets"], on="dataset")
+    fits = fits[fits["method"].isin(cut)]
+    predicted = fits["predicted"]
+    observed = fits["observed"]
+    chance = STANDARD_ERRORS * np.sqrt(observed * (1 - observed) / fits["instances"])
+    has_far_more = predicted * (1 - observed) > FAR_MORE * observed * (1 - predicted)
+    for method, rows in fits[has_far_more & (predicted - observed > chance)].groupby("method"):
+        worst = rows.loc[(rows["predicted"] / rows["observed"]).idxmax()]
+        yield Notice(
+            "too_many_positives",
+            "{method} predicts far more positives than there are, on {datasets}. On {worst} its "
+            "probabilities average {predicted:.1%}, and {observed:.1%} of the rows are positive. "
+            "So cutting them at 1/(1+c) makes it look worse than it is.",
+            numbers={
+                "method": results.labels[method],
+                "datasets": some(rows["dataset"]),
+                "worst": worst["dataset"],
+                "predicted": worst["predicted"],
+                "observed": worst["observed"],
+            },
+            remedies=(
+                Remedy("set {} to own or to rebalanced", "decide", "If it rebalances the classes"),
+                Remedy("add {}", "calibration", "Otherwise"),
+            ),
+        )
+
+
+def _failures(results: Results) -> Iterator[Notice]:
+    failures = results["failures"].drop_duplicates(["dataset", "method", "repeat"])
+    for method, rows in failures.groupby("method"):
+        yield Notice(
+            "failed",
+            "{method} failed on {splits}, of {datasets}, and has no result there. Its means are "
+            "over its other splits, and failures.csv lists them all. It said: {error}",
+            numbers={
+                "method": results.labels.get(method, method),
+                "splits": count(len(rows), "split"),
+                "datasets": some(rows["dataset"].unique()),
+                "error": " ".join(rows["error"].iloc[0].split()),
+            },
+        )
+
+
+def _one_split(results: Results) -> Iterator[Notice]:
+    untested = [name for name, shared in results.dependence().items() if not shared.freedom]
+    if untested:
+        yield Notice(
+            "one_split",
+            "There is in effect one split of {datasets}. That allows no interval and no test, so "
+            "no method can be called clearly better there, however large its lead.",
+            numbers={"datasets": some(untested)},
+        )
+
+
+def _fewer_folds(results: Results) -> Iterator[Notice]:
+    fits = results["diagnostics"]
+    fits = fits[pd.notna(fits["fewer_folds"])]
+    if len(fits):
+        methods = [results.labels.get(method, method) for method in fits["method"].unique()]
+        yield Notice(
+            "fewer_folds",
+            "On {datasets}, there were too few rows of a class, groups or times for the inner "
+            "folds of {methods}. So fewer were used, down to {folds:.0f}.",
+            numbers={
+                "datasets": some(fits["dataset"].unique()),
+                "methods": some(methods),
+                "folds": fits["fewer_folds"].min(),
+            },
+        )
