@@ -1,16 +1,19 @@
 """What the report says of small tables with known answers."""
 
+import re
 import shutil
 import subprocess
 from types import SimpleNamespace
 
 import pandas as pd
 import pytest
-from conftest import experiment, results_of
+from conftest import ROOT, experiment, results_of
 
+from calboost.config.load import load
+from calboost.methods.method import Boosting
 from calboost.report import latex, words
 from calboost.report.comparison import findings, views
-from calboost.report.comparison.protocol import explain
+from calboost.report.comparison.methods import explain
 from calboost.report.replication.findings import main_claim
 from calboost.report.view import Best, View
 
@@ -62,9 +65,8 @@ def test_the_table_of_costs_marks_a_winner_and_gives_the_half_width(p):
     overall = pd.DataFrame({"dataset": "d", "method": ["csb2", "adac2"], "mean": [0.3, 0.2]})
     results = results_of(
         experiment(["csb2", "adac2"], ["d"], [1, 2, 5]),
-        overall=overall.assign(ci_high=[0.35, 0.6]),
+        overall=overall.assign(ci_high=[0.35, 0.6], p_constant=[1, p], failed=0),
         ranks=overall[::-1],
-        ranking=overall.assign(p_constant=[1, p]),
     )
     view = views.costs(results)
     assert [view.head, *view.rows] == [
@@ -81,7 +83,30 @@ def test_a_method_with_options_does_not_pass_for_the_built_in_one():
         experiment([changed, "adac2", {"name": "AdaC2", "variant": "adac1"}, "adamec"])
     )
     assert list(results.labels.values()) == ["csb2", "adac2", "AdaC2", "AdaMEC"]
-    assert explain(results.experiment.methods[0]).endswith("Its options are learner: stump.")
+    assert explain(results.experiment.methods[0], Boosting()).startswith("CSB2 on decision stumps")
+
+
+@pytest.mark.parametrize("study", ["modern", "imbalance"])
+def test_a_studys_methods_are_told_apart_in_words(study):
+    config = load(ROOT / "config.yaml", [ROOT / "workflow/studies"], {"study": study})
+    texts = [explain(method, config.boosting) for method in config.methods]
+    assert len(set(texts)) == len(texts)
+    assert not [text for text in texts if re.search(r"[{\[]|True", text)]
+
+
+def test_a_win_at_equal_costs_alone_makes_nothing_bold_in_the_average_that_leaves_it_out():
+    runs = pd.DataFrame(
+        {"c": c, "method": method, "repeat": k, "average_cost": cost + k / 1000}
+        for c, method, cost in [(1, "a", 0.2), (1, "b", 0.2), (5, "a", 0.5), (5, "b", 0.6)]
+        for k in range(8)
+    ).assign(dataset="d", all_positive_cost=0.5, all_negative_cost=lambda r: r.c / 2, tn=1, fn=1)
+    results = results_of(experiment("ab", ["d"]), runs=runs)
+
+    def bold(view):
+        return [cell for row in view.rows for cell in row if isinstance(cell, Best)]
+
+    assert bold(views.costs_by_ratio(results))
+    assert not bold(views.costs(results))
 
 
 def test_a_large_table_is_cut_into_parts_that_lose_no_cell():
