@@ -11,10 +11,10 @@ mirrors: [data/mirror, ../shared/keel]
 
 methods:
   - adaboost
-  - {name: adaboost_balanced, label: "AdaBoost, balanced", start: balanced}
-  - {name: adaboost_balanced_corrected, label: "AdaBoost, balanced, corrected", start: balanced,
+  - {name: adaboost_balanced, label: "AdaBoost (balanced)", start: balanced}
+  - {name: adaboost_balanced_corrected, label: "AdaBoost (balanced, corrected)", start: balanced,
      calibration: logistic_correction}
-  - {name: adaboost_balanced_cv, label: "Cross-fitted AdaBoost, balanced", start: balanced,
+  - {name: adaboost_balanced_cv, label: "Cross-fitted AdaBoost (balanced)", start: balanced,
      calibration: platt, cv: 5}
   - calibrated
   - calibrated_cv
@@ -22,7 +22,7 @@ methods:
   # It picks its c on a third of its rows, as `calibrated` calibrates, by what that costs at the
   # true c. AdaC2 multiplies by c in every round, so most of the values to try are near 1.
   - name: adac2_tuned
-    label: AdaC2, c tuned
+    label: "AdaC2 (c tuned)"
     estimator: sklearn.model_selection.GridSearchCV
     params:
       estimator: {estimator: calboost.CostBoostClassifier, params: {method: adac2, learner: stump}}
@@ -36,42 +36,42 @@ methods:
   # Each rival has its library's defaults. Its two cuts share one fit.
   - &rusboost {name: rusboost, label: RUSBoost, decide: own,
      estimator: imblearn.ensemble.RUSBoostClassifier}
-  - {<<: *rusboost, name: rusboost_corrected, label: "RUSBoost, corrected", decide: rebalanced}
+  - {<<: *rusboost, name: rusboost_corrected, label: "RUSBoost (corrected)", decide: rebalanced}
   - &easy {name: easy, label: EasyEnsemble, decide: own,
      estimator: imblearn.ensemble.EasyEnsembleClassifier}
-  - {<<: *easy, name: easy_corrected, label: "EasyEnsemble, corrected", decide: rebalanced}
+  - {<<: *easy, name: easy_corrected, label: "EasyEnsemble (corrected)", decide: rebalanced}
   - &forest {name: forest, label: Balanced forest, decide: own,
      estimator: imblearn.ensemble.BalancedRandomForestClassifier}
-  - {<<: *forest, name: forest_corrected, label: "Balanced forest, corrected", decide: rebalanced}
+  - {<<: *forest, name: forest_corrected, label: "Balanced forest (corrected)", decide: rebalanced}
   # The learner inside RUSBoost and EasyEnsemble.
-  - {name: sklearn_adaboost_calibrated, label: "scikit-learn AdaBoost, calibrated",
+  - {name: sklearn_adaboost_calibrated, label: "scikit-learn AdaBoost (calibrated)",
      estimator: sklearn.ensemble.AdaBoostClassifier, calibration: platt, cv: 3}
 
   - {name: boosting, label: Gradient boosting,
      estimator: &boosting sklearn.ensemble.HistGradientBoostingClassifier}
-  # SMOTE's usual five neighbours would fail on the sets that leave four or five positives to train on.
+  # SMOTE's usual five neighbours would fail on the sets that train on four or five positives.
   - &smote
     name: boosting_smote
-    label: Boosting, SMOTE
+    label: "Boosting (SMOTE)"
     estimator: imblearn.pipeline.Pipeline
     params:
       steps:
         - [smote, {estimator: imblearn.over_sampling.SMOTE, params: {k_neighbors: 3}}]
         - [boosting, {estimator: *boosting}]
     decide: own
-  - {<<: *smote, name: boosting_smote_corrected, label: "Boosting, SMOTE, corrected",
+  - {<<: *smote, name: boosting_smote_corrected, label: "Boosting (SMOTE, corrected)",
      decide: rebalanced}
-  - &weighted {name: boosting_weighted, label: "Boosting, weighted", estimator: *boosting,
+  - &weighted {name: boosting_weighted, label: "Boosting (weighted)", estimator: *boosting,
      params: {class_weight: balanced}, decide: own}
-  - {<<: *weighted, name: boosting_weighted_corrected, label: "Boosting, weighted, corrected",
+  - {<<: *weighted, name: boosting_weighted_corrected, label: "Boosting (weighted, corrected)",
      decide: rebalanced}
   # Tuning and calibrating get the same three folds. Five would take the study past its time.
   - name: boosting_tuned
-    label: Boosting, tuned threshold
+    label: "Boosting (tuned threshold)"
     estimator: sklearn.model_selection.TunedThresholdClassifierCV
     params: {estimator: {estimator: *boosting}, scoring: *cost, cv: 3}
     cost_parameter: scoring__cost_ratio
-  - {name: boosting_calibrated, label: "Boosting, calibrated", estimator: *boosting,
+  - {name: boosting_calibrated, label: "Boosting (calibrated)", estimator: *boosting,
      calibration: platt, cv: 3}
   - calibrated_blend
 

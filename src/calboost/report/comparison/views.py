@@ -4,7 +4,7 @@ import pandas as pd
 
 from calboost.evaluation.comparisons import has_winner, wins
 from calboost.evaluation.ranks import higher_is_better
-from calboost.evaluation.results import Results
+from calboost.evaluation.results import LEVEL, Results
 from calboost.report.comparison.findings import MOST_NAMED, clearly_behind
 from calboost.report.comparison.protocol import ranked_by
 from calboost.report.view import Best, View
@@ -142,6 +142,12 @@ def wilcoxon(results: Results) -> View:
         f"{ranked_by(results)}. The test is Wilcoxon's, exact and two-sided. Holm's correction is "
         f"over all {count(len(data), 'pair')} of methods, which wilcoxon.csv lists."
     )
+    least_p = len(data) * 2 / 2**results.experiment.source_count
+    if least_p > LEVEL / 2:
+        caption += (
+            f" With so many pairs for so few cases, even winning them all gives a Holm's p of "
+            f"{min(least_p, 1):.2g}, so a large one says little."
+        )
     return View(caption, ["Against", "Better", "Tied", "Worse", "p", "Holm's p"], rows, data)
 
 

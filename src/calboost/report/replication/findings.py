@@ -147,7 +147,10 @@ def questions(results: Results) -> list[str]:
         else:
             [pair] = pairs[pairs["name"] == row.name].itertuples()
             sources = count(pair.wins + pair.ties + pair.losses, "source")
-            sentence += f" It is better on {pair.wins} of {sources} ({p_is(pair.p_holm)})."
+            sentence += (
+                f" Of {sources}, it is better on {pair.wins} and worse on {pair.losses} "
+                f"({p_is(pair.p_holm)})."
+            )
         sentences.append(sentence)
     return sentences
 

@@ -182,7 +182,7 @@ def question(results: Results, asked: Question) -> View:
                 f"{results.labels[row.method]}, against {results.labels[row.other]}",
                 number(row.value, 2),
                 number(row.other_value, 2),
-                f"{row.wins} of {row.wins + row.ties + row.losses}",
+                f"{row.wins}, {row.losses}",
                 p_value(row.p_holm),
                 row.outcome,
             ]
@@ -191,7 +191,7 @@ def question(results: Results, asked: Question) -> View:
     what = f"Average cost {where}" if asked.metric == COST else METRICS[asked.metric].label
     return View(
         f"{what}, divided by that of a model that knows no feature; lower is better.",
-        ["Comparison", "First", "Second", "First is better on", "Holm's p", "The first is"],
+        ["Comparison", "First", "Second", "Sources won, lost", "Holm's p", "The first is"],
         rows,
         data,
         prose=True,
