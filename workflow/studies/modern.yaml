@@ -14,18 +14,25 @@ methods:
   - calibrated
   - calibrated_trees
   - calibrated_blend
-  - {name: tree_csb2, variant: csb2, learner: tree}
-  - {name: tree_adac2, variant: adac2, learner: tree}
-  - {name: tree_cgada, variant: cgada, learner: tree}
-  - {name: tree_asymada, variant: asymada, learner: tree}
-  - {name: tree_weighted, variant: gentle, learner: tree, start: cost}
-  - {name: tree_plain, variant: gentle, learner: tree}
-  - {name: tree_held_out, variant: gentle, learner: tree, calibration: platt}
-  - {name: tree_cross_fitted, variant: gentle, learner: tree, calibration: platt, cv: 5}
+  - {name: tree_csb2, label: CSB2 on trees, variant: csb2, learner: tree}
+  - {name: tree_adac2, label: AdaC2 on trees, variant: adac2, learner: tree}
+  - {name: tree_cgada, label: CGAda on trees, variant: cgada, learner: tree}
+  - {name: tree_asymada, label: AsymAda on trees, variant: asymada, learner: tree}
+  - {name: tree_weighted, label: Gentle trees (weighted),
+     variant: gentle, learner: tree, start: cost}
+  - {name: tree_plain, label: Gentle trees, variant: gentle, learner: tree}
+  - {name: tree_held_out, label: Gentle trees (calibrated),
+     variant: gentle, learner: tree, calibration: platt}
+  - {name: tree_cross_fitted, label: Gentle trees (cross-fitted),
+     variant: gentle, learner: tree, calibration: platt, cv: 5}
   - logistic_regression
-  - {name: logistic_weighted, estimator: &logistic sklearn.linear_model.LogisticRegression,
+  - {name: logistic_weighted, label: Logistic regression (weighted),
+     estimator: &logistic sklearn.linear_model.LogisticRegression,
      params: {max_iter: 1000}, standardise: true, cost_parameter: class_weight}
-  - {name: logistic_cross_fitted, estimator: *logistic,
+  - {name: logistic_cross_fitted, label: Logistic regression (cross-fitted),
+     estimator: *logistic,
      params: {max_iter: 1000}, standardise: true, calibration: platt, cv: 5}
-  - {name: hgb_plain, estimator: &hgb sklearn.ensemble.HistGradientBoostingClassifier}
-  - {name: hgb_cross_fitted, estimator: *hgb, calibration: platt, cv: 5}
+  - {name: hgb_plain, label: Gradient boosting,
+     estimator: &hgb sklearn.ensemble.HistGradientBoostingClassifier}
+  - {name: hgb_cross_fitted, label: Gradient boosting (cross-fitted),
+     estimator: *hgb, calibration: platt, cv: 5}

@@ -138,8 +138,9 @@ def inches_across(ax: Axes) -> float:
 def title(ax: Axes, name: str, note: str = "") -> None:
     """The name may be shortened, but not the note."""
     room = inches_across(ax) + PADDING
-    points = style.TITLE if style.width_of(name + note, style.TITLE) <= room else style.SMALL
+    points = style.TITLE if style.width_of(name, style.TITLE) <= room else style.SMALL
     if note:
+        points = style.SMALL
         room += 2 * PADDING - style.width_of(note, points)
     ax.set_title(style.shorten(name, room, points) + note, fontsize=points)
 
