@@ -44,12 +44,12 @@ def test_a_refusal_changes_nothing(tmp_path):
     before = everything(tmp_path / "out")
     for words in (
         ["a.csv", "--drop", "none"],
-        ["few.csv", "--methods", "calibrated_cv", "--drop", "x0"],
+        ["few.csv", "--drop", "x0", "--group", "x1"],  # refused only once it is being fitted
     ):
         done = compare(tmp_path, *words)
         assert done.returncode == 1
         assert everything(tmp_path / "out") == before
-    assert "Too few rows to calibrate" in "".join(done.errors)
+    assert "a part lacks a class" in "".join(done.errors)
     assert "`" not in "".join(done.errors)
     assert "Nothing to be done" in "".join(compare(tmp_path, "a.csv").errors)
 

@@ -1,9 +1,11 @@
 """Classifiers from outside calboost are scored as they would decide."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import blobs, config_of, experiment, results_of
+from conftest import ROOT, blobs, config_of, experiment, results_of
 from imblearn.ensemble import EasyEnsembleClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import fbeta_score, make_scorer, roc_auc_score
@@ -22,7 +24,9 @@ from calboost.data.arrays import Arrays
 from calboost.data.roles import TEST, TRAIN, VALIDATION
 from calboost.evaluation import predictions
 from calboost.evaluation.fitting import Repeat
+from calboost.evaluation.reference import Summary, check
 from calboost.evaluation.scoring import score
+from calboost.evaluation.table_files import read_table
 from calboost.replication.advice import _pairs
 from calboost.report.comparison.cautions import cautions
 
@@ -234,3 +238,15 @@ def test_a_method_is_charged_the_time_of_a_fit_that_it_shares():
     _, second = repeat.predict(recipes, keep=recipes[0].members)
     [shared] = repeat.trained
     assert second.seconds > shared.seconds > 0
+
+
+def test_a_reference_from_before_such_a_method_had_an_auc_still_passes():
+    folder = ROOT / "data/reference/modern"
+    source = json.loads((folder / "protocol.json").read_text())
+    rows = read_table(folder / "summary.csv")
+    told = rows["method"] == "logistic_weighted"
+    old = rows[~(told & (rows["metric"] == "roc_auc"))]
+    new = pd.concat([old, old[told & (old["metric"] == "recall")].assign(metric="roc_auc")])
+    passed, lines = check(Summary(new, source), Summary(old, source), dict)
+    assert (passed, lines[0]) == (True, "no reference for the roc_auc of logistic_weighted")
+    assert not check(Summary(old, source), Summary(new, source), dict)[0]

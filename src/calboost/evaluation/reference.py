@@ -76,6 +76,11 @@ def check(results: Summary, reference: Summary, complete: Complete) -> tuple[boo
 
     ours = covered(results)
     theirs = covered(reference)
+    for method in _unscored_then(then, reference.rows, shared["methods"]):
+        is_new = (ours["method"].str.partition("@")[0] == method) & (ours["metric"] == "roc_auc")
+        if is_new.any():
+            lines.append(f"no reference for the roc_auc of {method}")
+            ours = ours[~is_new]
     rows = ours.merge(theirs, "outer", [*KEY, "metric"], suffixes=("", "_ref"), indicator=True)
     rows["difference"] = _difference(rows)
     bad = rows[rows["difference"] > rows["method"].map(tolerances).astype(float)]
@@ -90,6 +95,13 @@ def check(results: Summary, reference: Summary, complete: Complete) -> tuple[boo
     if not causes:
         lines.append("The protocol and the data are the same, so the code is not.")
     return False, lines
+
+
+def _unscored_then(then: Plain, rows: pd.DataFrame, methods: list[str]) -> list[str]:
+    """Earlier releases kept only the decisions of a classifier that is told the cost."""
+    with_an_area = set(rows["method"][rows["metric"] == "roc_auc"])
+    told = [name for name in methods if then["methods"][name].get("cost_parameter")]
+    return [name for name in told if name not in with_an_area]
 
 
 def _tolerance(method: Plain) -> float:
