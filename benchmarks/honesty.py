@@ -7,7 +7,6 @@ import pandas as pd
 
 from benchmarks.common import Row
 from calboost.cli.compare import METHODS
-from calboost.core.costs import Costs
 from calboost.data.arrays import Arrays
 from calboost.data.roles import TEST
 from calboost.data.splitting import Splitting
@@ -16,6 +15,7 @@ from calboost.evaluation.comparisons import cheapest_first, has_winner
 from calboost.evaluation.dependence import Dependence, dependence_of
 from calboost.evaluation.experiment import Protocol
 from calboost.evaluation.fitting import Repeat, repeats_of, tested_rows
+from calboost.evaluation.losses import of_splits
 from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.scoring import score
 from calboost.methods.method import Boosting, Method
@@ -33,8 +33,7 @@ def predictions(repeats: list[Repeat], methods: list, costs: list[float]) -> Ite
         made = repeat.predict(distinct)
         test = repeat.data.of(repeat.roles == TEST)
         for (name, c), recipe in cases.items():
-            one = made[distinct.index(recipe)]
-            yield TestPredictions(name, c, k, test.row, test.y, Costs(c), one)
+            yield TestPredictions(name, c, k, test, made[distinct.index(recipe)])
 
 
 def ranking(data: Arrays, methods: list, costs: list[float]) -> tuple[pd.DataFrame, ...]:
@@ -42,7 +41,8 @@ def ranking(data: Arrays, methods: list, costs: list[float]) -> tuple[pd.DataFra
     repeats = repeats_of(data, "d", Protocol(SPLITTING, Boosting()))
     runs = score("d", predictions(repeats, methods, costs)).runs
     matched = dependence_of(tested_rows(repeats), data.y, data.units, SPLITTING.test)
-    return tuple(cheapest_first(runs, {"d": shared}) for shared in (matched, Dependence(1 / 3)))
+    both = matched, Dependence(1 / 3)
+    return tuple(cheapest_first(runs, of_splits(runs, {"d": shared})) for shared in both)
 
 
 def table(rng: np.random.RandomState, unit: np.ndarray, effect: np.ndarray, by: str) -> Arrays:

@@ -87,6 +87,7 @@ def results_of(about=None, **given):
 
     runs = given.get("runs", {"method": [], "dataset": []})
     splits = {"variation": "base", "split": "random", "overlap": 1 / 3, "freedom": np.inf}
+    splits["intervals"] = "splits"
     given.setdefault(
         "splits", pd.DataFrame({"dataset": sorted({*runs["dataset"]})}).assign(**splits)
     )

@@ -35,6 +35,7 @@ def runs_of(counts, c=5.0, **key):
         values |= dict(zip(CONSTANTS, Outcome(y, said, said, Costs(c)).constants))
         records.append({"tp": tp, "fp": fp, "tn": tn, "fn": fn} | values)
     table = pd.DataFrame(records).reindex(columns=["tp", "fp", "tn", "fn", *METRICS, *CONSTANTS])
+    table["featureless_cost"] = table[CONSTANTS].min(axis=1)
     return table.assign(**{"dataset": "d", "method": "m", "c": c} | key, repeat=table.index)
 
 
@@ -69,7 +70,7 @@ def test_metrics_and_intervals():
     assert summary["mean"]["precision"] == pytest.approx((8 / 12 + 0.5) / 2)
     expected = stats.ttest_1samp([0.7, 2.5, 0.5], 0).confidence_interval()
     assert list(summary.loc["average_cost", ["ci_low", "ci_high"]]) == pytest.approx(expected)
-    [row] = comparisons.cheapest_first(runs, {"d": Dependence(1 / 3)}).to_dict("records")
+    [row] = results_of(runs=runs)["ranking"].to_dict("records")
     assert row["ci_high"] - row["mean"] == pytest.approx(np.ptp(expected) / 2 * np.sqrt(2))
     assert (row["constant"], row["all_positive"]) == (0.5, pytest.approx(1 / 3))
 

@@ -23,6 +23,7 @@ from calboost.deciding.final_model import fit_to_all
 from calboost.evaluation.table_files import read_table
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import BUILT_IN
+from calboost.report.words import amount
 
 STORED = ROOT / "tests/models/format1"
 MODEL = STORED / "model.json"
@@ -58,14 +59,16 @@ def test_each_row_is_cut_at_its_own_ratio_and_paid_for_in_money(compared):
     assert runs["c"].unique() == pytest.approx([TABLE["value"].mean() / 20], rel=1e-5)
 
 
-def test_the_terminal_and_the_page_open_with_the_saving(compared):
+def test_the_terminal_and_the_page_open_with_the_gain(compared):
     best, curve = compared.tables["savings"].iloc[0], compared.tables["capacity"]
     rows = compared.said[compared.said["method"] == best["method"]]
     nobody, everyone = (rows["miss"] * rows["label"]).mean(), 20 * (1 - rows["label"]).mean()
     cost = compared.tables["ranking"]["mean"][0]
     assert best["saving"] == pytest.approx(min(nobody, everyone) - cost)
     assert curve["saving"].iloc[[0, -1]].tolist() == pytest.approx([0, nobody - everyone])
-    opening = f"({best['method']}). It saves {best['saving']:.2f} a row (95% interval "
+    rule = compared.tables["ranking"].set_index("method")["mean"]["constant"]
+    assert best["gain"] == pytest.approx(rule - cost)
+    opening = f"({best['method']}). It gains {amount(best['gain'])} a row (95% interval "
     page = (compared.folder / "results/report.html").read_text()
     assert opening in compared.stdout.splitlines()[0]
     assert page.index(opening) < page.index("is left out") < page.index("The question")
@@ -299,7 +302,7 @@ def test_a_model_with_no_probabilities_only_decides(predict, read, tmp_path):
     rows = predict(NEW, model=path)[0]
     assert rows["probability"].isna().all()
     assert set(rows["decision"]) == {0, 1}
-    assert "cannot take others" in predict(NEW, "--cost", "3", model=path, status=1)[1]
+    assert "cannot take other costs" in predict(NEW, "--cost", "3", model=path, status=1)[1]
     assert "no savings to go by" in predict(NEW, "--top", "3", model=path, status=1)[1]
 
 

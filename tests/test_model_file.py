@@ -81,7 +81,7 @@ def test_costs_that_were_learned_cannot_be_edited(model_of, predict):
     predict(NEW, model=model)
     edit(model, lambda plain: plain["costs"].update(miss=9))
     assert (
-        "cannot take others. Put them back: a miss costs 2"
+        "cannot take other costs. Put them back: a miss costs 2"
         in predict(NEW, model=model, status=1)[1]
     )
 

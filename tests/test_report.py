@@ -65,7 +65,7 @@ def test_the_table_of_costs_marks_a_winner_and_gives_the_half_width(p):
     overall = pd.DataFrame({"dataset": "d", "method": ["csb2", "adac2"], "mean": [0.3, 0.2]})
     results = results_of(
         experiment(["csb2", "adac2"], ["d"], [1, 2, 5]),
-        overall=overall.assign(ci_high=[0.35, 0.6], p_constant=[1, p], failed=0),
+        overall=overall.assign(ci_high=[0.35, 0.6], p_gain=[1, p], failed=0),
         ranks=overall[::-1],
     )
     view = views.costs(results)
@@ -99,7 +99,14 @@ def test_a_win_at_equal_costs_alone_makes_nothing_bold_in_the_average_that_leave
         {"c": c, "method": method, "repeat": k, "average_cost": cost + k / 1000}
         for c, method, cost in [(1, "a", 0.2), (1, "b", 0.2), (5, "a", 0.5), (5, "b", 0.6)]
         for k in range(8)
-    ).assign(dataset="d", all_positive_cost=0.5, all_negative_cost=lambda r: r.c / 2, tn=1, fn=1)
+    ).assign(
+        dataset="d",
+        all_positive_cost=0.5,
+        all_negative_cost=lambda r: r.c / 2,
+        tn=1,
+        fn=1,
+        featureless_cost=0.5,
+    )
     results = results_of(experiment("ab", ["d"]), runs=runs)
 
     def bold(view):

@@ -50,7 +50,7 @@ def said(labels=y, **entry):
 
 def scored(**by_name):
     tested = [
-        predictions.TestPredictions(name, C, k, y[~SEEN], y[~SEEN], Costs(C), prediction)
+        predictions.TestPredictions(name, C, k, Arrays(X, y, y).of(~SEEN), prediction)
         for name, repeats in by_name.items()
         for k, prediction in enumerate(repeats)
     ]
@@ -214,7 +214,7 @@ class Fragile(GaussianNB):
 
 def test_a_failed_fit_has_no_numbers_and_wins_nothing():
     failed = said(estimator="test_rivals.Fragile")
-    perfect = predictions.Prediction(y[~SEEN] * 1.0)
+    perfect = predictions.Prediction(y[~SEEN] * 1.0, share=0.1)
     found = scored(fragile=[perfect, failed, perfect], steady=[said(**LOGISTIC)] * 3)
     results, [warning] = warnings_for({"fragile": {}, "steady": {}}, found)
     assert found.runs["average_cost"].isna().tolist() == [False, True, *[False] * 4]

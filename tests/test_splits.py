@@ -15,6 +15,7 @@ from calboost.data.units import Units
 from calboost.evaluation.comparisons import cheapest_first, has_winner
 from calboost.evaluation.dependence import Dependence, dependence_of
 from calboost.evaluation.fitting import repeats_of
+from calboost.evaluation.losses import of_splits
 from calboost.evaluation.table_files import read_table
 from calboost.methods.method import Method
 from calboost.report.comparison.terminal import results_text
@@ -109,14 +110,14 @@ def test_intervals_cover_the_truth(by, count):
 
 
 @pytest.mark.parametrize(("saving", "named"), [(0, False), (0.005, False), (0.1, True)])
-def test_a_winner_must_clearly_beat_the_constant_answer(saving, named):
+def test_a_winner_must_clearly_beat_the_featureless_rule(saving, named):
     costs = 0.3 - saving + np.tile([-0.02, 0.02], 10)
     counts = {"tp": 10, "fp": 20, "tn": 50, "fn": 20, "repeat": range(20), "average_cost": costs}
     runs = pd.DataFrame(counts).assign(dataset="d", method="m", c=1.0)
-    runs = runs.assign(all_positive_cost=0.7, all_negative_cost=0.3)
-    ranking = cheapest_first(runs, {"d": Dependence(1 / 3)})
+    runs = runs.assign(all_positive_cost=0.7, all_negative_cost=0.6, featureless_cost=0.3)
+    ranking = cheapest_first(runs, of_splits(runs, {"d": Dependence(1 / 3)}))
     text = results_text(
-        ranking, pd.DataFrame(columns=["c", "method", "other", "difference", "p_holm"])
+        ranking, pd.DataFrame(columns=["c", "method", "other", "difference", "p_holm"]), "splits"
     )
     assert has_winner(ranking) == ("cheapest" in text) == ("no winner" not in text) == named
 

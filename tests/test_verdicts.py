@@ -10,6 +10,8 @@ from scipy import stats
 
 from calboost.evaluation import comparisons, ranks
 from calboost.evaluation.dependence import Dependence
+from calboost.evaluation.losses import of_splits
+from calboost.evaluation.metrics import BASELINES
 from calboost.replication import claims, published, sensitivity, verdicts
 from calboost.replication.measures import FAIL, NOISE, PASS, Numbers, Runs
 
@@ -29,9 +31,8 @@ def costs_of(dataset="d", c=5.0, **methods):
 
 def test_a_paired_comparison_is_method_less_other():
     a, b = np.array([0.2, 0.3, 0.25, 0.35]), np.array([0.5, 0.62, 0.54, 0.66])
-    table = comparisons.pairwise(
-        costs_of(b=b, a=a, z=a[::-1]), defaultdict(lambda: Dependence(1 / 4))
-    )
+    runs = costs_of(b=b, a=a, z=a[::-1]).assign(**dict.fromkeys(BASELINES, 1.0))
+    table = comparisons.pairwise(of_splits(runs, {"d": Dependence(1 / 4)}))
     assert list(table["method"] + table["other"]) == ["ab", "az", "bz"]
     assert list(table["difference"]) == pytest.approx([-0.305, 0, 0.305])
     p = 2 * stats.t.sf(stats.ttest_rel(b, a).statistic / np.sqrt(2), 3)

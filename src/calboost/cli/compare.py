@@ -31,9 +31,10 @@ METHODS = [
     "logistic_regression",
     "constant",
 ]
-DATASET_KEYS = "label", "positive", "miss_cost", "alarm_cost", *flags.READER_FLAGS
+DATASET_KEYS = "label", "positive", *flags.MONEY, "prior", *flags.READER_FLAGS
 PROTOCOL_KEYS = "balance", "learner", "repeats"
 KEYS = *DATASET_KEYS, *PROTOCOL_KEYS, "limits"  # of the config, that its flags set
+FOLDS = 5
 LONGEST_NAME = 60
 LOCK = ".lock"
 
@@ -55,7 +56,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--methods", metavar="NAME", help=f"default: {' '.join(METHODS)}", **many)
     add("--balance", choices=["none", "undersample"], default="none", help="default: none")
     add("--learner", choices=["logistic", "stump", "tree"], help="default: logistic")
-    add("--repeats", metavar="N", help="default: 30; at most 1000")
+    add("--folds", metavar="K", help=f"to cross-validate on (default: {FOLDS})")
+    add("--repeats", metavar="N", help="random splits in place of folds, or repeats of --folds")
     add("--cores", default="all", metavar="N", help="default: all")
     add("--save", metavar="METHOD", help="for DIR/model.json (default: the best that can be saved)")
     flags.add_reading(parser, flags.READER_FLAGS)
@@ -68,8 +70,9 @@ def run(args: argparse.Namespace) -> int:
     from calboost.config.validate import validate
 
     flags.check_costs(args)
-    if len(flags.given(args, "miss_cost", "alarm_cost")) == 1:
-        raise InputError("Give both --miss-cost and --alarm-cost, in one unit.")
+    prices_acting = args.alarm_cost is not None or args.action_cost is not None
+    if flags.given(args, *flags.MONEY) and not (prices_acting and args.miss_cost is not None):
+        raise InputError("Give both --miss-cost and --alarm-cost or --action-cost, in one unit.")
     if not re.fullmatch(r"all|[1-9]\d*", args.cores):
         raise InputError(f"--cores must be all or a whole number above 0, not {args.cores!r}.")
     path = flags.source(args.file)
@@ -121,12 +124,14 @@ def _config(args: argparse.Namespace, name: str, path: str) -> Plain:
     methods = args.methods or METHODS
     if args.save not in (None, "best", *methods):
         methods = [*methods, args.save]
-    keys = {
+    keys: Plain = {
         "datasets": {name: {"path": path} | flags.given(args, *DATASET_KEYS)},
         "methods": methods,
     }
     if args.cost:
         keys["costs"] = args.cost
+    if args.folds or not args.repeats:
+        keys |= {"split": {"folds": args.folds or FOLDS}, "repeats": "auto"}
     return keys | {
         **flags.given(args, *PROTOCOL_KEYS),
         "gaps": "keep",
@@ -145,7 +150,8 @@ def _print_results(layout: Layout, name: str, started: float, saves: bool) -> No
     ranking = read_table(layout.results / "ranking.csv")
     comparisons = read_table(layout.results / "comparisons.csv")
     print(layout.verdict.read_text("utf-8"))
-    print(results_text(ranking, comparisons, priced=bool(info.prices)))
+    [intervals] = read_table(layout.results / "splits.csv")["intervals"]
+    print(results_text(ranking, comparisons, intervals, priced=bool(info.prices)))
     job_has_shown_it = info_file.stat().st_mtime > started and sys.stdout.isatty()
     if not job_has_shown_it:
         print(f"\n{info.reading_text()}")

@@ -19,6 +19,7 @@ class Count(TypedDict, total=False):
 
 FILE = "path or URL of a CSV, TSV, ARFF, LIBSVM, xlsx or Parquet table"
 MANY: Count = {"nargs": "+", "action": "extend"}
+MONEY = "miss_cost", "alarm_cost", "action_cost", "success_rate"
 LISTS = "drop", "keep", "categorical", "missing"
 READER_FLAGS = {
     "drop": "columns to leave out",
@@ -44,6 +45,10 @@ READER_FLAGS = {
 def add_costs(parser: argparse.ArgumentParser) -> None:
     for flag, mistake in (("--miss-cost", "a missed positive"), ("--alarm-cost", "a false alarm")):
         parser.add_argument(flag, metavar="X", help=f"what {mistake} costs: a number or a column")
+    add = parser.add_argument
+    add("--action-cost", metavar="X", help="what acting on any row costs: a number or a column")
+    add("--success-rate", metavar="R", help="how often acting averts the miss, such as 0.3")
+    add("--prior", metavar="P", help="the share of positives where the model is used, such as 0.02")
 
 
 def add_reading(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
@@ -55,8 +60,9 @@ def add_reading(parser: argparse.ArgumentParser, names: Iterable[str]) -> None:
 
 
 def check_costs(args: argparse.Namespace) -> None:
-    if args.cost and given(args, "miss_cost", "alarm_cost"):
-        raise InputError("Give either --cost, or --miss-cost and --alarm-cost, but not both.")
+    if args.cost and (in_money := given(args, *MONEY)):
+        other = flag_for(next(iter(in_money)))
+        raise InputError(f"Give either --cost, or costs in money such as {other}, but not both.")
 
 
 def is_positive(text: str) -> bool:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from calboost.deciding.saved_model import SavedModel
 
 READING = "missing", "sep", "decimal", "encoding", "header", "skiprows", "sheet", "member"
-KEYS = *READING, "miss_cost", "alarm_cost", "limits", "top"  # that its flags set
+KEYS = *READING, *flags.MONEY, "prior", "limits", "top"  # that its flags set
 NOT_CSV = ".xlsx", ".parquet", ".gz", ".zip", ".json"
 
 
@@ -70,9 +70,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _dataset_keys(args: argparse.Namespace, saved: SavedModel) -> Plain:
     keys = {"path": args.file, "label": saved.schema.label.name, "positive": saved.positive}
-    keys |= flags.given(args, *READING, "miss_cost", "alarm_cost")
+    keys |= flags.given(args, *READING, *flags.MONEY, "prior")
     if args.cost:
-        keys |= {"miss_cost": args.cost, "alarm_cost": 1}
+        keys |= {"miss_cost": args.cost, "alarm_cost": 1, "action_cost": 0, "success_rate": 1}
     return keys
 
 

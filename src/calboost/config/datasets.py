@@ -57,6 +57,13 @@ def _cost(value: object) -> Price:
     return number
 
 
+def _share(value: object) -> object:
+    """30% is 0.3."""
+    if isinstance(value, str) and re.fullmatch(r"\d*\.?\d+ ?%", value):
+        return float(value.removesuffix("%")) / 100
+    return value
+
+
 def _missing(value: object) -> list[object]:
     """{age: [998, 999]} is another way to write age=998 and age=999."""
     entries: list[object] = []
@@ -127,6 +134,10 @@ class Dataset(Section):
     # What its mistakes cost, in place of the top-level `costs`.
     miss_cost: Cost | None = None
     alarm_cost: Cost | None = None
+    action_cost: Cost | None = None
+    success_rate: Annotated[Positive, BeforeValidator(_share), Field(le=1)] | None = None
+    # The share of positives where the model will be used, if the table is an extract.
+    prior: Annotated[Positive, BeforeValidator(_share), Field(lt=1)] | None = None
     # How it is written, where that cannot be told from the file.
     sep: str | None = None
     decimal: Literal[".", ","] | None = None

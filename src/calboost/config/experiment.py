@@ -40,6 +40,9 @@ def _design(config: Config, name: str) -> Design:
         source=dataset.source,
         miss_cost=dataset.miss_cost,
         alarm_cost=dataset.alarm_cost,
+        action_cost=dataset.action_cost,
+        success_rate=dataset.success_rate or 1.0,
+        prior=dataset.prior,
     )
 
 

@@ -32,6 +32,7 @@ from calboost.methods.table import METHODS
 
 ROUNDING = 1e-6  # by which the shares of a split may miss 1
 MOST_SPLITS = 10_000
+AUTO = "auto"  # in place of a number of repeats
 
 Items = TypeVar("Items", bound=Collection[object])
 CheckedMethod = Annotated[Method, PlainValidator(to_method), PlainSerializer(Method.options)]
@@ -45,7 +46,12 @@ def _ratio(value: object, as_number: ValidatorFunctionWrapHandler) -> object:
     return as_number(value)
 
 
-# pydantic's own union would report each bad value twice.
+def _repeats(value: object, as_number: ValidatorFunctionWrapHandler) -> object:
+    return value if value == AUTO else as_number(value)
+
+
+# pydantic's own unions would report each bad value twice.
+CheckedRepeats = Annotated[Repeats, WrapValidator(_repeats), PlainSerializer(lambda count: count)]
 CheckedRatio = Annotated[Positive, WrapValidator(_ratio), PlainSerializer(lambda ratio: ratio)]
 
 
@@ -78,7 +84,7 @@ class Internal(Section):
 class Protocol(Section):
     """What, besides the dataset, the method and c, decides a row of results."""
 
-    repeats: Repeats = 30
+    repeats: CheckedRepeats = 30
     seed: int = 2015
     split: Split = Split()
     balance: Balance = "undersample"
@@ -95,7 +101,9 @@ class Protocol(Section):
         return self
 
     @model_validator(mode="after")
-    def _not_too_many_splits(self) -> Self:
+    def _repeats_suit_the_split(self) -> Self:
+        if self.splitting.repeats is None and not self.split.folds:
+            raise ValueError(f"`repeats: {AUTO}` is for folds; add `split: {{folds: 5}}`")
         if self.splitting.count > MOST_SPLITS:
             raise ValueError(f"`repeats` times `folds` may be at most {MOST_SPLITS:,}")
         return self
@@ -104,7 +112,7 @@ class Protocol(Section):
     def splitting(self) -> Splitting:
         return Splitting(
             seed=self.seed,
-            repeats=self.repeats,
+            repeats=None if str(self.repeats) == AUTO else self.repeats,
             validation=self.split.validation,
             test=self.split.test,
             balance=self.balance,
@@ -214,8 +222,13 @@ class Config(Protocol):
     @classmethod
     def _both_costs(cls, datasets: dict[str, Dataset]) -> dict[str, Dataset]:
         for name, dataset in datasets.items():
-            if (dataset.miss_cost is None) != (dataset.alarm_cost is None):
-                raise ValueError(f"{name} needs both `miss_cost` and `alarm_cost`, in one unit")
+            prices_acting = dataset.alarm_cost is not None or dataset.action_cost is not None
+            if prices_acting != (dataset.miss_cost is not None):
+                raise ValueError(
+                    f"{name} needs both `miss_cost` and `alarm_cost` or `action_cost`, in one unit"
+                )
+            if dataset.success_rate and not prices_acting:
+                raise ValueError(f"{name} has a `success_rate`, which needs `miss_cost`")
         return datasets
 
     @field_validator("save")

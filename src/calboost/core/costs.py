@@ -27,6 +27,11 @@ class Costs:
     hit: Amount = 0.0  # acting on a positive
     rejection: Amount = 0.0  # not acting on a negative
 
+    @classmethod
+    def of_acting(cls, miss: Amount, alarm: Amount, action: Amount, success_rate: float) -> Self:
+        """`action` is paid for every row acted on. It averts a miss only so often."""
+        return cls(miss, alarm + action, hit=(1 - success_rate) * miss + action)
+
     @property
     def gain(self) -> Amount:
         """What acting saves on a positive."""
@@ -39,10 +44,10 @@ class Costs:
 
     @property
     def threshold(self) -> Amount:
-        """The probability above which acting is cheaper: 1/(1+c), or 1 if nothing is at stake."""
+        """The probability above which acting is cheaper: 1/(1+c), or 1 if it never is."""
         stake = np.add(self.loss, self.gain)
         never = np.ones(stake.shape)
-        return np.divide(self.loss, stake, out=never, where=stake > 0)[()]
+        return np.divide(self.loss, stake, out=never, where=np.greater(self.gain, 0))[()]
 
     @property
     def mean_ratio(self) -> float:
@@ -50,7 +55,7 @@ class Costs:
         gain = float(np.mean(self.gain))
         loss = float(np.mean(self.loss))
         if not loss:
-            return EXTREME_RATIO if gain else 1.0
+            return EXTREME_RATIO if gain > 0 else 1.0
         ratio = np.clip(gain / loss, 1 / EXTREME_RATIO, EXTREME_RATIO)
         return float(f"{ratio:.6g}")
 
@@ -63,11 +68,14 @@ class Costs:
         """From acting on each row, and not leaving it. `p` may be the labels themselves."""
         return np.asarray(p * self.gain - (1 - p) * self.loss)
 
+    def paid(self, y: np.ndarray, acts: np.ndarray) -> np.ndarray:
+        """What each of these decisions costs, on rows with these labels."""
+        if_acting = np.where(y, self.hit, self.alarm)
+        if_not = np.where(y, self.miss, self.rejection)
+        return np.where(acts, if_acting, if_not)
+
     def total(self, y: np.ndarray, acts: np.ndarray) -> float:
-        """What these decisions cost, on rows with these labels."""
-        mistakes = _total(self.alarm, acts & ~y) + _total(self.miss, ~acts & y)
-        right_answers = _total(self.hit, acts & y) + _total(self.rejection, ~acts & ~y)
-        return mistakes + right_answers
+        return float(self.paid(y, acts).sum())
 
     def of_acting_on_all(self, y: np.ndarray) -> float:
         return self.total(y, np.ones_like(y))
@@ -75,15 +83,13 @@ class Costs:
     def of_acting_on_none(self, y: np.ndarray) -> float:
         return self.total(y, np.zeros_like(y))
 
+    def featureless(self, share: float, rows: int) -> np.ndarray:
+        """The decisions of the featureless rule, which gives every row the share of positives."""
+        return decide(np.full(rows, share), self.threshold)
+
 
 def _select(amount: Amount, rows: np.ndarray) -> Amount:
     return amount[rows] if isinstance(amount, np.ndarray) else amount
-
-
-def _total(amount: Amount, rows: np.ndarray) -> float:
-    if isinstance(amount, np.ndarray):
-        return float(amount[rows].sum())
-    return float(amount * np.count_nonzero(rows))
 
 
 def threshold_for(costs: Costs, own: float | None) -> Amount:

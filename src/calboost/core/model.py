@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from calboost.core.calibration import Calibrator
+from calboost.core.calibration import Calibrator, shift_prior
 from calboost.core.costs import Amount, Costs, threshold_for
 from calboost.core.member import Fitted
 
@@ -45,6 +45,12 @@ class Model:
         folds = len(self.members) // self.kinds
         by_kind = np.array(inputs).reshape(self.kinds, folds, -1).mean(axis=1)
         return self.calibrator(by_kind.T)
+
+    def at_prior(self, p: np.ndarray, prior: float | None) -> np.ndarray:
+        """Its probabilities where that share is positive. A fixed vote cannot be corrected."""
+        if prior is None or not self.moves_threshold:
+            return p
+        return shift_prior(p, self.base_rate, prior)
 
     @property
     def own_threshold(self) -> float | None:

@@ -20,6 +20,7 @@ class Arrays(NamedTuple):
     units: Units = INDEPENDENT
     costs: Costs | None = None  # where they are in money
     fold: np.ndarray | None = None  # where the user has said which rows to test on
+    weight: np.ndarray | None = None  # in the metrics, where the table is an extract
 
     def of(self, rows: np.ndarray) -> "Arrays":
         return Arrays(
@@ -30,7 +31,26 @@ class Arrays(NamedTuple):
             units=self.units.of(rows),
             costs=self.costs and self.costs.of(rows),
             fold=None if self.fold is None else self.fold[rows],
+            weight=None if self.weight is None else self.weight[rows],
         )
+
+    def at_prior(self, prior: float) -> "Arrays":
+        """With weights under which that share of the rows is positive."""
+        share = self.y.mean()
+        return self._replace(weight=np.where(self.y, prior / share, (1 - prior) / (1 - share)))
+
+    @property
+    def prior(self) -> float | None:
+        """Of the whole table."""
+        if self.weight is None:
+            return None
+        return float(f"{np.average(self.y, weights=self.weight):.12g}")
+
+    def ratio_to_train_on(self, c: float) -> float:
+        """A method that learns its costs heeds a prior through them."""
+        if self.weight is None:
+            return c
+        return float(c * self.weight[self.y][0] / self.weight[~self.y][0])
 
     def unweighted(self) -> Rows:
         return Rows(self.X, self.y, np.ones(len(self.y)), self.levels)
@@ -46,8 +66,9 @@ class Arrays(NamedTuple):
     def save(self, path: Path) -> None:
         arrays = {"X": self.X, "y": self.y, "row": self.row, "levels": np.array(self.levels)}
         arrays |= {name: unit for name, unit in self.units._asdict().items() if unit is not None}
-        if self.fold is not None:
-            arrays["fold"] = self.fold
+        for name, array in (("fold", self.fold), ("weight", self.weight)):
+            if array is not None:
+                arrays[name] = array
         if self.costs:
             arrays["costs"] = np.array(np.broadcast_arrays(*vars(self.costs).values()))
         with atomic(path) as scratch:
@@ -66,4 +87,5 @@ class Arrays(NamedTuple):
                 units=Units(saved.get("group"), saved.get("time")),
                 costs=Costs(*saved["costs"]) if "costs" in saved else None,
                 fold=saved.get("fold"),
+                weight=saved.get("weight"),
             )

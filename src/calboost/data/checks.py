@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from calboost.core.notice import Notice, Remedy, setting
+from calboost.core.rows import smaller_class
 from calboost.data.arrays import Arrays
 from calboost.data.field import Field
 from calboost.data.ids import FEW
@@ -37,16 +38,43 @@ HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 HASHED_BETWEEN_LOOKS = 3  # columns, since a few tell most rows apart
 
 DROP_IF_LATE = Remedy("list it under {}", "drop", "If it is not known until the label is")
+LEAKING_COST = (
+    "Column {column} is a cost, and gives the label away. Decisions go by each row's costs, even "
+    "if the column is dropped as a feature, so every saving here is too good. A cost must be known "
+    "when deciding."
+)
+KNOWN_COST = Remedy(
+    "give what a mistake would cost, such as the amount lent, and not what it did cost"
+)
 
 
-def run_checks(rows: Arrays, schema: Schema) -> list[Notice]:
-    """A check is given all the rows, a sample of each class, and the features' fields."""
+def run_checks(rows: Arrays, schema: Schema, amounts: dict[Field, np.ndarray]) -> list[Notice]:
+    """A check is given all the rows, a sample of each class, and the features' fields.
+
+    `amounts` are the columns of costs. One that leaks is reported as a cost, and not as a feature.
+    """
     rng = np.random.default_rng(0)
     chosen = []
     for members in (np.flatnonzero(~rows.y), np.flatnonzero(rows.y)):
         chosen.append(rng.choice(members, min(len(members), SAMPLE), replace=False))
     sample = rows.of(np.sort(np.concatenate(chosen)))
-    return [notice for check in CHECKS for notice in check(rows, sample, schema.features)]
+    notices = [notice for check in CHECKS for notice in check(rows, sample, schema.features)]
+    leaking = [field.title for field, x in amounts.items() if _cost_leaks(x, rows.y)]
+    others = [n for n in notices if not (n.column in leaking and DROP_IF_LATE in n.remedies)]
+    return [
+        Notice("leaking_cost", LEAKING_COST, title, remedies=(KNOWN_COST,)) for title in leaking
+    ] + others
+
+
+def _cost_leaks(x: np.ndarray, y: np.ndarray) -> bool:
+    """A loss that was realised is 0 for one class, though not always above 0 for the other."""
+    if _filled_only_for(np.where(x > 0, x, np.nan), y):
+        return True
+    if smaller_class(y) < LEAST_OF_A_CLASS:
+        return False
+    values, codes = np.unique(x, return_inverse=True)
+    by_value = _accuracy_by_value(codes, y) if len(values) <= FEW else 0.0
+    return max(_accuracy_by_cut(codes, y), by_value) >= TELLING
 
 
 def _leaks(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[Notice]:
@@ -59,7 +87,7 @@ def _leaks(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[Notice
             )
             yield Notice("leak", finding, field.title, {"side": side}, (DROP_IF_LATE,))
             continue
-        if min(y.sum(), (~y).sum()) < LEAST_OF_A_CLASS:
+        if smaller_class(y) < LEAST_OF_A_CLASS:
             continue
         values, codes = np.unique(x, return_inverse=True)
         by_cut = _accuracy_by_cut(codes, y) if field.categories is None else 0.0
@@ -139,15 +167,27 @@ def _is_stand_in(value: float, x: np.ndarray) -> bool:
 
 
 def _copies(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[Notice]:
-    if copies := _count_copies(rows):
+    """Equal rows of different groups or times are no copies, and the others stay on one side."""
+    if not rows.units.by and (copies := _count_copies(rows)):
+        without = rows.y[~repeated(rows.X, rows.y)].mean()
         yield Notice(
             "copies",
             "{copies} of the {rows} rows are copies of another row, so methods are tested on rows "
-            "that they learned from.",
-            numbers={"copies": copies, "rows": len(rows.y)},
+            "that they learned from. Without them {without:.1%} would be positive, and not "
+            "{share:.1%}.",
+            numbers={
+                "copies": copies,
+                "rows": len(rows.y),
+                "without": float(without),
+                "share": float(rows.y.mean()),
+            },
             remedies=(
-                setting("duplicates", "drop"),
-                Remedy("name the column that they share as {}", "group"),
+                setting("duplicates", "drop", "If they are one case entered twice"),
+                Remedy(
+                    "name the column that they share as {}",
+                    "group",
+                    "If they are one case entered twice",
+                ),
             ),
         )
 
@@ -157,8 +197,8 @@ def _count_copies(rows: Arrays) -> int:
     X = rows.X
     y = rows.y
     is_copy = repeated(X, y)
-    if rows.units.group is not None and is_copy.any():  # copies within a group stay on one side
-        is_copy &= ~repeated(X, y, rows.units.group)
+    if rows.fold is not None and is_copy.any():  # copies within a fold stay on one side
+        is_copy &= ~repeated(X, y, rows.fold)
     limits = (np.ones_like(y), COPIES), (y, COPIES_IN_A_CLASS), (~y, COPIES_IN_A_CLASS)
     for among, allowed in limits:
         share = is_copy[among].mean()
@@ -171,9 +211,9 @@ def _count_copies(rows: Arrays) -> int:
     return 0
 
 
-def repeated(X: np.ndarray, y: np.ndarray, group: np.ndarray | None = None) -> np.ndarray:
-    """Whether each row repeats an earlier one, in its features and its label."""
-    columns = list(X.T) if group is None else [*X.T, group]
+def repeated(X: np.ndarray, y: np.ndarray, *more: np.ndarray) -> np.ndarray:
+    """Whether each row repeats an earlier one, in its features, its label and `more`."""
+    columns = [*X.T, *more]
     key = y.astype(np.uint64)
     for count, column in enumerate(columns, 1):
         key ^= (column + 0.0).view(np.uint64)  # -0.0 is 0.0

@@ -98,8 +98,10 @@ def _label(table: Table, spec: TableSpec) -> ColumnRef:
 
 
 def _prices(table: Table, spec: TableSpec, missing: Missing) -> Prices | None:
-    if spec.miss_cost is None or spec.alarm_cost is None:
+    if spec.miss_cost is None:
         return None
     miss = find_price(table, spec.miss_cost, "miss_cost")
-    alarm = find_price(table, spec.alarm_cost, "alarm_cost")
-    return Prices(miss, alarm).with_columns(lambda f: f.with_missing(missing.of(f.position)))
+    alarm = find_price(table, spec.alarm_cost or 0, "alarm_cost")
+    action = find_price(table, spec.action_cost or 0, "action_cost")
+    prices = Prices(miss, alarm, action, spec.success_rate or 1.0)
+    return prices.with_columns(lambda f: f.with_missing(missing.of(f.position)))

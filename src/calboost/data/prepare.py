@@ -71,7 +71,7 @@ class Prepared:
 def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
     table = _read(spec, paths)
     data = _to_arrays(table, spec, len(paths))
-    _look_for_doubts(data, spec)
+    _look_for_doubts(data, table, spec)
     if spec.gaps != "keep":
         _drop_gaps(data, table)
 
@@ -90,6 +90,9 @@ def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
     )
     if data.arrays.fold is not None:
         data.notes.append(folds.describe(data.arrays.fold))
+    if spec.prior:
+        data.arrays = data.arrays.at_prior(spec.prior)
+        data.notes.append(f"test rows weighted so that {100 * spec.prior:.4g}% are positive")
     if data.arrays.costs:
         data.notes.append(f"{data.prices}; their mean ratio is {data.arrays.costs.mean_ratio:.4g}")
     data.notes += _about_features(data, spec)
@@ -206,16 +209,37 @@ def _usable_rows(
     return usable
 
 
-def _look_for_doubts(data: Prepared, spec: TableSpec) -> None:
+def _look_for_doubts(data: Prepared, table: Table, spec: TableSpec) -> None:
     """Once copies are dropped, if they are to be, but while the gaps can still tell."""
     y = data.arrays.y
     if spec.duplicates == "drop":
-        data.drop(repeated(data.arrays.X, y), "as copies of an earlier row")
+        _drop_copies(data)
     if y.all() or not y.any():
         return
     repeating_ids = [notice for notice in data.remarks if notice.kind == REPEATING_ID]
-    data.doubts = run_checks(data.arrays, data.schema) + repeating_ids
+    amounts = {
+        field: field.read(
+            table.cells[field.position].iloc[data.arrays.row - 1], data.schema.mark, lax=True
+        )
+        for field in (data.prices.fields if data.prices else ())
+    }
+    data.doubts = run_checks(data.arrays, data.schema, amounts) + repeating_ids
     data.remarks = [notice for notice in data.remarks if notice.kind != REPEATING_ID]
+
+
+def _drop_copies(data: Prepared) -> None:
+    """Equal rows of different groups or times are different cases, and stay."""
+    rows = data.arrays
+    units = [unit for unit in rows.units if unit is not None]
+    data.drop(repeated(rows.X, rows.y, *units), "as copies of an earlier row")
+    shares = {"before": float(rows.y.mean()), "after": float(data.arrays.y.mean())}
+    if f"{shares['before']:.1%}" != f"{shares['after']:.1%}":
+        finding = (
+            "Dropping the copies moved the share of positives from {before:.1%} to {after:.1%}, "
+            "and every probability and cost with it."
+        )
+        remedy = setting("prior", f"{shares['before']:.4g}", "If the first is the real share")
+        data.remarks.append(Notice("share_moved", finding, numbers=shares, remedies=(remedy,)))
 
 
 def _drop_gaps(data: Prepared, table: Table) -> None:

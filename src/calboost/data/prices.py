@@ -1,6 +1,7 @@
 """Where a table's costs come from: each is a number, or a column."""
 
 from collections.abc import Callable
+from numbers import Real
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from calboost.data.spec import Price
 from calboost.reading.columns import Column, fold, is_numeric
 from calboost.reading.table import Table
 
+AMOUNTS = "miss", "alarm", "action"
 UNIT_SAMPLE = 1000  # rows that show a column's unit
 ELSEWHERE = -1  # the position of a column that only new tables have
 
@@ -23,6 +25,8 @@ ELSEWHERE = -1  # the position of a column that only new tables have
 class Prices(NamedTuple):
     miss: float | Field
     alarm: float | Field
+    action: float | Field = 0.0
+    success_rate: float = 1.0
 
     @classmethod
     def from_plain(cls, plain: object, schema: Schema) -> Self:
@@ -32,17 +36,21 @@ class Prices(NamedTuple):
         for key in plain:
             if key not in cls._fields:
                 raise InputError(f"there is no cost {key!r}. {suggest(key, cls._fields)}")
-        return cls(*(_from_plain(plain.get(key), key, schema) for key in cls._fields))
+        given = cls._field_defaults | plain
+        miss, alarm, action = (_from_plain(given.get(key), key, schema) for key in AMOUNTS)
+        return cls(miss, alarm, action, check_success_rate(given["success_rate"]))
 
     def plain(self) -> Plain:
-        return {"miss": _plain(self.miss), "alarm": _plain(self.alarm)}
+        return {key: _plain(price) for key, price in self._asdict().items()}
 
     @property
     def fields(self) -> list[Field]:
         return [price for price in self if isinstance(price, Field)]
 
     def with_columns(self, change: Callable[[Field], Field]) -> Self:
-        return type(self)(*(change(price) if isinstance(price, Field) else price for price in self))
+        amounts = self.miss, self.alarm, self.action
+        miss, alarm, action = (change(one) if isinstance(one, Field) else one for one in amounts)
+        return type(self)(miss, alarm, action, self.success_rate)
 
     def read(self, cells: pd.DataFrame, decimal: str, row: np.ndarray) -> Costs:
         """The costs of these rows. `row` numbers them, for messages."""
@@ -67,10 +75,24 @@ class Prices(NamedTuple):
                 raise InputError(Notice("bad_cost", finding, price.title, facts), option=option)
             return amounts
 
-        return Costs(amount(self.miss, "miss_cost"), amount(self.alarm, "alarm_cost"))
+        miss, alarm, action = (amount(getattr(self, key), f"{key}_cost") for key in AMOUNTS)
+        return Costs.of_acting(miss, alarm, action, self.success_rate)
 
     def __str__(self) -> str:
-        return f"a miss costs {_in_words(self.miss)}, and a false alarm {_in_words(self.alarm)}"
+        clauses = [f"a miss costs {_in_words(self.miss)}"]
+        if self.alarm or not self.action:
+            clauses.append(f"a false alarm {_in_words(self.alarm)}")
+        if self.action:
+            clauses.append(f"acting on any row {_in_words(self.action)}")
+        if self.success_rate < 1:
+            clauses.append(f"acting averts {100 * self.success_rate:.4g}% of the misses")
+        return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+
+
+def check_success_rate(rate: object) -> float:
+    if isinstance(rate, bool) or not isinstance(rate, Real) or not 0 < float(rate) <= 1:
+        raise InputError(f"success_rate must be above 0 and at most 1, such as 0.3; got {rate!r}.")
+    return float(rate)
 
 
 def find_price(table: Table, given: Price, option: str) -> float | Field:

@@ -25,3 +25,6 @@ class TableSpec(ReadOptions):
     date_order: str | None
     miss_cost: Price | None
     alarm_cost: Price | None
+    action_cost: Price | None
+    success_rate: float | None
+    prior: float | None

@@ -1,5 +1,6 @@
 """An experiment's repeated splits of one dataset."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,12 +15,14 @@ from calboost.data.units import INDEPENDENT, Units
 from calboost.digest import derive_seed
 
 Balance = Literal["undersample", "none"]
+MOST_REPEATS = 3  # of a short table's folds
+ENOUGH_TESTS = 2000  # rows times repeats, from which it is not repeated further
 
 
 @dataclass(frozen=True)
 class Splitting:
     seed: int
-    repeats: int
+    repeats: int | None  # None to repeat folds only on a short table
     validation: float  # shares of the rows
     test: float
     balance: Balance = "undersample"
@@ -30,7 +33,7 @@ class Splitting:
     @property
     def count(self) -> int:
         """Of its splits. A table's own folds, or its times, may make them fewer."""
-        return self.repeats * (self.folds or 1)
+        return (self.repeats or MOST_REPEATS) * (self.folds or 1)
 
     def draw(
         self, name: str, y: np.ndarray, units: Units = INDEPENDENT, fold: np.ndarray | None = None
@@ -46,7 +49,9 @@ class Splitting:
             return np.array([splitter.roles_in(part) for part in splitter.given_folds(fold)])
 
         self.check_enough(y)
-        repeats = 1 if self.folds and units.time is not None else self.repeats
+        repeats = self.repeats or min(math.ceil(ENOUGH_TESTS / len(y)), MOST_REPEATS)
+        if self.folds and units.time is not None:
+            repeats = 1
         places = np.linspace(1, 0, repeats)[::-1]  # a lone window is the latest
         splits: list[np.ndarray] = []
         for repeat, place in enumerate(places):
@@ -62,11 +67,14 @@ class Splitting:
         return np.array(splits)
 
     def _all_folds(self, splitter: Splitter, count: int) -> list[Part]:
+        """If the repeats were left to calboost, so is making do with fewer folds."""
         folds = splitter.folds(count)
-        if len(folds) < count:
+        if (time := splitter.units.time) is not None:  # one time to train, and one to validate
+            folds = [fold for fold in folds if np.ptp(time[fold.train])]
+        if len(folds) < (count if self.repeats else 1):
             raise InputError(
                 f"Split by {splitter.units.by}, the rows make only {len(folds)} folds.",
-                Remedy("ask for fewer under {}", "split"),
+                Remedy("ask for fewer" if folds else "add rows of other times"),
             )
         return folds
 

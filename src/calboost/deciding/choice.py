@@ -1,9 +1,12 @@
 """Which method to recommend, which to save, and which to explain."""
 
-from calboost.evaluation.comparisons import has_winner
-from calboost.evaluation.results import Results
+from collections.abc import Collection
 
-BEST = "best"  # under `save`, for the cheapest method that can be saved
+from calboost.evaluation.comparisons import beaten_by
+from calboost.evaluation.results import LEVEL, Results
+
+RECOMMENDED = "calibrated_blend", "calibrated_trees"  # by docs/choosing.md, in this order
+BEST = "best"  # under `save`, for the method that is chosen among those that can be saved
 NOT_AS_TESTED = (
     "The saved model learned from all the rows, but the method was tested on undersampled ones, so "
     "those costs and savings are not the model's."
@@ -15,23 +18,42 @@ def ratio(results: Results) -> float:
     return float(results["savings"]["c"].iloc[0])
 
 
-def recommended(results: Results) -> str | None:
+def winners(results: Results) -> list[str]:
+    """The methods that clearly beat the featureless rule, cheapest first."""
     savings = results["savings"]
-    return savings["method"].iloc[0] if has_winner(savings) else None
+    return list(savings["method"][savings["p_gain"] < LEVEL])
+
+
+def chosen(results: Results) -> str:
+    """The method that the answer is about. If a model is saved, it is this one."""
+    return kept(results) or preferred(results, results.methods)
 
 
 def kept(results: Results) -> str | None:
-    """The method that goes into model.json: by default the cheapest that gives probabilities."""
+    """The method that goes into model.json."""
     experiment = results.experiment
     if experiment.save != BEST:
         return experiment.save
-    cheapest_first = results["savings"]["method"]
-    able = [name for name in cheapest_first if experiment.method(name).can_be_saved]
-    preferred = [name for name in able if name in experiment.with_probabilities]
-    return next(iter(preferred or able), None)
+    able = [method.name for method in experiment.methods if method.can_be_saved]
+    return preferred(results, able) if able else None
+
+
+def preferred(results: Results, among: Collection[str]) -> str:
+    """The cheapest on the test rows is often so by luck, which would flatter its gain.
+
+    So of those that it does not clearly beat, this is the one that the docs recommend, or else the
+    cheapest that gives probabilities. A winner comes before any that is none.
+    """
+    pool = [name for name in winners(results) if name in among]
+    pool = pool or [name for name in results["savings"]["method"] if name in among]
+    dearer = beaten_by(pool[0], results["comparisons"], ratio(results))
+    near = [name for name in pool if name not in dearer]
+    recommended = [n for n in RECOMMENDED if n in near and results.experiment.method(n).built_in]
+    with_probabilities = [name for name in near if name in results.experiment.with_probabilities]
+    return (recommended or with_probabilities or near)[0]
 
 
 def explained(results: Results) -> str:
-    """The method that the figures are about: that one, if it gives probabilities."""
-    candidates = [kept(results), *results["savings"]["method"]]
+    """The method that the figures are about: the chosen one, if it gives probabilities."""
+    candidates = [chosen(results), *results["savings"]["method"]]
     return next(name for name in candidates if name in results.experiment.with_probabilities)

@@ -16,7 +16,7 @@ from calboost.deciding.drift import Spread
 from calboost.deciding.saved_model import SavedModel
 from calboost.evaluation.results import Results
 
-NO_WINNER = "No method clearly beat the constant answer, so these decisions may be no better."
+NO_WINNER = "It did not clearly beat the featureless rule, so these decisions may be no better."
 
 
 def fit_to_all(recipe: Recipe, data: Arrays, seed: int, threads: int = 1) -> Model:
@@ -30,7 +30,8 @@ def ready_to_save(
 ) -> SavedModel:
     """The model, with all that it must know of its table and of how it fared."""
     cautions = []
-    if choice.recommended(results) is None:
+    is_winner = method in choice.winners(results)
+    if not is_winner:
         cautions.append(NO_WINNER)
     if results.experiment.balance_of(info.dataset) == "undersample":
         cautions.append(choice.NOT_AS_TESTED)
@@ -52,4 +53,6 @@ def ready_to_save(
         spreads=tuple(Spread.of(column) for column in data.X.T),
         cautions=tuple(cautions),
         trained_on=tuple(checksum for _, checksum in info.files),
+        prior=data.prior,
+        is_winner=is_winner,
     )

@@ -38,6 +38,8 @@ def save(saved: SavedModel, path: Path) -> None:
         "classes": {"negative": saved.negative, "positive": saved.positive},
         "costs": saved.prices.plain(),
         "learned_costs": None if saved.model.moves_threshold else saved.prices.plain(),
+        "prior": saved.prior,
+        "is_winner": saved.is_winner,
         "cautions": saved.cautions,
         "trained_on": saved.trained_on,
         "schema": asdict(saved.schema),
@@ -92,6 +94,8 @@ def _from_json(plain: Plain) -> SavedModel:
         spreads=tuple(map(Spread.from_plain, plain["spreads"])),
         cautions=tuple(map(str, plain["cautions"])),
         trained_on=tuple(plain["trained_on"]),
+        prior=_prior_of(plain),
+        is_winner=bool(plain.get("is_winner", True)),
     )
     has_classes = saved.negative and saved.positive and schema.label
     if not has_classes or len(saved.spreads) != len(schema.features):
@@ -108,6 +112,13 @@ def _schema_of(plain: Plain) -> Plain:
     return {"fields": fields, "as_codes": schema["as_codes"]}
 
 
+def _prior_of(plain: Plain) -> float | None:
+    prior = plain.get("prior")
+    if prior is not None and not (isinstance(prior, float) and 0 < prior < 1):
+        raise ValueError("its prior does not lie between 0 and 1")
+    return prior
+
+
 def _prices_of(plain: Plain, schema: Schema) -> Prices:
     prices = Prices.from_plain(plain["costs"], schema)
     if not plain.get("learned_costs"):
@@ -115,7 +126,7 @@ def _prices_of(plain: Plain, schema: Schema) -> Prices:
     learned = Prices.from_plain(plain["learned_costs"], schema)
     if prices != learned:
         raise InputError(
-            f"{plain['method']} learned its costs in training, so it cannot take others. Put them "
+            f"{plain['method']} decides by a fixed vote, so it cannot take other costs. Put them "
             f"back: {learned}."
         )
     return prices

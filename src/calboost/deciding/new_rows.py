@@ -51,10 +51,26 @@ def costs_of(table: Table, prices: Prices, schema: Schema) -> Costs:
     return prices.read(table.cells, schema.mark, np.arange(len(table.cells)) + 1)
 
 
-def prices_in(
-    table: Table, saved: SavedModel, miss: Price | None = None, alarm: Price | None = None
-) -> Prices:
-    """The model's prices, as this table has them. One that is given replaces the model's."""
+class NewPrices(NamedTuple):
+    """Those that replace a model's own."""
+
+    miss: Price | None = None
+    alarm: Price | None = None
+    action: Price | None = None
+    success_rate: float | None = None
+
+    def check(self, saved: SavedModel) -> None:
+        if self != NewPrices() and not saved.model.moves_threshold:
+            raise InputError(
+                f"{saved.method} decides by a fixed vote, so it cannot take other costs."
+            )
+
+
+SAVED_PRICES = NewPrices()
+
+
+def prices_in(table: Table, saved: SavedModel, new: NewPrices = SAVED_PRICES) -> Prices:
+    """The model's prices, as this table has them."""
     place = places(saved.schema, table.names)
     known = {place[f.position]: f for f in saved.schema.fields if f.position in place}
 
@@ -78,7 +94,10 @@ def prices_in(
         return price
 
     prices = Prices(
-        find(saved.prices.miss, miss, "miss_cost"), find(saved.prices.alarm, alarm, "alarm_cost")
+        miss=find(saved.prices.miss, new.miss, "miss_cost"),
+        alarm=find(saved.prices.alarm, new.alarm, "alarm_cost"),
+        action=find(saved.prices.action, new.action, "action_cost"),
+        success_rate=new.success_rate or saved.prices.success_rate,
     )
     return prices.with_columns(as_in_training)
 

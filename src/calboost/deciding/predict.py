@@ -10,6 +10,7 @@ import pandas as pd
 from calboost.core.costs import Costs, decide
 from calboost.core.errors import InputError, about
 from calboost.core.notice import Notice, Remedy
+from calboost.core.ties import total_of_first
 from calboost.data.labels import among
 from calboost.data.matching import places
 from calboost.data.missing import find_missing
@@ -17,7 +18,7 @@ from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.data.spec import TableSpec
 from calboost.deciding.new_file import read_new_file
-from calboost.deciding.new_rows import assess, costs_of, prices_in
+from calboost.deciding.new_rows import NewPrices, assess, costs_of, prices_in
 from calboost.deciding.saved_model import SavedModel
 from calboost.digest import file_digest
 from calboost.reading.columns import Column, fold
@@ -27,12 +28,20 @@ ADDED = ["probability", "decision", "expected_saving"]
 
 
 class Realised(NamedTuple):
-    """What the decisions cost on the rows whose label is known, beside the constant answers."""
+    """What the decisions cost on the rows whose label is known, beside the baselines."""
 
     rows: int
     cost: float
+    gain: float  # over the featureless rule
     acting_on_none: float
     acting_on_all: float
+
+
+class Expected(NamedTuple):
+    """By the model's own probabilities."""
+
+    gain: float  # over the featureless rule
+    saving: float  # over acting on none
 
 
 @dataclass
@@ -40,45 +49,80 @@ class Decided:
     names: list[str]
     cells: pd.DataFrame  # the table's own, and then ADDED
     prices: Prices
+    share: float  # of positives, that was assumed
     flagged: int
-    expected_saving: float | None  # over acting on none, if there are probabilities
+    expected: Expected | None  # if there are probabilities
     realised: Realised | None
     notices: list[Notice]
 
 
+class Decisions(NamedTuple):
+    """The model's, and what the featureless rule would do under the same costs and limit."""
+
+    acts: np.ndarray
+    costs: Costs
+    share: float
+    top: int | None
+
+    def gain(self, saving: np.ndarray) -> float:
+        """Over that rule, from what acting on each row saves."""
+        rows = len(saving)
+        count = self.costs.featureless(self.share, rows).sum()
+        if self.top is not None:
+            count = min(count, self.top)
+        promise = self.costs.expected_saving(np.full(rows, self.share))
+        return float(saving[self.acts].sum() - total_of_first(-promise, saving, count))
+
+
 def predict(saved: SavedModel, path: Path, spec: TableSpec, top: int | None, name: str) -> Decided:
-    """`spec` says how to read the file, and has any costs that replace the model's."""
+    """`spec` says how to read the file, and has any costs and prior that replace the model's."""
+    new = NewPrices(spec.miss_cost, spec.alarm_cost, spec.action_cost, spec.success_rate)
+    new.check(saved)
     _check_request(saved, spec, top)
+    saved = replace(saved, prior=spec.prior or saved.prior)
     with about(name):
         table, notices = read_new_file(saved, path, spec)
         saved = _with_more_gaps(saved, table, spec)
-        prices = prices_in(table, saved, spec.miss_cost, spec.alarm_cost)
+        prices = prices_in(table, saved, new)
         p, schema, about_the_rows = assess(saved, table, prices, spec.decimal)
         costs = costs_of(table, prices, schema)
     notices += about_the_rows
 
-    acts = decide(p, saved.model.threshold(costs))
+    p = saved.model.at_prior(p, saved.prior)
     saving = costs.expected_saving(p)
-    if top is not None:
-        best_first = np.argsort(np.where(acts, -saving, np.inf), kind="stable")
-        acts[best_first[top:]] = False
-    expected = float(saving[acts].sum()) if saved.gives_probabilities else None
-    if not saved.gives_probabilities:
+    acts = _at_most(top, decide(p, saved.model.threshold(costs)), saving)
+    decisions = Decisions(acts, costs, saved.share, top)
+    expected = None
+    if saved.gives_probabilities:
+        expected = Expected(decisions.gain(saving), float(saving[acts].sum()))
+    else:
         p = saving = np.full(len(p), np.nan)
 
-    realised = _realised(saved, table, schema, costs, acts, notices)
+    realised = _realised(saved, table, schema, decisions, notices)
     names = _output_names(table, notices)
     if file_digest(path) in saved.trained_on:
         finding = "The model learned from this very file, so it looks too good."
         notices.append(Notice("training_file", finding))
     cells = table.cells.assign(probability=p, decision=acts.astype(int), expected_saving=saving)
-    return Decided(names, cells, prices, int(acts.sum()), expected, realised, notices)
+    return Decided(names, cells, prices, saved.share, int(acts.sum()), expected, realised, notices)
+
+
+def _at_most(top: int | None, acts: np.ndarray, saving: np.ndarray) -> np.ndarray:
+    """Ties are drawn by lot, with a fixed seed, since a file's order may follow its label."""
+    if top is None:
+        return acts
+    lot = np.random.RandomState(0).permutation(len(acts))
+    best_first = np.lexsort((lot, np.where(acts, -saving, np.inf)))
+    acts[best_first[top:]] = False
+    return acts
 
 
 def _check_request(saved: SavedModel, spec: TableSpec, top: int | None) -> None:
-    has_new_costs = spec.miss_cost is not None or spec.alarm_cost is not None
-    if has_new_costs and not saved.model.moves_threshold:
-        raise InputError(f"{saved.method} learned its costs in training, so it cannot take others.")
+    if spec.prior and not saved.model.moves_threshold:
+        raise InputError(
+            f"{saved.method} decides by a fixed vote, so it cannot take another prior.",
+            Remedy("give it to `calboost compare` instead"),
+        )
     if top is not None and not saved.gives_probabilities:
         raise InputError(
             f"{saved.method} gives no probabilities, so there are no savings to go by.",
@@ -100,8 +144,7 @@ def _realised(
     saved: SavedModel,
     table: Table,
     schema: Schema,
-    costs: Costs,
-    acts: np.ndarray,
+    decisions: Decisions,
     notices: list[Notice],
 ) -> Realised | None:
     label = next((field for field in schema.fields if field.role == "label"), None)
@@ -117,9 +160,13 @@ def _realised(
             notices.append(Notice("unknown_labels", finding, label.title))
         return None
     y = positive[known]
-    costs = costs.of(known)
+    costs = decisions.costs.of(known)
     return Realised(
-        len(y), costs.total(y, acts[known]), costs.of_acting_on_none(y), costs.of_acting_on_all(y)
+        rows=len(y),
+        cost=costs.total(y, decisions.acts[known]),
+        gain=decisions.gain(known * decisions.costs.expected_saving(positive)),
+        acting_on_none=costs.of_acting_on_none(y),
+        acting_on_all=costs.of_acting_on_all(y),
     )
 
 

@@ -20,3 +20,10 @@ class SavedModel:
     spreads: tuple[Spread, ...]  # of the features in training
     cautions: tuple[str, ...]
     trained_on: tuple[str, ...]  # the files' SHA-256
+    prior: float | None = None  # the share of positives in use, if that is not training's
+    is_winner: bool = True  # whether it clearly beat the featureless rule
+
+    @property
+    def share(self) -> float:
+        """Of positives, which it assumes."""
+        return self.prior or self.model.base_rate

@@ -1,14 +1,17 @@
 """The tables for someone with one table of their own: what a method saves, and why."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from calboost.core.costs import Costs, decide
+from calboost.core.ties import total_of_first
 from calboost.deciding import choice
 from calboost.evaluation.experiment import Experiment
-from calboost.evaluation.metrics import CONSTANTS, Outcome
+from calboost.evaluation.losses import losses_in
+from calboost.evaluation.metrics import Outcome
 from calboost.evaluation.results import Results, table
 from calboost.evaluation.scoring import outcome_of
 
@@ -29,40 +32,55 @@ def is_explained(experiment: Experiment) -> bool:
 
 @table(when=is_own_table)
 def savings(results: Results) -> pd.DataFrame:
-    """Per row and over the cheaper constant answer, at the middle ratio, cheapest first."""
+    """Per row, at the middle ratio, cheapest first.
+
+    A saving is over the cheaper constant answer, and a gain over the featureless rule.
+    `rule_saving` is that rule's own saving.
+    """
     ratios = np.unique(results["ranking"]["c"])
     c = ratios[len(ratios) // 2]
-    ranking = results["ranking"][results["ranking"]["c"] == c]
-    runs = results.unvaried[results.unvaried["c"] == c]
+    ranking = results["ranking"][results["ranking"]["c"] == c].set_index("method")
+    [losses] = losses_in(results, c)
 
-    answer = runs[CONSTANTS].mean().idxmin()
-    saved = (runs[answer] - runs["average_cost"]).groupby(runs["method"])
-    mean = saved.mean().round(12)[ranking["method"]].to_numpy()
-    deviation = saved.std().round(14)[ranking["method"]]
-    [shared] = results.dependence().values()
-    half = shared.half_width(deviation, saved.count()[ranking["method"]])
-    return ranking[["dataset", "method", "c", "constant"]].assign(
-        acts_on="all" if answer == "all_positive_cost" else "none",
-        saving=mean,
-        ci_low=mean - half,
-        ci_high=mean + half,
+    def interval(names: str, by_case: np.ndarray) -> dict[str, pd.Series]:
+        numbers = losses.shared.interval(np.broadcast_to(by_case, losses.costs.shape))
+        return {name: pd.Series(x, losses.methods) for name, x in zip(names.split(), numbers)}
+
+    of_the_rule = (losses.constant - losses.featureless)[:, np.newaxis]
+    found = ranking[["dataset", "c", "constant"]].assign(
+        acts_on="all" if losses.cheaper_constant == "all_positive_cost" else "none",
+        **interval("saving ci_low ci_high", losses.saved_over(losses.constant)),
         p_constant=ranking["p_constant"],
+        **interval("gain gain_low gain_high", losses.saved_over(losses.featureless)),
+        p_gain=ranking["p_gain"],
+        featureless=ranking["featureless"],
+        **interval("rule_saving rule_low rule_high", of_the_rule),
     )
+    found.insert(1, "method", found.index)
+    return found.reset_index(drop=True)
 
 
 @table(when=is_explained)
 def capacity(results: Results) -> pd.DataFrame:
-    """The saving per row over acting on none, from acting on the most promising share."""
+    """Per row, from acting on the most promising share.
 
-    def measure(o: Outcome) -> Curves:
+    The saving is over acting on none. The gain is over the featureless rule's pick of as many rows.
+    """
+
+    def measure(o: Outcome, share: float) -> Curves:
         rows = len(o.y)
-        best_first = np.argsort(-o.costs.expected_saving(o.score), kind="stable")
-        realised = o.costs.expected_saving(o.y)[best_first]
-        by_count = np.append(0, realised.cumsum()) / rows
+        realised = o.costs.expected_saving(o.y)
+
+        def saved_by(p: np.ndarray) -> np.ndarray:
+            promise = o.costs.expected_saving(p)
+            return total_of_first(-promise, realised, SHARES * rows, o.weight) / rows
+
+        saving = saved_by(o.score)
         return {
-            "saving": np.interp(SHARES * rows, np.arange(rows + 1), by_count),
+            "saving": saving,
             "share": SHARES,
-            "flagged": np.full(len(SHARES), o.predicted.mean()),
+            "flagged": np.full(len(SHARES), o.mean(o.predicted)),
+            "gain": saving - saved_by(np.full(rows, share)),
         }
 
     return _over_repeats(results, measure)
@@ -70,42 +88,50 @@ def capacity(results: Results) -> pd.DataFrame:
 
 @table(when=is_explained)
 def wrong_costs(results: Results) -> pd.DataFrame:
-    """If a miss really costs `factor` times the guess: the saving as decided, and had one known."""
+    """If a miss really costs `factor` times the guess: the saving as decided, and had one known.
 
-    def measure(o: Outcome) -> Curves:
-        as_decided = []
-        if_known = []
-        flagged = []
+    The gain is over the featureless rule, as it decided on the same guess.
+    """
+    [design] = results.experiment.datasets.values()
+
+    def measure(o: Outcome, share: float) -> Curves:
+        by_the_rule = o.costs.featureless(share, len(o.y))
+        by_factor = []
         for factor in FACTORS:
-            true_costs = Costs(factor * o.costs.miss, o.costs.alarm)
+            true_costs = _with_dearer_misses(o.costs, factor, design.success_rate)
             knowing = decide(o.score, true_costs.threshold)
-            guessed = Outcome(o.y, o.score, o.predicted, true_costs)
-            known = Outcome(o.y, o.score, knowing, true_costs)
+            known = Outcome(o.y, o.score, knowing, true_costs, o.weight)
+            as_guessed = known.cost_of(o.predicted)
             constant = min(known.constants)
-            as_decided.append(constant - guessed.cost)
-            if_known.append(constant - known.cost)
-            flagged.append(knowing.mean())
-        return {
-            "saving": np.array(as_decided),
-            "if_known": np.array(if_known),
-            "factor": FACTORS,
-            "flagged_if_known": np.array(flagged),
-        }
+            by_factor.append(
+                {
+                    "saving": constant - as_guessed,
+                    "if_known": constant - known.cost,
+                    "factor": factor,
+                    "flagged_if_known": o.mean(knowing),
+                    "gain": known.cost_of(by_the_rule) - as_guessed,
+                }
+            )
+        return {name: np.array([row[name] for row in by_factor]) for name in by_factor[0]}
 
     return _over_repeats(results, measure)
+
+
+def _with_dearer_misses(costs: Costs, factor: float, success_rate: float) -> Costs:
+    """A positive row on which acting fails costs that much more too."""
+    more = (factor - 1) * costs.miss
+    return replace(costs, miss=costs.miss + more, hit=costs.hit + (1 - success_rate) * more)
 
 
 @table(when=is_explained)
 def trust(results: Results) -> pd.DataFrame:
     """The share of positives in each tenth of the rows, from the lowest probabilities up."""
 
-    def measure(o: Outcome) -> Curves:
-        rising = np.argsort(o.score, kind="stable")
-        # With fewer rows than groups, the empty groups take the last row.
-        groups = [rows if len(rows) else rising[-1:] for rows in np.array_split(rising, GROUPS)]
+    def measure(o: Outcome, share: float) -> Curves:
+        edges = np.linspace(0, len(o.y), GROUPS + 1)
         return {
-            "observed": np.array([o.y[rows].mean() for rows in groups]),
-            "predicted": np.array([o.score[rows].mean() for rows in groups]),
+            name: np.diff(total_of_first(o.score, values, edges, o.weight)) / np.diff(edges)
+            for name, values in (("observed", o.y), ("predicted", o.score))
         }
 
     return _over_repeats(results, measure)
@@ -122,16 +148,21 @@ def drivers(results: Results) -> pd.DataFrame:
     return found.sort_values("rise", ascending=False, kind="stable")
 
 
-def _over_repeats(results: Results, measure: Callable[[Outcome], Curves]) -> pd.DataFrame:
-    """The mean of each curve of the explained method, and an interval for the first curve."""
+def _over_repeats(results: Results, measure: Callable[[Outcome, float], Curves]) -> pd.DataFrame:
+    """The mean of each curve of the explained method, with intervals for the first and the gain.
+
+    `measure` is given a split's outcome, and the share of positives that was known beforehand.
+    """
     method = choice.explained(results)
     tested = results.tested(method, choice.ratio(results))
-    repeats = [measure(outcome_of(one)) for one in tested if not one.prediction.failure]
+    finished = [one for one in tested if not one.prediction.failure]
+    repeats = [measure(outcome_of(one), one.prediction.share) for one in finished]
     curves = {name: np.array([repeat[name] for repeat in repeats]) for name in repeats[0]}
-    means = {name: curve.mean(axis=0) for name, curve in curves.items()}
+    gain = curves.pop("gain", None)
 
-    first = next(iter(curves))
     [shared] = results.dependence().values()
-    half = shared.half_width(pd.DataFrame(curves[first]).std(), len(repeats))
-    bounds = {"ci_low": means[first] - half, "ci_high": means[first] + half}
-    return pd.DataFrame({"method": method} | means | bounds)
+    columns = {name: curve.mean(axis=0) for name, curve in curves.items()}
+    _, columns["ci_low"], columns["ci_high"] = shared.interval(next(iter(curves.values())))
+    if gain is not None:
+        columns["gain"], columns["gain_low"], columns["gain_high"] = shared.interval(gain)
+    return pd.DataFrame({"method": method} | columns)

@@ -12,7 +12,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_array, check_random_state, check_X_y
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from calboost.core.calibration import shift_prior
 from calboost.core.costs import Amount, Costs, check_ratio, settle
 from calboost.core.fit import fit
 from calboost.core.model import Model
@@ -223,7 +222,7 @@ class Base(ClassifierMixin, BaseEstimator):
             raise ValueError(f"prior must lie between 0 and 1; got {self.prior!r}.")
         if not model.moves_threshold:
             raise ValueError(f"{self.method} cannot use a prior. Calibrate it, or use adamec.")
-        return shift_prior(p, model.base_rate, float(self.prior))
+        return model.at_prior(p, float(self.prior))
 
     def _columns(self, p: np.ndarray) -> np.ndarray:
         return np.column_stack([1 - p, p] if self._positive else [p, 1 - p])

@@ -13,9 +13,9 @@ from calboost.core.costs import Amount, Costs, settle
 from calboost.core.model import Model
 from calboost.data.field import Field
 from calboost.data.matching import check_order
-from calboost.data.prices import ELSEWHERE
+from calboost.data.prices import ELSEWHERE, check_success_rate
 from calboost.deciding.model_file import load
-from calboost.deciding.new_rows import assess, costs_of, prices_in
+from calboost.deciding.new_rows import NewPrices, assess, costs_of, prices_in
 from calboost.deciding.saved_model import SavedModel
 from calboost.estimators._base import Base
 from calboost.estimators._frames import errors_for_frames, in_pandas, table_of, warn_of
@@ -27,7 +27,8 @@ def load_model(path: str | os.PathLike[str]) -> "SavedClassifier":
     """The fitted classifier in a model.json from `calboost compare`. Loading it runs no code.
 
     It reads a frame as `calboost predict` reads a file, and gives the same warnings. `predict` goes
-    by the saved costs, unless it is given a `cost_ratio` or that parameter is set. `pos_label_` is
+    by the saved costs, unless it is given a `cost_ratio` or that parameter is set. The parameters
+    `action_cost`, `success_rate` and `prior` replace the saved ones, with no refit. `pos_label_` is
     the positive one of `classes_`. `feature_names_in_` includes any column of costs.
     """
     return SavedClassifier()._hold(load(Path(path)))
@@ -36,9 +37,22 @@ def load_model(path: str | os.PathLike[str]) -> "SavedClassifier":
 class SavedClassifier(Base):
     """See `load_model`."""
 
-    def __init__(self, *, cost_ratio: float | None = None, prior: float | None = None) -> None:
+    # Earlier releases pickled it without these.
+    action_cost: float | str | None = None
+    success_rate: float | None = None
+
+    def __init__(
+        self,
+        *,
+        cost_ratio: float | None = None,
+        prior: float | None = None,
+        action_cost: float | str | None = None,
+        success_rate: float | None = None,
+    ) -> None:
         self.cost_ratio = cost_ratio
         self.prior = prior
+        self.action_cost = action_cost
+        self.success_rate = success_rate
 
     def fit(self, *args: object, **kwargs: object) -> NoReturn:
         raise ValueError(
@@ -79,21 +93,42 @@ class SavedClassifier(Base):
             return super()._predict(X)
         with errors_for_frames():
             table = self._table(X)
-            prices = prices_in(table, self._saved)
+            prices = prices_in(table, self._saved, self._new_prices())
             p, schema, notices = assess(self._saved, table, prices)
             threshold = self._model.threshold(costs_of(table, prices, schema))
         warn_of(notices)
         return settle(self._with_prior(self._model, p), threshold), threshold
 
     def _decision(self, model: Model, p: np.ndarray) -> tuple[np.ndarray, Amount]:
-        miss, alarm = self._saved.prices
+        new = self._new_prices()
         if self.cost_ratio is not None:
             threshold = self._threshold_at(self.cost_ratio, len(p))
-        elif isinstance(miss, Field) or isinstance(alarm, Field):
-            raise AttributeError("The saved costs differ by row, so there is no one threshold_.")
         else:
-            threshold = model.threshold(Costs(miss, alarm))
+            threshold = model.threshold(self._uniform_costs(new))
         return settle(self._with_prior(model, p), threshold), threshold
+
+    def _uniform_costs(self, new: NewPrices) -> Costs:
+        miss, alarm, saved_action, success_rate = self._saved.prices
+        action = saved_action if new.action is None else new.action
+        if isinstance(miss, Field) or isinstance(alarm, Field) or isinstance(action, Field | str):
+            raise AttributeError("The saved costs differ by row, so there is no one threshold_.")
+        return Costs.of_acting(miss, alarm, action, new.success_rate or success_rate)
+
+    def _new_prices(self) -> NewPrices:
+        action = self.action_cost
+        if not isinstance(action, str | None) and not 0 <= action < np.inf:
+            raise ValueError(f"action_cost must be 0 or more, or a column's name; got {action!r}.")
+        rate = None if self.success_rate is None else check_success_rate(self.success_rate)
+        new = NewPrices(action=action, success_rate=rate)
+        new.check(self._saved)
+        if new != NewPrices() and self.cost_ratio is not None:
+            raise ValueError("cost_ratio replaces all the costs, so leave the others unset.")
+        return new
+
+    def _with_prior(self, model: Model, p: np.ndarray) -> np.ndarray:
+        if self.prior is None:
+            return model.at_prior(p, self._saved.prior)
+        return super()._with_prior(model, p)
 
     def _table(self, X: ArrayLike) -> Table:
         frame = pd.DataFrame(in_pandas(X))

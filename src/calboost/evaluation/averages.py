@@ -1,38 +1,42 @@
 """Averages over the cost ratios, over the datasets of one source, and over the sources."""
 
+from itertools import groupby
+
+import numpy as np
 import pandas as pd
 
-from calboost.evaluation.comparisons import p_of_saving, unequal
+from calboost.evaluation.comparisons import against_baselines, unequal
 from calboost.evaluation.experiment import SKEW, Experiment, Ratio, ratio_on
-from calboost.evaluation.metrics import CONSTANTS, COST
+from calboost.evaluation.losses import Losses, losses_in
+from calboost.evaluation.metrics import CONSTANTS, COST, FEATURELESS
 from calboost.evaluation.results import Results, table
-from calboost.evaluation.summary import half_widths
 
+OVERALL = ["dataset", "method", "mean", "ci_low", "ci_high", "constant", "p_constant", "failed"]
+OVERALL += ["featureless", "p_gain"]
 MOST_CURVES = 500  # datasets times methods, beyond which nobody would read a panel for each dataset
 
 
 @table()
 def overall(results: Results) -> pd.DataFrame:
-    """Average cost over the ratios other than 1, with corrected intervals."""
+    """Average cost over the ratios other than 1, with its intervals."""
     runs = unequal(results.unvaried)
-    runs = runs.assign(constant=cheaper_constant(runs))
-    by_repeat = runs.groupby(["dataset", "method", "repeat"])[[COST, "constant"]].mean(skipna=False)
-    by_method = by_repeat.groupby(["dataset", "method"])
-    cost = by_method[COST].agg(["mean", "std", "count"])
-    shared = results.dependence()
-    half = half_widths(cost, shared)
-    savings = (by_repeat["constant"] - by_repeat[COST]).unstack("method")
-    p = {name: p_of_saving(rows, shared[name]) for name, rows in savings.groupby(level="dataset")}
-    mean = cost["mean"].round(12)
-    found = {
-        "mean": mean,
-        "ci_low": (mean - half).clip(lower=0),
-        "ci_high": mean + half,
-        "constant": by_method["constant"].mean(),
-        "p_constant": pd.concat(p, names=["dataset"]),
-        "failed": by_method.size() - cost["count"],
-    }
-    return pd.DataFrame(found).reset_index()
+    ratios = set(zip(runs["dataset"], runs["c"]))
+    losses = (one for one in losses_in(results) if (one.dataset, one.c) in ratios)
+    records = []
+    for _, of_dataset in groupby(losses, lambda one: one.dataset):
+        records += against_baselines(_mean_of(list(of_dataset)))
+    failed = runs[COST].isna().groupby([runs[name] for name in ("dataset", "method", "repeat")])
+    failed = failed.any().groupby(level=["dataset", "method"]).sum().rename("failed")
+    return pd.DataFrame(records).join(failed, on=["dataset", "method"])[OVERALL]
+
+
+def _mean_of(by_ratio: list[Losses]) -> Losses:
+    """The cheaper constant answer is picked at each ratio, and stands for both."""
+    constant: np.ndarray = np.mean([one.constant for one in by_ratio], axis=0)
+    baselines = dict.fromkeys(CONSTANTS, constant)
+    baselines[FEATURELESS] = np.mean([one.featureless for one in by_ratio], axis=0)
+    costs = sum(one.costs for one in by_ratio) / len(by_ratio)
+    return by_ratio[0]._replace(costs=np.asarray(costs), baselines=baselines)
 
 
 def is_pooled(experiment: Experiment) -> bool:

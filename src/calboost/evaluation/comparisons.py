@@ -1,72 +1,73 @@
-"""Which method is cheaper on one dataset, allowing for the rows that repeats share."""
+"""Which method is cheaper on one dataset, and whether any beats the baselines."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.dependence import Dependence
-from calboost.evaluation.metrics import CONSTANTS
+from calboost.evaluation.dependence import Dependence, describe
+from calboost.evaluation.losses import Losses, losses_in
+from calboost.evaluation.metrics import COST
 from calboost.evaluation.results import LEVEL, Results, table
-from calboost.evaluation.summary import KEY, half_widths
+from calboost.evaluation.summary import KEY
+
+RANKING = [*KEY, "mean", "ci_low", "ci_high", "constant", "all_positive", "p_constant", "failed"]
+RANKING += ["featureless", "p_gain"]
 
 
 @table()
 def ranking(results: Results) -> pd.DataFrame:
-    return cheapest_first(results.unvaried, results.dependence())
+    return cheapest_first(results.unvaried, losses_in(results))
 
 
 @table()
 def comparisons(results: Results) -> pd.DataFrame:
-    return pairwise(results.unvaried, results.dependence())
+    return pairwise(losses_in(results))
 
 
-def cheapest_first(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.DataFrame:
-    """Average costs with corrected intervals, cheapest first.
+def cheapest_first(runs: pd.DataFrame, losses: Iterable[Losses]) -> pd.DataFrame:
+    """Average costs with their intervals, cheapest first.
 
     A method that failed on a split comes last, since its mean is over other rows.
     """
     groups = runs.assign(all_positive=runs["tn"] + runs["fn"] == 0).groupby(KEY)
-    cost = groups["average_cost"].agg(["mean", "std", "count"])
-    half = half_widths(cost, shared)
-    found = pd.DataFrame(
-        {
-            "mean": cost["mean"].round(12),
-            "ci_low": (cost["mean"] - half).clip(lower=0),
-            "ci_high": cost["mean"] + half,
-            "constant": groups[CONSTANTS].mean().min(axis=1),
-            "all_positive": groups["all_positive"].mean(),
-        }
-    )
-    found = found.join(_against_constant(runs, shared))
-    found["failed"] = groups.size() - cost["count"]
+    of_runs = {
+        "mean": groups[COST].mean().round(12),
+        "all_positive": groups["all_positive"].mean(),
+        "failed": groups.size() - groups[COST].count(),
+    }
+    found = pd.DataFrame([row for one in losses for row in against_baselines(one)])
+    found = found.drop(columns="mean").join(pd.DataFrame(of_runs), on=KEY)
     order = ["dataset", "c", "failed", "mean", "method"]
-    return found.reset_index().sort_values(order, ignore_index=True)
+    return found[RANKING].sort_values(order, ignore_index=True)
 
 
-def _against_constant(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.Series:
-    """Each method's p for beating the cheaper constant answer, Holm-adjusted over the methods."""
-    found: dict[tuple[object, ...], float] = {}
-    for (dataset, c), block in runs.groupby(["dataset", "c"]):
-        constant = block[block[CONSTANTS].mean().idxmin()]
-        savings = block.assign(saving=constant - block["average_cost"])
-        savings = savings.pivot(index="repeat", columns="method", values="saving")
-        p = p_of_saving(savings, shared[dataset])
-        found |= {(dataset, method, c): adjusted for method, adjusted in p.items()}
-    return pd.Series(found, name="p_constant").rename_axis(KEY)
+def against_baselines(losses: Losses) -> list[dict[str, object]]:
+    """A record for each method."""
+    mean, low, high = losses.shared.interval(losses.costs)
+    by_method = {
+        "method": losses.methods,
+        "mean": mean,
+        "ci_low": np.maximum(low, 0),
+        "ci_high": high,
+        "p_constant": p_of_saving(losses.saved_over(losses.constant), losses.shared),
+        "p_gain": p_of_saving(losses.saved_over(losses.featureless), losses.shared),
+    }
+    of_all = {"dataset": losses.dataset, "c": losses.c, "constant": losses.constant.mean()}
+    of_all["featureless"] = losses.featureless.mean()
+    return [of_all | dict(zip(by_method, row)) for row in zip(*by_method.values())]
 
 
-def p_of_saving(savings: pd.DataFrame, shared: Dependence) -> pd.Series:
-    """From repeats by methods. One that failed on a split is not said to save anything."""
-    saves = savings.mean(skipna=False) > 0
-    p = np.where(saves, shared.test(savings.to_numpy()), 1.0)
-    return pd.Series(holm(p), savings.columns)
+def p_of_saving(savings: np.ndarray, shared: Dependence) -> np.ndarray:
+    """From cases by methods, Holm-adjusted. One that failed is not said to save anything."""
+    saves = savings.mean(axis=0) > 0
+    return holm(np.where(saves, shared.test(savings), 1.0))
 
 
 def has_winner(ranking: pd.DataFrame) -> bool:
-    """Whether any of these rows clearly beats the constant answer."""
-    return bool((ranking["p_constant"] < LEVEL).any())
+    """Whether any of these rows clearly beats the featureless rule."""
+    return bool((ranking["p_gain"] < LEVEL).any())
 
 
 def holm(p: np.ndarray) -> np.ndarray:
@@ -77,18 +78,18 @@ def holm(p: np.ndarray) -> np.ndarray:
     return np.minimum(adjusted, 1)
 
 
-def pairwise(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.DataFrame:
+def pairwise(losses: Iterable[Losses]) -> pd.DataFrame:
     """Every pair of methods, Holm-adjusted within each dataset and cost."""
-    costs = runs.pivot(index=["dataset", "c", "repeat"], columns="method", values="average_cost")
-    pairs = list(combinations(costs.columns, 2))
-    firsts = [first for first, _ in pairs]
-    seconds = [second for _, second in pairs]
     records = []
-    for (dataset, c), block in costs.groupby(level=["dataset", "c"]):
-        differences = block[firsts].to_numpy() - block[seconds].to_numpy()
-        p = shared[dataset].test(differences)
-        rows = zip(firsts, seconds, pd.DataFrame(differences).mean().round(12), p, holm(p))
-        records += [(dataset, c, *row) for row in rows]
+    for one in losses:
+        means = []
+        p = []
+        for i in range(len(one.methods) - 1):  # a method at a time, since cases may be rows
+            differences = one.costs[:, [i]] - one.costs[:, i + 1 :]
+            means += list(describe(differences)[0])
+            p += list(one.shared.test(differences))
+        rows = zip(combinations(one.methods, 2), means, p, holm(np.array(p)))
+        records += [(one.dataset, one.c, *pair, *numbers) for pair, *numbers in rows]
     columns = ["dataset", "c", "method", "other", "difference", "p", "p_holm"]
     return pd.DataFrame(records, columns=columns)
 

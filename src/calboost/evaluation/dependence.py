@@ -30,19 +30,34 @@ class Dependence(NamedTuple):
         error, freedom = self._error(deviation, n)
         return np.asarray(scipy.special.stdtrit(freedom, UPPER_END) * error)
 
+    def interval(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each column's mean, and the two ends of its 95% interval."""
+        mean, deviation, n = describe(values)
+        half = self.half_width(deviation.round(14), n)
+        return mean, mean - half, mean + half
+
     def test(self, differences: np.ndarray) -> np.ndarray:
         """Two-sided p-values, one per column of differences. A failed fit leaves a NaN there."""
-        known = np.ma.masked_invalid(differences)
-        n = known.count(axis=0)
-        mean = np.abs(known.mean(axis=0).filled(np.nan)).round(12)
-        error, freedom = self._error(known.std(axis=0, ddof=1).filled(np.nan), n)
-        p = 2 * scipy.special.stdtr(freedom, -mean / np.maximum(error, TINY))
+        return self.p(*describe(differences))
+
+    def p(self, mean: ArrayLike, deviation: ArrayLike, n: ArrayLike) -> np.ndarray:
+        error, freedom = self._error(deviation, n)
+        p = 2 * scipy.special.stdtr(freedom, -np.abs(mean) / np.maximum(error, TINY))
         return np.where(freedom > 0, p, 1.0)
 
     def _error(self, deviation: ArrayLike, n: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         with np.errstate(divide="ignore"):
             error = np.asarray(deviation) * np.sqrt(1 / np.asarray(n, float) + self.overlap)
         return error, np.minimum(np.asarray(n) - 1, self.freedom)
+
+
+def describe(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each column's mean, standard deviation and count, without its NaNs."""
+    n = (~np.isnan(values)).sum(axis=0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        mean = np.nansum(values, axis=0) / n
+        variance = np.nansum((values - mean) ** 2, axis=0) / np.maximum(n - 1, 0)
+    return mean.round(12), np.sqrt(variance), n
 
 
 def dependence_of(tests: np.ndarray, y: np.ndarray, units: Units, test: float) -> Dependence:
@@ -60,12 +75,17 @@ def dependence_of(tests: np.ndarray, y: np.ndarray, units: Units, test: float) -
         else:
             overlap = freedom = 0.0
     if units.group is not None:
-        groups = min(_effective_number(units.group[y]), _effective_number(units.group[~y]))
-        freedom = min(freedom, max(groups - 1, 1))
+        freedom = min(freedom, freedom_of(units.group, y))
     return Dependence(overlap, freedom)
+
+
+def freedom_of(group: np.ndarray, y: np.ndarray) -> float:
+    """The degrees of freedom that the groups allow, in the class that has fewer."""
+    groups = min(_effective_number(group[y]), _effective_number(group[~y]))
+    return max(groups - 1, 1)
 
 
 def _effective_number(group: np.ndarray) -> float:
     """Kish's: how many groups of equal size these are worth."""
     sizes = np.bincount(group).astype(float)
-    return float(sizes.sum() ** 2 / (sizes @ sizes))
+    return float(sizes.sum() ** 2 / max(sizes @ sizes, 1))

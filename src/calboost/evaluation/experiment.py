@@ -59,11 +59,19 @@ class Design:
     source: str | None = None  # the table that it was made from, if others were too
     miss_cost: float | str | None = None  # an amount, or a column's name
     alarm_cost: float | str | None = None
+    action_cost: float | str | None = None
+    success_rate: float = 1.0
+    prior: float | None = None  # the share of positives in use, if that is not the table's
 
     @property
     def priced(self) -> bool:
         """Whether it has costs of its own, in place of the experiment's ratios."""
         return self.miss_cost is not None
+
+    @property
+    def keeps_its_rows(self) -> bool:
+        """Money and a prior need the table's own balance, and a given split is used whole."""
+        return bool(self.priced or self.prior or self.given_split)
 
 
 @dataclass(frozen=True)
@@ -149,12 +157,9 @@ class Experiment:
         return [name for name in self.protocols if name != BASE]
 
     def protocols_for(self, dataset: str) -> dict[str, Protocol]:
-        """With the dataset's own `balance`, if it has one.
-
-        Money is counted at the real balance, and a split that the user gave is used whole.
-        """
+        """With the dataset's own `balance`, if it has one."""
         design = self.datasets[dataset]
-        balance = "none" if design.priced or design.given_split else design.balance
+        balance = "none" if design.keeps_its_rows else design.balance
         if balance is None:
             return self.protocols
         return {name: p.with_balance(balance) for name, p in self.protocols.items()}

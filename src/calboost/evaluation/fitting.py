@@ -44,6 +44,8 @@ class Repeat:
         splitter = Splitter(seen.y, seen.units, self.seed)
         sample = splitter.sample(seen.unweighted(), self.seed)
         sample.trained = self.trained
+        prior = self.data.prior
+        share = prior or float(seen.y.mean())
         predictions = []
         for recipe in recipes:
             sample.spared = 0.0
@@ -51,11 +53,12 @@ class Repeat:
             parts = self._parts(recipe, splitter, self.roles[is_seen])
             try:
                 model = fit(recipe, sample, parts)
-                prediction = _prediction(recipe, model, test, len(parts))
+                prediction = _prediction(recipe, model, test, len(parts), prior)
             except FitFailed as error:
-                predictions.append(Prediction(NOTHING, failure=str(error.__cause__)))
+                predictions.append(Prediction(NOTHING, share=share, failure=str(error.__cause__)))
                 continue
-            prediction = prediction._replace(seconds=time.perf_counter() - began + sample.spared)
+            seconds = time.perf_counter() - began + sample.spared
+            prediction = prediction._replace(share=share, seconds=seconds)
             if self.finds_drivers and recipe.cuts_probabilities:
                 rises = drivers.rises(model, test.X, test.y, self.seed)
                 prediction = prediction._replace(rises=rises)
@@ -70,7 +73,9 @@ class Repeat:
         return [hold_out]
 
 
-def _prediction(recipe: Recipe, model: Model, test: Arrays, folds: int) -> Prediction:
+def _prediction(
+    recipe: Recipe, model: Model, test: Arrays, folds: int, prior: float | None
+) -> Prediction:
     raw_scores = model.raw_scores(test.X)
     uncalibrated = NOTHING
     if recipe.calibration and not recipe.cost:
@@ -86,7 +91,7 @@ def _prediction(recipe: Recipe, model: Model, test: Arrays, folds: int) -> Predi
     if recipe.cv and folds < recipe.cv:
         lowered.append(folds)
     return Prediction(
-        score=model.calibrate(raw_scores),
+        score=model.at_prior(model.calibrate(raw_scores), prior),
         uncalibrated=uncalibrated,
         decided=NOTHING if decided is None else decided,
         gives=gives,

@@ -14,24 +14,41 @@ SAME = 1e-12  # scores this close are tied, whatever the rounding
 CALIBRATION_BINS = 10
 COST = "average_cost"
 CONSTANTS = ["all_positive_cost", "all_negative_cost"]
+FEATURELESS = "featureless_cost"
+BASELINES = [*CONSTANTS, FEATURELESS]
 
 
 class Outcome:
     """One repeat's test rows: their labels and costs, and a method's scores and decisions."""
 
     def __init__(
-        self, y: np.ndarray, score: np.ndarray, predicted: np.ndarray, costs: Costs
+        self,
+        y: np.ndarray,
+        score: np.ndarray,
+        predicted: np.ndarray,
+        costs: Costs,
+        weight: np.ndarray | None = None,
     ) -> None:
+        """With `weight`, the four counts are weighted too."""
         self.y = y
         self.score = score
         self.predicted = predicted
         self.costs = costs
-        self.tn, self.fp, self.fn, self.tp = np.bincount(2 * y + predicted, minlength=4).tolist()
+        self.is_weighted = weight is not None
+        self.weight = np.ones(len(y)) if weight is None else weight / weight.mean()
+        cells = np.bincount(2 * y + predicted, self.weight, minlength=4)
+        self.tn, self.fp, self.fn, self.tp = cells.tolist()
+
+    def mean(self, by_row: np.ndarray) -> float:
+        return float((self.weight * by_row).sum() / len(by_row))
+
+    def cost_of(self, acts: np.ndarray) -> float:
+        """Per row."""
+        return self.mean(self.costs.paid(self.y, acts))
 
     @property
     def cost(self) -> float:
-        """Per row."""
-        return self.costs.total(self.y, self.predicted) / len(self.y)
+        return self.cost_of(self.predicted)
 
     @property
     def recall(self) -> float:
@@ -43,11 +60,8 @@ class Outcome:
 
     @property
     def constants(self) -> tuple[float, float]:
-        """The same, for calling every row positive, and every row negative."""
-        rows = len(self.y)
-        on_all = self.costs.of_acting_on_all(self.y)
-        on_none = self.costs.of_acting_on_none(self.y)
-        return on_all / rows, on_none / rows
+        """The cost of calling every row positive, and every row negative."""
+        return self.cost_of(np.ones_like(self.y)), self.cost_of(np.zeros_like(self.y))
 
 
 class Metric(NamedTuple):
@@ -68,15 +82,15 @@ def _ratio(top: float, bottom: float) -> float:
 
 def _log_loss(o: Outcome) -> float:
     of_true_class = np.where(o.y, o.score, 1 - o.score)
-    return float(-np.log(np.maximum(of_true_class, CLIP)).mean())
+    return o.mean(-np.log(np.maximum(of_true_class, CLIP)))
 
 
 def _by_score(o: Outcome) -> tuple[np.ndarray, np.ndarray]:
     """How many positives and negatives have each score, from the lowest up."""
     order = o.score.argsort()
     level = np.append(0, np.diff(o.score[order]) > SAME).cumsum()
-    positives = np.bincount(level, o.y[order])
-    negatives = np.bincount(level, ~o.y[order])
+    positives = np.bincount(level, (o.weight * o.y)[order])
+    negatives = np.bincount(level, (o.weight * ~o.y)[order])
     return positives, negatives
 
 
@@ -104,7 +118,7 @@ def bin_of(p: np.ndarray, count: int) -> np.ndarray:
 
 
 def _calibration_error(o: Outcome) -> float:
-    excess = np.bincount(bin_of(o.score, CALIBRATION_BINS), o.score - o.y)
+    excess = np.bincount(bin_of(o.score, CALIBRATION_BINS), o.weight * (o.score - o.y))
     return float(np.abs(excess).sum() / len(o.y))
 
 
@@ -134,7 +148,7 @@ METRICS = {
     "brier": Metric(
         "Brier score",
         "The mean squared gap between the probability and the label, 1 or 0; lower is better.",
-        lambda o: float(np.mean((o.score - o.y) ** 2)),
+        lambda o: o.mean((o.score - o.y) ** 2),
         "probabilities",
         higher_is_better=False,
     ),

@@ -39,8 +39,11 @@ def _own(path: str, function: Callable[..., float]) -> Metric:
     higher = getattr(function, "greater_is_better", not path.lower().endswith(LOSSES))
 
     def compute(o: Outcome) -> float:
+        arguments = {name: _argument(name, o) for name in wanted}
+        if o.is_weighted:  # under a prior. A function that takes no weights fails, as it should
+            arguments["sample_weight"] = o.weight
         try:
-            return float(function(o.y.astype(int), **{name: _argument(name, o) for name in wanted}))
+            return float(function(o.y.astype(int), **arguments))
         except Exception as error:
             raise InputError(f"The metric {path} failed: {error!r}") from None
 

@@ -27,6 +27,7 @@ class Prediction(NamedTuple):
     uncalibrated: np.ndarray = NOTHING  # unless a calibrator was fitted and c played no part
     decided: np.ndarray = NOTHING  # unless a classifier gave its own answers
     rises: np.ndarray = NOTHING  # by column, if the drivers were measured in this repeat
+    share: float = math.nan  # of positives, as the featureless rule knows it in this split
     gives: Gives = "decisions"
     threshold: float | None = None  # None for that of the costs
     n_learners: float = math.nan
@@ -46,15 +47,27 @@ class TestPredictions(NamedTuple):
     method: str
     c: float
     repeat: int
-    row: np.ndarray  # counted from 1 among the file's data rows
-    y: np.ndarray
-    costs: Costs
+    rows: Arrays
     prediction: Prediction
     fit: str = ""  # the same at all the ratios that one fit serves
 
     @property
+    def y(self) -> np.ndarray:
+        return self.rows.y
+
+    @property
+    def costs(self) -> Costs:
+        return self.rows.costs or Costs(self.c)
+
+    @property
     def decisions(self) -> np.ndarray:
         return self.prediction.decisions(self.costs)
+
+    @property
+    def baselines(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The decisions of acting on all, of acting on none, and of the featureless rule."""
+        everyone = np.ones_like(self.y)
+        return everyone, ~everyone, self.costs.featureless(self.prediction.share, len(self.y))
 
 
 class Entry(NamedTuple):
@@ -124,14 +137,7 @@ def load(path: Path, data: Arrays, method: str | None = None) -> Iterator[TestPr
                 repeats = from_bytes(file.read(entry.fit))
             for repeat, rows in enumerate(tested[entry.variation]):
                 yield TestPredictions(
-                    method=entry.method,
-                    c=entry.c,
-                    repeat=repeat,
-                    row=rows.row,
-                    y=rows.y,
-                    costs=rows.costs or Costs(entry.c),
-                    prediction=repeats[repeat],
-                    fit=entry.fit,
+                    entry.method, entry.c, repeat, rows, repeats[repeat], entry.fit
                 )
 
 

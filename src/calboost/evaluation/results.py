@@ -14,6 +14,7 @@ from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.experiment import BASE, Experiment
 from calboost.evaluation.metrics import with_the_usual
 from calboost.evaluation.predictions import TestPredictions
+from calboost.evaluation.splits import BY_ROWS
 from calboost.methods.table import METHODS
 
 LEVEL = 0.05  # of every significance test
@@ -72,6 +73,11 @@ class Results:
         splits = self["splits"]
         rows = splits[splits["variation"] == variation]
         return {row.dataset: Dependence(row.overlap, row.freedom) for row in rows.itertuples()}
+
+    @property
+    def by_rows(self) -> bool:
+        """Whether the intervals of costs come from the rows' own losses, and not the splits."""
+        return bool((self["splits"]["intervals"] == BY_ROWS).any())
 
     @cached_property
     def unvaried(self) -> pd.DataFrame:

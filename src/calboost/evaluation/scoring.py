@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.metrics import ALWAYS, CONSTANTS, Outcome, bin_of
+from calboost.evaluation.metrics import ALWAYS, BASELINES, Outcome, bin_of
 from calboost.evaluation.own_metrics import metric_named
 from calboost.evaluation.predictions import TestPredictions
 
@@ -40,21 +40,23 @@ def score(
 
 
 def outcome_of(tested: TestPredictions) -> Outcome:
-    return Outcome(tested.y, tested.prediction.score, tested.decisions, tested.costs)
+    return Outcome(
+        tested.y, tested.prediction.score, tested.decisions, tested.costs, tested.rows.weight
+    )
 
 
 def _run(tested: TestPredictions, metrics: Sequence[str]) -> dict[str, float]:
     """A number is NaN where it is undefined, does not apply to the method, or the fit failed."""
     later = [name for name in metrics if name not in ALWAYS]
-    run = dict.fromkeys([*COUNTS, "n_learners", *ALWAYS, *CONSTANTS, *later], np.nan)
-    rows = len(tested.y)
-    run["all_positive_cost"] = tested.costs.of_acting_on_all(tested.y) / rows
-    run["all_negative_cost"] = tested.costs.of_acting_on_none(tested.y) / rows
+    run = dict.fromkeys([*COUNTS, "n_learners", *ALWAYS, *BASELINES, *later], np.nan)
+    for name, acts in zip(BASELINES, tested.baselines):
+        run[name] = _mean(tested.costs.paid(tested.y, acts), tested)
     if tested.prediction.failure:
         return run
 
     outcome = outcome_of(tested)
-    run |= {count: getattr(outcome, count) for count in COUNTS}
+    tn, fp, fn, tp = np.bincount(2 * outcome.y + outcome.predicted, minlength=4).tolist()
+    run |= {"tp": tp, "fp": fp, "tn": tn, "fn": fn}
     run["n_learners"] = tested.prediction.n_learners
     for name in metrics:
         metric = metric_named(name)
@@ -63,24 +65,31 @@ def _run(tested: TestPredictions, metrics: Sequence[str]) -> dict[str, float]:
     return run
 
 
+def _mean(by_row: np.ndarray, tested: TestPredictions) -> float:
+    weight = tested.rows.weight
+    return float(by_row.mean() if weight is None else np.average(by_row, weights=weight))
+
+
 def _fit(tested: TestPredictions) -> dict[str, object]:
     prediction = tested.prediction
+    has_probabilities = prediction.gives == "probabilities"
     return {
         "fit": tested.fit,
         "failure": prediction.failure,
         "fewer_folds": prediction.fewer_folds or np.nan,
         "seconds": np.nan if prediction.failure else prediction.seconds,
-        "predicted": prediction.score.mean() if prediction.gives == "probabilities" else np.nan,
-        "observed": tested.y.mean(),
+        "predicted": _mean(prediction.score, tested) if has_probabilities else np.nan,
+        "observed": _mean(tested.y, tested),
     }
 
 
 def _bins(tested: TestPredictions) -> Iterator[tuple[object, ...]]:
     stages = {"before": tested.prediction.uncalibrated, "after": tested.prediction.score}
+    weight = np.ones(len(tested.y)) if tested.rows.weight is None else tested.rows.weight
     for stage, scores in stages.items():
         bin_of_row = bin_of(scores, BINS)
-        rows = np.bincount(bin_of_row)
-        total = np.bincount(bin_of_row, scores)
-        positives = np.bincount(bin_of_row, tested.y)
+        rows = np.bincount(bin_of_row, weight)
+        total = np.bincount(bin_of_row, weight * scores)
+        positives = np.bincount(bin_of_row, weight * tested.y)
         for k in np.flatnonzero(rows):
             yield stage, k, rows[k], total[k], positives[k]

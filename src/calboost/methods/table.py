@@ -265,8 +265,8 @@ ROWS = [
     ),
     Row(
         "constant",
-        "Constant answer",
-        "Calls every row positive or every row negative, whichever is cheaper in training.",
+        "Featureless rule",
+        "Gives every row the training rows' share of positives, and decides by the costs alone.",
         {"estimator": "sklearn.dummy.DummyClassifier"},  # the rate of positives, cut at 1/(1+c)
         (3, 4),
     ),

@@ -70,7 +70,7 @@ def _failures(results: Results) -> Iterator[Notice]:
 
 def _one_split(results: Results) -> Iterator[Notice]:
     untested = [name for name, shared in results.dependence().items() if not shared.freedom]
-    if untested:
+    if untested and not results.by_rows:
         yield Notice(
             "one_split",
             "There is in effect one split of {datasets}. That allows no interval and no test, so "

@@ -34,17 +34,17 @@ def other_metric(results: Results) -> Metric | None:
 
 def _across_datasets(results: Results, best: pd.DataFrame) -> str:
     metric = other_metric(results)
-    beats_constant = has_winner(results["ranking"])
+    beats_the_rule = has_winner(results["ranking"])
     can_be_tested = any(shared.freedom for shared in results.dependence().values())
-    if can_be_tested and not beats_constant and not metric:
-        return "No method clearly beats the constant answer on any dataset, so there is no winner."
+    if can_be_tested and not beats_the_rule and not metric:
+        return "No method clearly beats the featureless rule on any dataset, so there is no winner."
     ranks = results["ranks"]
     labels = results.labels
     first = ranks.iloc[0]
     if len(ranks) == 1:
-        wins = (best["p_constant"] < LEVEL).sum()
+        wins = (best["p_gain"] < LEVEL).sum()
         return (
-            f"{labels[first['method']]} clearly beats the constant answer in {wins} of "
+            f"{labels[first['method']]} clearly beats the featureless rule in {wins} of "
             f"{len(best)} cases."
         )
     leaders = series(ranks["method"][ranks["mean_rank"] == first["mean_rank"]].map(labels))
@@ -64,7 +64,7 @@ def _across_datasets(results: Results, best: pd.DataFrame) -> str:
         test = f"Friedman's test of all the ranks: {p_is(first['friedman_p'])}"
         finding += f" That is clearly ahead of {rivals} ({test})."
     is_about_a_paper = results.experiment.replicates or results.experiment.questions
-    if behind and beats_constant and not is_about_a_paper:
+    if behind and beats_the_rule and not is_about_a_paper:
         return f"Use {labels[first['method']]}. {finding}"
     return finding
 
@@ -74,8 +74,8 @@ def _at_one_ratio(results: Results, best: pd.Series) -> str:
     ranking = results["ranking"]
     if not has_winner(ranking[ranking["c"] == c]):
         return (
-            f"At c = {c:g}, no method clearly beats the constant answer, which costs "
-            f"{number(best['constant'])}. So there is no winner."
+            f"At c = {c:g}, no method clearly beats the featureless rule, which costs "
+            f"{number(best['featureless'])}. So there is no winner."
         )
     cost = number(best["mean"])
     if pd.notna(best["ci_low"]):
@@ -86,7 +86,7 @@ def _at_one_ratio(results: Results, best: pd.Series) -> str:
         beaten = beaten_by(best["method"], results["comparisons"], c)
         rivals = count(len(results.methods) - 1, "other method")
         sentences.append(f"It is clearly cheaper than {len(beaten)} of the {rivals}.")
-    sentences.append(f"The cheaper constant answer costs {number(best['constant'])}.")
+    sentences.append(f"The featureless rule costs {number(best['featureless'])}.")
     return " ".join(sentences)
 
 

@@ -3,14 +3,21 @@
 from typing import get_args
 
 from calboost.core.calibration import holds_out
-from calboost.data.splitting import Splitting
+from calboost.data.field import Field
+from calboost.data.prices import ELSEWHERE, Prices
+from calboost.data.splitting import ENOUGH_TESTS, MOST_REPEATS, Splitting
 from calboost.evaluation.experiment import SKEW, Design, Experiment, GivenSplit
 from calboost.evaluation.results import Results
+from calboost.evaluation.splits import BY_ROWS, BY_SPLITS
 from calboost.report.comparison.findings import other_metric
 from calboost.report.comparison.methods import learners
 from calboost.report.words import count, in_a_sentence, over, ratio, series
 
 BALANCING = {"none": "kept the class balance", "undersample": "undersampled the larger class"}
+INTERVALS = {
+    BY_SPLITS: "corrected for the rows that repeats share",
+    BY_ROWS: "from the test rows' own losses",
+}
 FILLED = "a gap was flagged, and filled from the training rows for a learner that needs numbers."
 
 
@@ -18,10 +25,10 @@ def priced(experiment: Experiment) -> str:
     """How costs in money are handled."""
     sentences = []
     for name in experiment.priced:
-        miss = _cost(experiment.datasets[name].miss_cost)
-        alarm = _cost(experiment.datasets[name].alarm_cost)
-        sentences.append(f"On {name}, a miss cost {miss} and a false alarm {alarm}.")
-    sentences.append("There c is the ratio of their means.")
+        sentences.append(f"On {name}, {prices_of(experiment.datasets[name])}.")
+    sentences.append(
+        "There c is what acting saves on a positive, over what it wastes on a negative."
+    )
     sentences.append("Methods that move the threshold cut each row at its own ratio.")
 
     trained = [method.name for method in experiment.methods if method.learns_costs]
@@ -34,10 +41,6 @@ def priced(experiment: Experiment) -> str:
     ]
     if heedless:
         sentences.append(f"These ignored the costs: {series(heedless)}.")
-    if any(method.name == "constant" for method in experiment.methods):
-        sentences.append(
-            "The method constant gave all rows one probability, so it shows what costs alone save."
-        )
     return " ".join(sentences)
 
 
@@ -53,6 +56,12 @@ def protocol(results: Results) -> str:
         sentences.append("The skew is each dataset's negatives per positive.")
     if experiment.priced:
         sentences.append(priced(experiment))
+    for name, design in experiment.datasets.items():
+        if design.prior:
+            sentences.append(
+                f"On {name}, test rows were weighted and probabilities corrected to a share of "
+                f"{100 * design.prior:.4g}% positives."
+            )
     sentences.append(_gaps(experiment))
     sentences += _splits(experiment)
     sentences += _fits(experiment)
@@ -69,8 +78,16 @@ def ranked_by(results: Results) -> str:
     return f"their average cost divided by 1 + c, {over(results.experiment)}"
 
 
-def _cost(given: float | str | None) -> str:
-    return f"{given:.10g}" if isinstance(given, float) else f"the row's {given}"
+def prices_of(design: Design) -> Prices:
+    """Only for putting into words, so a column has its name and no place."""
+
+    def price(given: float | str | None) -> float | Field:
+        if isinstance(given, str):
+            return Field(ELSEWHERE, given.removeprefix("column "), "cost")
+        return given or 0.0
+
+    miss, alarm, action = map(price, (design.miss_cost, design.alarm_cost, design.action_cost))
+    return Prices(miss, alarm, action, design.success_rate)
 
 
 def _gaps(experiment: Experiment) -> str:
@@ -117,6 +134,10 @@ def _drawn_splits(experiment: Experiment, designs: dict[str, Design]) -> list[st
             "for validation"
         )
     each = "One repeat" if splitting.repeats == 1 else f"Each of {splitting.repeats} repeats"
+    if splitting.repeats is None:
+        each = (
+            f"Each repeat, until {ENOUGH_TESTS:,} rows had been tested or {MOST_REPEATS} were done"
+        )
     sentences = [
         f"{each} (seed {splitting.seed}) {commonest[0]}, then split {commonest[1]} into {parts}."
     ]
@@ -164,9 +185,12 @@ def _fits(experiment: Experiment) -> list[str]:
 
 
 def _statistics(results: Results) -> list[str]:
+    how = f"{INTERVALS[BY_SPLITS]} (Nadeau and Bengio, 2003)"
+    if results.by_rows:
+        how = f"taken {INTERVALS[BY_ROWS]} (Bayle et al., 2020)"
     sentences = [
-        "Intervals of the average cost and paired t-tests were corrected for the rows that repeats "
-        "share (Nadeau and Bengio, 2003), with Holm's correction over the pairs of methods."
+        f"Intervals of the average cost and paired t-tests were {how}, with Holm's correction over "
+        "the pairs of methods."
     ]
     if any(design.by_group or design.by_time for design in results.experiment.datasets.values()):
         sentences.append(

@@ -3,19 +3,22 @@
 import pandas as pd
 
 from calboost.evaluation.comparisons import beaten_by, has_winner
+from calboost.report.comparison.protocol import INTERVALS
 
 
-def results_text(ranking: pd.DataFrame, comparisons: pd.DataFrame, priced: bool = False) -> str:
+def results_text(
+    ranking: pd.DataFrame, comparisons: pd.DataFrame, intervals: str, priced: bool = False
+) -> str:
     lines = []
     for c, rows in ranking.groupby("c"):
         if priced:
-            heading = f". Methods that train on costs use the mean ratio, {c:.4g}"
+            heading = f". Any method that trains on costs uses the mean ratio, {c:.4g}"
         else:
             heading = f", where a missed positive costs {c:g} and a false alarm 1"
         lines += ["", f"Average cost per row{heading}:"]
         lines += _table(rows, beaten_by(rows["method"].iloc[0], comparisons, c))
-        lines += _notes(rows, priced)
-    lines += ["", "Intervals and tests are corrected for the rows that the repeats share."]
+        lines += _notes(rows)
+    lines += ["", f"Intervals and tests are {INTERVALS[intervals]}."]
     return "\n".join(lines)
 
 
@@ -40,12 +43,17 @@ def _table(rows: pd.DataFrame, dearer: list[str]) -> list[str]:
     return lines
 
 
-def _notes(rows: pd.DataFrame, priced: bool) -> list[str]:
-    lines = [f"  The cheaper constant answer costs {rows['constant'].iloc[0]:.4f}."]
-    if priced and "constant" in set(rows["method"]):
-        lines.append("  The method constant goes by each row's costs alone, with no features.")
+def _notes(rows: pd.DataFrame) -> list[str]:
+    first = rows.iloc[0]
+    rule = "The featureless rule"
+    if "constant" in set(rows["method"]):
+        rule += ", which is the method constant,"
+    lines = [
+        f"  {rule} costs {first['featureless']:.4f}.",
+        f"  The cheaper constant answer costs {first['constant']:.4f}.",
+    ]
     if not has_winner(rows):
-        lines.append("No method clearly beats the constant answer, so there is no winner.")
+        lines.append("No method clearly beats the featureless rule, so there is no winner.")
     for row in rows.query("all_positive > 0 and method != 'constant'").itertuples():
         share = f"{row.all_positive:.0%} of the repeats"
         lines.append(f"Warning: {row.method} calls every row positive in {share}.")

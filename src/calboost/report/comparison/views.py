@@ -5,8 +5,9 @@ import pandas as pd
 from calboost.evaluation.comparisons import has_winner, wins
 from calboost.evaluation.ranks import higher_is_better
 from calboost.evaluation.results import LEVEL, Results
+from calboost.evaluation.splits import BY_ROWS, BY_SPLITS
 from calboost.report.comparison.findings import MOST_NAMED, clearly_behind
-from calboost.report.comparison.protocol import ranked_by
+from calboost.report.comparison.protocol import INTERVALS, ranked_by
 from calboost.report.view import Best, View
 from calboost.report.words import cases, count, number, over, p_is, p_value, series, with_interval
 
@@ -46,10 +47,11 @@ def _costs(results: Results, data: pd.DataFrame, what: str) -> View:
         grid.append([_name_of(case, datasets), *(cells[method] for method in methods)])
     if len(methods) > len(by_case):
         grid = [list(column) for column in zip(*grid)]
+    how = INTERVALS[BY_ROWS if results.by_rows else BY_SPLITS]
     caption = (
-        f"Average cost {what}, with 95% intervals corrected for the rows that repeats share. The "
-        "lowest mean in each case is bold, if any method clearly beats the constant answer by that "
-        "same measure; it may not be clearly lower than the others."
+        f"Average cost {what}, with 95% intervals {how}. The "
+        "lowest mean in each case is bold, if any method clearly beats the featureless rule by "
+        "that same measure; it may not be clearly lower than the others."
     )
     if data["failed"].any():
         caption += " A star marks a mean that lacks the splits on which its method failed."

@@ -61,8 +61,8 @@ def capacity(results: Results) -> list[Figure]:
 
 @figure(
     "If the costs were guessed wrong",
-    "The saving is over the cheaper constant answer under the true costs. Only their ratio "
-    "decides, so a false alarm that costs half is like a miss that costs double." + BAND,
+    "The saving is over the cheaper constant answer under the true costs, so it includes what the "
+    "costs alone save." + BAND,
     when=is_explained,
 )
 def wrong_costs(results: Results) -> list[Figure]:

@@ -2,28 +2,34 @@
 
 import pandas as pd
 
-from calboost.deciding.choice import BEST, NOT_AS_TESTED, kept, ratio, recommended
+from calboost.data.prices import Prices
+from calboost.deciding.choice import BEST, NOT_AS_TESTED, chosen, kept, ratio, winners
 from calboost.evaluation.comparisons import beaten_by
-from calboost.evaluation.results import Results
-from calboost.report.words import amount
+from calboost.evaluation.results import LEVEL, Results
+from calboost.report.comparison.protocol import prices_of
+from calboost.report.deciding.assumptions import assumptions
+from calboost.report.words import amount, count
 
 TENTH = 10  # the row of capacity.csv that acts on a tenth of the rows
 FAR_OFF = 0.05  # a gap between a probability and the observed share that matters
+USUAL_REPEATS = 30
+PER = 1000  # rows, in which false alarms are counted
+BY_TIME = (
+    "The interval speaks of the period that the table covers. It leaves out slow drift, under "
+    "which it is too narrow, and any change that comes later."
+)
 
 
 def advice(results: Results) -> list[str]:
-    """The method to use and what it saves, the model that is kept, and how far to believe it."""
-    best = recommended(results)
-    if best is None:
-        sentences = [_no_winner(results)]
-        if kept(results):
-            sentences.append("A model is saved all the same, but do not rely on it.")
-        return sentences + _balance(results)
-    sentences = [_saving(best, results)]
-    if len(results.methods) > 1:
-        sentences.append(_rivals(best, results))
-    if results.experiment.save and kept(results) != best:
-        sentences.append(_kept_instead(best, results))
+    """The method to use and what it gains, what the baseline saves, and how far to believe it."""
+    method = chosen(results)
+    row = results["savings"].set_index("method").loc[method]
+    headline = _use if method in winners(results) else _no_winner
+    sentences = [headline(method, row, results), _the_rule(row, results), *_rivals(method, results)]
+    sentences.append(_assumptions(results))
+    [design] = results.experiment.datasets.values()
+    if design.by_time:
+        sentences.append(BY_TIME)
     return sentences + _balance(results)
 
 
@@ -32,55 +38,119 @@ def _balance(results: Results) -> list[str]:
     [design] = experiment.datasets.values()
     if (design.balance or experiment.protocol.splitting.balance) == "none":
         return []
-    if design.priced:
+    if design.priced or design.prior:
         return ["Money needs the table's own class balance, so no rows were undersampled."]
+    if design.given_split:
+        return []
     return [NOT_AS_TESTED] if kept(results) else []
 
 
-def _no_winner(results: Results) -> str:
-    first = results["savings"].iloc[0]
-    return (
-        f"{_opening('no', results)} method clearly beats {_constant(first)}, which costs "
-        f"{_per_row(first['constant'], results)}. So there is no winner."
-    )
-
-
-def _saving(best: str, results: Results) -> str:
-    first = results["savings"].iloc[0]
-    saving = first["saving"]
+def _use(method: str, row: pd.Series, results: Results) -> str:
+    sentence = f"{_opening('use', results)} {_named(method, results)}. {_gain(row, results)}"
+    share = f"{row['gain'] / row['featureless']:.0%} of that rule's cost"
+    if not results.experiment.priced:
+        return f"{sentence} That is {share}."
     size = results["datasets"]["instances"].iloc[0]
-    return (
-        f"{_opening('use', results)} {_named(best, results)}. It saves "
-        f"{_per_row(saving, results)}{_interval(first)}, or {amount(saving * size)} on {size:,} "
-        f"rows. That is {saving / first['constant']:.0%} of the cost of {_constant(first)}."
-    )
+    return f"{sentence} That is {amount(row['gain'] * size)} on {size:,} rows, or {share}."
 
 
-def _rivals(best: str, results: Results) -> str:
-    methods = len(results.methods)
-    close = methods - 1 - len(beaten_by(best, results["comparisons"], ratio(results)))
-    verb = "are" if close > 1 else "is"
-    return (
-        f"Being picked as the cheapest of {methods} methods on the same test rows flatters that "
-        f"saving a little. Of the others, {close or 'none'} {verb} within the noise of it."
-    )
-
-
-def _kept_instead(best: str, results: Results) -> str:
-    model = kept(results)
-    if model is None:
-        return "No model is saved, as scikit-learn's cannot be. Add calibrated_blend."
-    if results.experiment.save != BEST:
-        why = "As asked,"
-    elif results.experiment.method(best).can_be_saved:
-        why = f"{results.labels[best]} gives no probabilities, so"
+def _no_winner(method: str, row: pd.Series, results: Results) -> str:
+    named = _named(method, results)
+    if repeats := _too_few_repeats(results):
+        return (
+            f"{_opening('there', results)} is no winner yet, because {count(repeats, 'repeat')} "
+            f"cannot give a verdict. Ask for more, or for folds. So far the choice is {named}. "
+            f"{_gain(row, results)}"
+        )
+    if winners(results):
+        verdict = f"{_opening('the', results)} saved model is no winner"
     else:
-        why = f"{results.labels[best]} is scikit-learn's and cannot be saved, so"
-    row = results["savings"].set_index("method").loc[model]
+        verdict = (
+            f"{_opening('no', results)} method clearly beats the featureless rule, so there is no "
+            "winner"
+        )
+    if not kept(results):
+        return f"{verdict}."
+    sentence = f"{verdict}. {named} is saved all the same, but do not rely on it. "
+    sentence += _gain(row, results)
+    if row["gain_low"] > 0:
+        sentence += f" Among {count(len(results.methods), 'method')}, chance could give that."
+    return sentence
+
+
+def _too_few_repeats(results: Results) -> int | None:
+    """Their number, if the usual number would give a winner on the same mean and spread."""
+    splits = results["splits"].iloc[0]
+    repeats = results.unvaried["repeat"].nunique()
+    best = results["savings"].iloc[0]
+    is_drawn = splits["split"] in ("random", "group")
+    if not is_drawn or repeats >= USUAL_REPEATS or best["gain"] <= 0 or winners(results):
+        return None
+    if repeats == 1:
+        return repeats
+    [shared] = results.dependence().values()
+    deviation = (best["gain_high"] - best["gain"]) / shared.half_width(1, repeats)
+    p = shared.p(best["gain"], deviation, USUAL_REPEATS)
+    return repeats if p * len(results.methods) < LEVEL else None
+
+
+def _gain(row: pd.Series, results: Results) -> str:
+    numbers = row[["gain", "gain_low", "gain_high"]]
+    if results.experiment.priced:
+        return f"It gains {_amount(numbers, ' a row')} over the featureless rule."
+    fewer = _amount(PER * numbers, f" false alarms in every {PER:,} rows")
     return (
-        f"{why} the saved model is {_named(model, results)}. It saves {amount(row['saving'])} a "
-        f"row{_interval(row)}."
+        f"With each miss counted as {ratio(results):g} false alarms, it gains the equivalent of "
+        f"{fewer} over the featureless rule."
     )
+
+
+def _the_rule(row: pd.Series, results: Results) -> str:
+    what = "The featureless rule knows the costs and the share of positives, but no feature."
+    constant = f"the cheaper constant answer, acting on {row['acts_on']}"
+    if row["rule_saving"] == 0:
+        return f"{what} Here it comes to {constant}."
+    if not results.experiment.priced:
+        return what
+    saving = _amount(row[["rule_saving", "rule_low", "rule_high"]], " a row")
+    return f"{what} By itself it saves {saving} over {constant}."
+
+
+def _rivals(method: str, results: Results) -> list[str]:
+    """Why it is this method, if another had the lower mean."""
+    sentences = []
+    savings = results["savings"].set_index("method")
+    cheapest = next(iter(winners(results)), method)
+    if cheapest != method:
+        label = results.labels[cheapest]
+        is_near = method not in beaten_by(cheapest, results["comparisons"], ratio(results))
+        if results.experiment.save not in (BEST, None):
+            why = "another was asked for"
+        elif is_near and method in winners(results):
+            why = "it is within the noise of the choice, which is the better bet in general"
+        else:
+            why = "it is scikit-learn's and cannot be saved"
+        sentences.append(
+            f"{label} had the lowest cost, but {why}. {_gain(savings.loc[cheapest], results)}"
+        )
+    elif winners(results) and len(results.methods) > 1:
+        sentences.append(
+            f"It had the lowest cost of {len(results.methods)} methods on the same test rows, "
+            "which flatters its gain a little."
+        )
+    if results.experiment.save and not kept(results):
+        sentences.append("No model is saved, as scikit-learn's cannot be. Add calibrated_blend.")
+    return sentences
+
+
+def _assumptions(results: Results) -> str:
+    [design] = results.experiment.datasets.values()
+    prices = prices_of(design) if design.priced else Prices(ratio(results), 1.0)
+    counts = results["datasets"].iloc[0]
+    share = counts["positives"] / (counts["positives"] + counts["negatives"])
+    if results.experiment.balance_of(counts["dataset"]) == "undersample":
+        share = 0.5
+    return assumptions(prices, design.prior or share)
 
 
 def _opening(word: str, results: Results) -> str:
@@ -89,25 +159,17 @@ def _opening(word: str, results: Results) -> str:
     return f"At c = {ratio(results):g}, {word}"
 
 
-def _per_row(value: float, results: Results) -> str:
-    if results.experiment.priced:
-        return f"{amount(value)} a row"
-    return f"{amount(value)} false alarms a row"
-
-
-def _constant(row: pd.Series) -> str:
-    return f"the cheaper constant answer, acting on {row['acts_on']}"
-
-
 def _named(method: str, results: Results) -> str:
     label = results.labels[method]
     return label if label == method else f"{label} ({method})"
 
 
-def _interval(row: pd.Series) -> str:
-    if pd.isna(row["ci_low"]):
-        return ""
-    return f" (95% interval {amount(row['ci_low'])} to {amount(row['ci_high'])})"
+def _amount(numbers: pd.Series, unit: str = "") -> str:
+    """From a mean and the two ends of its interval."""
+    mean, low, high = numbers
+    if pd.isna(low):
+        return f"{amount(mean)}{unit} (one split gives no interval)"
+    return f"{amount(mean)}{unit} (95% interval {amount(low)} to {amount(high)})"
 
 
 def readings(results: Results) -> dict[str, str]:
@@ -122,22 +184,21 @@ def readings(results: Results) -> dict[str, str]:
 def _capacity(results: Results) -> str:
     size = results["datasets"]["instances"].iloc[0]
     tenth = results["capacity"].iloc[TENTH]
+    gain = _amount(size * tenth[["gain", "gain_low", "gain_high"]])
+    saving = _amount(size * tenth[["saving", "ci_low", "ci_high"]])
     return (
         f"With no limit it flags {tenth['flagged']:.0%} of the rows. Acting on only the best "
-        f"tenth, {size // 10:,} of {size:,}, saves {amount(tenth['saving'] * size)} over acting on "
-        "none."
+        f"tenth, {size // 10:,} of {size:,}, gains {gain} over the tenth that the featureless rule "
+        f"would pick. It saves {saving} over acting on none."
     )
 
 
 def _wrong_costs(results: Results) -> str:
-    by_factor = results["wrong_costs"].set_index("factor")
-    half = by_factor.loc[0.5]
-    double = by_factor.loc[2]
+    gains = results["wrong_costs"].set_index("factor")[["gain", "gain_low", "gain_high"]]
     return (
-        "If a miss costs half of what you guessed, these decisions save "
-        f"{amount(half['saving'])} a row, where the right ones would save "
-        f"{amount(half['if_known'])}. If it costs double, the two are {amount(double['saving'])} "
-        f"and {amount(double['if_known'])}."
+        "If a miss costs half of what you guessed, these decisions gain "
+        f"{_amount(gains.loc[0.5], ' a row')} over those that the featureless rule makes on the "
+        f"same guess. If it costs double, they gain {_amount(gains.loc[2])}."
     )
 
 

@@ -71,7 +71,7 @@ class Fits:
             self.costs = [data.costs.mean_ratio]
         self.cache = cache
         self.threads = threads
-        self.source = fingerprint, settings.keys["code"], settings.keys["libraries"]
+        self.source = fingerprint, data.prior, settings.keys["code"], settings.keys["libraries"]
         cache.keep_only([self._basis(protocol) for protocol in self.protocols.values()])
 
         self.repeats = {
@@ -88,7 +88,11 @@ class Fits:
         repeats = self.repeats.pop(variation)
         self.test_rows[variation] = tested_rows(repeats)
         methods = self.experiment.methods
-        recipes = [{c: m.recipe(c, protocol.boosting) for c in self.costs} for m in methods]
+        trained_on = {c: self.data.ratio_to_train_on(c) for c in self.costs}
+        recipes = [
+            {c: method.recipe(ratio, protocol.boosting) for c, ratio in trained_on.items()}
+            for method in methods
+        ]
         for i, method in enumerate(methods):
             by_key = {}
             for c, recipe in recipes[i].items():

@@ -38,7 +38,8 @@ def run(
     info = Info.load(infos[0])
     data = Arrays.load(rows[0])
     method = str(choice.kept(results))
-    recipe = experiment.recipe(experiment.method(method), choice.ratio(results))
+    c = data.ratio_to_train_on(choice.ratio(results))
+    recipe = experiment.recipe(experiment.method(method), c)
     seed = derive_seed(experiment.protocol.splitting.seed, info.dataset, "all rows")
 
     inputs = digest(settings.path.stem, file_digest(tables))

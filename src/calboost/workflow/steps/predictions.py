@@ -51,7 +51,7 @@ def _table(dataset: str, repeats: Sequence[TestPredictions]) -> pa.Table:
         "method": pa.repeat(repeats[0].method, count),
         "c": pa.repeat(repeats[0].c, count),
         "repeat": np.concatenate([np.full(len(one.y), one.repeat) for one in repeats]),
-        "row": np.concatenate([one.row for one in repeats]),
+        "row": np.concatenate([one.rows.row for one in repeats]),
         "label": np.concatenate([one.y for one in repeats]),
         "score": np.concatenate([one.prediction.score for one in repeats]),
         "predicted": np.concatenate([one.decisions for one in repeats]),

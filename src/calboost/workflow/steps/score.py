@@ -11,7 +11,7 @@ import pandas as pd
 from calboost.core.errors import InputError
 from calboost.data.arrays import Arrays
 from calboost.data.info import Info
-from calboost.evaluation.dependence import dependence_of
+from calboost.evaluation import splits
 from calboost.evaluation.experiment import SKEW, Experiment, ratio_on
 from calboost.evaluation.metrics import with_the_usual
 from calboost.evaluation.predictions import TestPredictions, load, load_test_rows
@@ -117,20 +117,10 @@ def _check_each_method_ran(fits: pd.DataFrame) -> None:
 
 def _dependence(experiment: Experiment, dataset: Dataset) -> pd.DataFrame:
     data = dataset.labels()
-    records = []
-    for variation, tests in load_test_rows(dataset.predictions).items():
-        splitting = experiment.protocols[variation].splitting
-        way = data.units.by or "random"
-        share = splitting.test
-        if splitting.folds:
-            way = f"folds by {way}" if data.units.by else "folds"
-            share = 1 / splitting.folds
-        if given := experiment.datasets[dataset.info.dataset].given_split:
-            way = given
-            share = tests.mean()
-        shared = dependence_of(tests, data.y, data.units, share)
-        records.append((dataset.info.dataset, variation, way, *shared))
-    return pd.DataFrame(records, columns=["dataset", "variation", "split", "overlap", "freedom"])
+    return pd.DataFrame(
+        splits.record(experiment, dataset.info.dataset, variation, data, tests)
+        for variation, tests in load_test_rows(dataset.predictions).items()
+    )
 
 
 def _balancing(datasets: list[Dataset]) -> pd.DataFrame:

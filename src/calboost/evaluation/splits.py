@@ -1,0 +1,47 @@
+"""A row of splits.csv: how a dataset was split, and so where its intervals come from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from calboost.data.arrays import Arrays
+from calboost.evaluation.dependence import dependence_of
+from calboost.evaluation.experiment import Experiment
+
+BY_ROWS, BY_SPLITS = "rows", "splits"
+LEAST_ROWS = 1000  # below which a model varies too much with its rows for their losses to show it
+
+
+class SplitRecord(NamedTuple):
+    dataset: str
+    variation: str
+    split: str
+    overlap: float
+    freedom: float
+    intervals: str
+
+
+def record(
+    experiment: Experiment, dataset: str, variation: str, data: Arrays, tests: np.ndarray
+) -> SplitRecord:
+    """`tests` has a mask of the test rows for each split.
+
+    Someone with one table asks about their model, which the rows' own losses answer. A study asks
+    about the methods, and its splits show how those vary with the training rows.
+    """
+    splitting = experiment.protocols[variation].splitting
+    given = experiment.datasets[dataset].given_split
+    way: str = data.units.by or "random"
+    share = splitting.test
+    if splitting.folds:
+        way = f"folds by {way}" if data.units.by else "folds"
+        share = max(1 / splitting.folds, tests.mean())  # few groups may make fewer folds
+    if given:
+        way = given
+        share = tests.mean()
+
+    tests_each_row_once = bool(splitting.folds or given) and data.units.time is None
+    is_long = round(tests.sum(axis=1).mean() / share) >= LEAST_ROWS or len(tests) == 1
+    by_rows = experiment.own_table and tests_each_row_once and is_long
+    shared = dependence_of(tests, data.y, data.units, share)
+    return SplitRecord(dataset, variation, way, *shared, BY_ROWS if by_rows else BY_SPLITS)

@@ -1,0 +1,382 @@
+"""Every figure in money, against cases worked by hand."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import ROOT, blobs, protocol
+from scipy import stats
+from sklearn import metrics as peer
+from test_cli import calboost_in
+
+from calboost import load_model
+from calboost.core.costs import Costs, decide
+from calboost.data.arrays import Arrays
+from calboost.data.units import Units
+from calboost.deciding import choice
+from calboost.evaluation import predictions, splits
+from calboost.evaluation.experiment import BASE, Design, Experiment
+from calboost.evaluation.fitting import repeats_of
+from calboost.evaluation.losses import of_rows
+from calboost.evaluation.metrics import METRICS, Outcome
+from calboost.evaluation.results import Results
+from calboost.evaluation.scoring import score
+from calboost.evaluation.table_files import read_table
+from calboost.methods.method import Method
+from calboost.report.deciding.findings import advice, readings
+from calboost.workflow.tables import all_tables
+
+MODEL = ROOT / "tests/models/format1/model.json"  # a miss costs `value`, and a false alarm 20
+TABLE = pd.read_csv(MODEL.with_name("table.csv"))[:120]
+pytestmark = pytest.mark.filterwarnings("ignore:There are gaps in 'visits'")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_acting_saves_what_the_formula_says(seed):
+    p, miss, alarm, action = np.random.RandomState(seed).rand(4, 200) * [[1], [90], [9], [20]]
+    costs = Costs.of_acting(miss, alarm, action, 0.3)
+    saving = p * 0.3 * miss - (1 - p) * alarm - action
+    np.testing.assert_allclose(costs.expected_saving(p), saving)
+    np.testing.assert_array_equal(decide(p, costs.threshold), saving > 0)
+    assert not decide(np.ones(200), costs.threshold)[0.3 * miss < action].any()
+
+
+def one_table(data, scores, fold, design=None, save="best", **splitting):
+    """The results for methods that give these scores, with each row tested in its `fold`."""
+    c = data.costs.mean_ratio if data.costs else 5.0
+    masks = np.array([fold == k for k in np.unique(fold)])
+    tested = {
+        name: [
+            predictions.TestPredictions(
+                name,
+                c,
+                k,
+                data.of(mask),
+                predictions.Prediction(p[mask], share=data.prior or data.y.mean()),
+            )
+            for k, mask in enumerate(masks)
+        ]
+        for name, p in scores.items()
+    }
+    design = design or (Design(miss_cost="m", alarm_cost=1.0) if data.costs else Design())
+    protocols = {BASE: protocol(**{"folds": len(masks), "repeats": 1} | splitting)}
+    about = Experiment(
+        {"d": design}, list(map(Method.of, scores)), [c], protocols, None, True, save
+    )
+    counts = {"positives": data.y.sum(), "negatives": (~data.y).sum(), "instances": len(data.y)}
+    given = {
+        "scores": score("d", [one for ones in tested.values() for one in ones]).runs,
+        "dependence": pd.DataFrame([splits.record(about, "d", BASE, data, masks)]),
+        "datasets": pd.DataFrame([{"dataset": "d"} | counts]),
+    }
+
+    def get(name):
+        return given[name] if name in given else all_tables()[name].make(results)
+
+    results = Results(about, [], get, lambda method, c: tested[method])
+    return results
+
+
+def rows_of(y, costs=None, group=None):
+    y = np.asarray(y, bool)
+    return Arrays(np.empty((len(y), 0)), y, np.arange(len(y)), (), Units(group), costs)
+
+
+RNG = np.random.RandomState(0)
+P = RNG.beta(1, 3, 2000)
+Y = RNG.rand(2000) < P
+MISS = RNG.lognormal(1, 1.2, 2000)
+FOLDS = np.arange(2000) % 5
+PRICED = rows_of(Y, Costs(MISS, np.ones(2000)))
+SHARE = np.full(2000, Y.mean())
+
+
+def paid(p):
+    return np.where(p * MISS > 1 - p, ~Y, MISS * Y)
+
+
+def test_the_gain_is_paired_row_by_row_with_the_featureless_rule():
+    [row] = one_table(PRICED, {"calibrated": P}, FOLDS)["savings"].itertuples()
+    gains = paid(SHARE) - paid(P)
+    test = stats.ttest_1samp(gains, 0)
+    assert [row.gain, row.gain_low, row.gain_high] == pytest.approx(
+        [gains.mean(), *test.confidence_interval()]
+    )
+    assert row.p_gain == pytest.approx(test.pvalue)
+    assert row.rule_saving == pytest.approx((~Y).mean() - paid(SHARE).mean())
+    assert row.saving == pytest.approx(row.gain + row.rule_saving)
+
+
+def test_a_group_is_one_case_and_a_repeat_adds_none():
+    def half_width(data, tests):
+        said = [predictions.Prediction(P[mask], share=0.25) for mask in tests]
+        tested = [
+            predictions.TestPredictions("m", 5, k, data.of(tests[k]), one)
+            for k, one in enumerate(said)
+        ]
+        losses = of_rows("d", {"m": tested})
+        [mean], _, [high] = losses.shared.interval(losses.costs)
+        return (high - mean) / stats.t.ppf(0.975, min(losses.shared.freedom, len(losses.costs) - 1))
+
+    tests = [k == FOLDS for k in range(5)]
+    assert half_width(PRICED, tests * 3) == pytest.approx(stats.sem(paid(P)))
+    group = np.arange(2000) % 100
+    grouped = PRICED._replace(units=Units(group))
+    assert half_width(grouped, tests) == pytest.approx(stats.sem(np.bincount(group, paid(P)) / 20))
+
+
+def test_what_a_cost_column_saves_by_itself_makes_no_winner():
+    results = one_table(PRICED, {"calibrated": SHARE + 0.01 * np.cos(np.arange(2000))}, FOLDS)
+    assert results["savings"]["p_constant"][0] < 1e-6
+    first, second, *_ = advice(results)
+    assert "there is no winner" in first
+    assert re.search(r"By itself it saves [\d.]+ a row \(95% interval", second)
+    for line in (*advice(results), *readings(results).values()):
+        assert len(re.findall(r"(saves|gains?) -?\d", line)) == line.count("95% interval")
+
+
+def test_the_recommended_method_is_chosen_unless_it_is_clearly_beaten():
+    noisy = np.clip(P + 0.03 * np.cos(np.arange(2000)), 0, 1)
+    if paid(noisy).mean() < paid(P).mean():
+        near, best = P, noisy
+    else:
+        near, best = noisy, P
+    results = one_table(PRICED, {"calibrated_blend": near, "cgada": best}, FOLDS)
+    assert results["savings"]["method"][0] == "cgada"
+    assert choice.kept(results) == "calibrated_blend"
+    assert advice(results)[0].startswith("Use Calibrated blend")
+    assert "CGAda had the lowest cost, but it is within the noise" in advice(results)[2]
+
+    results = one_table(PRICED, {"calibrated_blend": P, "cgada": Y * 1.0}, FOLDS)
+    assert choice.kept(results) == "cgada"
+    assert advice(results)[0].startswith("Use CGAda")
+
+
+@pytest.mark.parametrize(
+    ("other", "save", "why"),
+    [("logistic_regression", "best", "cannot be saved"), ("cgada", "calibrated", "was asked for")],
+)
+def test_the_headline_names_the_method_that_is_saved(other, save, why):
+    for p, opening in ((P, "Use Calibrated AdaBoost"), (SHARE, "The saved model is no winner")):
+        results = one_table(PRICED, {"calibrated": p, other: Y * 1.0}, FOLDS, save=save)
+        assert choice.kept(results) == "calibrated"
+        assert advice(results)[0].startswith(opening)
+        assert why in advice(results)[2]
+
+
+def test_too_few_repeats_are_named_as_the_cause():
+    p = np.where(np.arange(2000) < 1750, P, SHARE)  # so that the second repeat gains less
+    results = one_table(rows_of(Y), {"calibrated": p}, np.arange(2000) // 1000, folds=None)
+    assert not choice.winners(results)
+    assert "because 2 repeats cannot give a verdict" in advice(results)[0]
+    assert "do not rely" not in advice(results)[0]
+
+
+def test_a_gain_without_money_is_counted_in_false_alarms():
+    results = one_table(rows_of(Y), {"calibrated": P}, FOLDS)
+    gain = 1000 * ((~Y).mean() - np.where(P > 1 / 6, ~Y, 5 * Y).mean())
+    assert (
+        f"each miss counted as 5 false alarms, it gains the equivalent of {gain:.0f} false alarms "
+        "in every 1,000 rows"
+    ) in advice(results)[0]
+
+
+# Ten rows, sorted by label. One positive stands out, eight rows tie, and one negative is last.
+BY_HAND = np.array([0.9, *[0.3] * 8, 0.05])
+
+
+def by_hand(table, order=slice(None), action=0.0, success_rate=1.0):
+    y = np.tile((np.arange(10) < 3)[order], 2)
+    costs = Costs.of_acting(np.full(20, 10.0), np.full(20, 2.0), action, success_rate)
+    design = Design(miss_cost=10.0, alarm_cost=2.0, success_rate=success_rate)
+    scores = {"calibrated": np.tile(BY_HAND[order], 2)}
+    return one_table(rows_of(y, costs), scores, np.arange(20) // 10, design)[table]
+
+
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
+def test_capacity_and_trust_share_ties_evenly(order):
+    capacity = by_hand("capacity", order).iloc[[0, 10, 50, 90, 100]]
+    # A tied row saves (2 * 10 - 6 * 2) / 8 = 1, and a row at random (3 * 10 - 7 * 2) / 10 = 1.6.
+    assert list(10 * capacity["saving"]) == pytest.approx([0, 10, 14, 18, 16])
+    assert list(10 * capacity["gain"]) == pytest.approx([0, 8.4, 6, 3.6, 0])
+    trust = by_hand("trust", order)
+    assert list(trust["observed"]) == pytest.approx([0, *[0.25] * 8, 1])
+    assert list(trust["predicted"]) == pytest.approx(sorted(BY_HAND))
+
+
+def test_wrong_costs_by_hand():
+    columns = ["saving", "if_known", "flagged_if_known", "gain"]
+    found = by_hand("wrong_costs").set_index("factor")[columns]
+    # Nine rows are flagged, which costs 6 * 2. The featureless rule acts on all, which costs 14.
+    assert list(found.loc[1]) == pytest.approx([0.2, 0.2, 0.9, 0.2])
+    # With a miss at 2.5, acting on none costs 7.5, and flagging only the first row 5.
+    assert list(found.loc[0.25]) == pytest.approx([-0.45, 0.25, 0.1, 0.2])
+    # With half averted and 0.5 for acting, the guess flags only the first row, and the rule none.
+    # With a miss at 20, those cost 50.5 and 60. Flagging nine costs 46.5, and all of them 49.
+    found = by_hand("wrong_costs", action=0.5, success_rate=0.5).set_index("factor")[columns]
+    assert list(found.loc[2]) == pytest.approx([-0.15, 0.25, 0.9, 0.95])
+
+
+def test_a_prior_weights_every_metric():
+    data = rows_of(Y).at_prior(0.05)
+    called = P > 0.4
+    outcome = Outcome(Y, P, called, Costs(5), data.weight)
+    weights = {"sample_weight": data.weight}
+    expected = {
+        "average_cost": 0.05 * 5 * (~called[Y]).mean() + 0.95 * called[~Y].mean(),
+        "precision": peer.precision_score(Y, called, **weights),
+        "f_measure": peer.f1_score(Y, called, **weights),
+        "brier": peer.brier_score_loss(Y, P, **weights),
+        "log_loss": peer.log_loss(Y, P, **weights),
+        "roc_auc": peer.roc_auc_score(Y, P),
+        "average_precision": peer.average_precision_score(Y, P, **weights),
+        "mcc": peer.matthews_corrcoef(Y, called, **weights),
+    }
+    assert {name: METRICS[name].compute(outcome) for name in expected} == pytest.approx(expected)
+    assert data.ratio_to_train_on(5) == pytest.approx(5 * (0.05 / 0.95) * (~Y).sum() / Y.sum())
+
+
+def test_a_prior_corrects_the_probabilities_that_are_tested():
+    X, y = blobs(200)
+    recipe = Method.of("calibrated_cv").recipe()
+    data = Arrays(X, y, np.arange(200))
+    [plain], [corrected] = (
+        repeats_of(rows, "d", protocol(folds=5))[0].predict([recipe])
+        for rows in (data, data.at_prior(0.1))
+    )
+    np.testing.assert_allclose(1 / corrected.score - 1, 9 * (1 / plain.score - 1))
+    assert (plain.share, corrected.share) == (0.5, 0.1)
+
+
+@pytest.mark.parametrize(("rows", "count"), [(300, 15), (1500, 10), (2000, 5)])
+def test_folds_are_repeated_only_on_a_short_table(rows, count):
+    assert len(protocol(folds=5, repeats=None).splitting.draw("d", Y[:rows])) == count
+
+
+@pytest.mark.parametrize(("times", "count"), [(3, 1), (4, 2), (60, 5)])
+def test_by_default_few_times_make_fewer_folds(times, count):
+    units = Units(time=np.arange(600) * times // 600)
+    assert len(protocol(folds=5, repeats=None).splitting.draw("d", Y[:600], units)) == count
+
+
+def figure(said, words):
+    [found] = re.findall(words.replace("X", r"(-?[\d,]+\.\d\d)"), said)
+    return pytest.approx(float(found.replace(",", "")), abs=0.006)
+
+
+def test_predict_pays_for_every_call(predict):
+    rows, said = predict(TABLE, "--alarm-cost", "0", "--action-cost", "6", "--success-rate", "30%")
+    averted = 0.3 * TABLE["value"]
+    expected = rows["probability"] * averted - 6
+    realised = (TABLE["left"] == "Yes") * averted - 6
+    acts = expected > 0
+    by_the_rule = json.loads(MODEL.read_text())["model"]["base_rate"] * averted > 6
+    assert 0 < by_the_rule.sum() < len(TABLE)
+    np.testing.assert_allclose(rows["expected_saving"], expected)
+    assert list(rows["decision"]) == list(acts)
+    assert realised[acts].sum() == figure(said, "realised saving is X")
+    assert realised[acts].sum() - realised[by_the_rule].sum() == figure(said, "realised gain is X")
+    assert expected[acts].sum() - expected[by_the_rule].sum() == figure(said, "to gain X")
+    assert "acting on any row 6, and acting averts 30% of the misses" in said
+
+    model = load_model(MODEL).set_params(action_cost=6, success_rate=0.3)
+    with_alarms = expected - 20 * (1 - rows["probability"])
+    assert list(model.predict(TABLE) == "Yes") == list(with_alarms > 0)
+
+
+def test_predict_and_a_loaded_model_correct_for_a_prior_alike(predict, tmp_path):
+    plain = json.loads(MODEL.read_text())
+    share = plain["model"]["base_rate"]
+    p = predict(TABLE)[0]["probability"]
+    rows, said = predict(TABLE, "--prior", "0.02")
+    odds = p / (1 - p) * (0.02 / 0.98) / (share / (1 - share))
+    np.testing.assert_allclose(rows["probability"], odds / (1 + odds))
+    assert "with 2% positive" in said
+
+    (tmp_path / "m.json").write_text(json.dumps(plain | {"prior": 0.02}))
+    assert predict(TABLE, model=tmp_path / "m.json")[0].equals(rows)
+    saved = load_model(tmp_path / "m.json")
+    np.testing.assert_allclose(saved.predict_proba(TABLE)[:, 1], rows["probability"])
+    assert list(saved.predict(TABLE) == "Yes") == list(rows["decision"] == 1)
+    np.testing.assert_allclose(saved.set_params(prior=share).predict_proba(TABLE)[:, 1], p)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--success-rate", "30"], "less than or equal to 1"),
+        (["--prior", "1"], "less than 1"),
+        (["--action-cost", "-1"], "0 or more"),
+        (["--cost", "2", "--success-rate", "0.5"], "not both"),
+    ],
+)
+def test_predict_refuses_what_cannot_be(predict, words, message):
+    assert message in predict(TABLE, *words, status=1)[1]
+
+
+def test_a_limit_does_not_follow_the_order_of_the_file(predict):
+    same = pd.concat([TABLE[:1]] * 200).assign(value=1000)
+    flagged = np.flatnonzero(predict(same, "--top", "50")[0]["decision"])
+    assert len(flagged) == 50
+    assert 15 < (flagged < 100).sum() < 35
+
+
+LOANS = pd.DataFrame({"x": P[:400].round(3), "churn": np.where(Y[:400], "yes", "no")})
+
+
+@pytest.mark.parametrize("drop", [[], ["loss"]])
+@pytest.mark.parametrize("recovered", [0, 0.4])
+def test_a_realised_loss_is_a_leak_whether_or_not_it_is_a_feature(read, drop, recovered):
+    keys = {"miss_cost": "loss", "alarm_cost": 1, "drop": drop}
+    lost = Y[:400] & (np.cos(np.arange(400)) ** 2 >= recovered)
+    [said] = read(LOANS.assign(loss=lost * MISS[:400]).to_csv(index=False), **keys).doubts
+    assert "A cost must be known when deciding" in said
+    assert "`drop`" not in said
+    assert read(LOANS.assign(loss=MISS[:400]).to_csv(index=False), **keys).doubts == []
+
+
+@pytest.mark.parametrize("unit", ["group", "time"])
+def test_equal_rows_of_different_patients_or_days_are_no_copies(read, unit):
+    X, y = blobs(300, 6, rate=0.2)
+    table = pd.DataFrame(X.round(3)).add_prefix("x").assign(churn=np.where(y, "yes", "no"))
+    text = pd.concat([table, table[~y]]).assign(u=np.arange(540) // 10).to_csv(index=False)
+    assert read(text, **{unit: "u"}).doubts == []
+    assert len(read(text, duplicates="drop", **{unit: "u"}).y) == 540
+    assert "Without them 20.0% would be positive, and not 11.1%" in read(text, drop="u").doubts[0]
+    assert "from 11.1% to 20.0%" in read(text, drop="u", duplicates="drop").warnings[0]
+
+
+@pytest.mark.slow
+def test_an_extract_with_its_prior_promises_what_the_whole_table_gives(tmp_path):
+    rng = np.random.RandomState(0)
+    x = rng.randn(60_000, 2).round(3)
+    whole = pd.DataFrame(x, columns=["a", "b"]).assign(m=rng.lognormal(5, 0.5, 60_000).round())
+    whole["y"] = (x @ [1.5, 1] - 4 + rng.logistic(size=60_000) > 0).astype(int)
+    seen, new = whole[:30_000], whole[30_000:]
+    seen.groupby("y").head(seen["y"].sum()).to_csv(tmp_path / "extract.csv", index=False)
+    new.to_csv(tmp_path / "new.csv", index=False)
+    words = "--label y --positive 1 --miss-cost m --action-cost 8 --success-rate 0.5 --out out"
+    methods = ["--methods", "calibrated_cv", "cgada", "constant"]
+    prior = f"{seen['y'].mean():.4f}"
+    done = calboost_in(
+        tmp_path, "compare", "extract.csv", *words.split(), *methods, "--prior", prior
+    )
+    assert "acting averts 50% of the misses" in done.stdout, done.errors
+
+    savings = read_table(tmp_path / "out/results/savings.csv").set_index("method")
+    assert savings["gain"]["constant"] == 0
+    assert savings["gain"]["cgada"] > 0.7 * savings["gain"]["calibrated_cv"]
+    said = "".join(calboost_in(tmp_path, "predict", "out", "new.csv", "--out", "o.csv").errors)
+    promised = 30_000 * savings["gain"]["calibrated_cv"]
+    for words in ("to gain X", "realised gain is X"):
+        assert figure(said, words).expected == pytest.approx(promised, rel=0.15)
+
+
+def test_a_split_by_time_says_what_its_interval_leaves_out():
+    design = Design(by_time=True)
+    data = rows_of(Y)._replace(units=Units(time=np.arange(2000)))
+    results = one_table(data, {"calibrated": P}, np.arange(2000) // 400, design)
+    assert not results.by_rows
+    assert "leaves out slow drift" in advice(results)[-1]
