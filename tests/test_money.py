@@ -147,7 +147,7 @@ def test_the_recommended_method_is_chosen_unless_it_is_clearly_beaten():
     assert results["savings"]["method"][0] == "cgada"
     assert choice.kept(results) == "calibrated_blend"
     assert advice(results)[0].startswith("Use Calibrated blend")
-    assert "CGAda had the lowest cost, but it is within the noise" in advice(results)[2]
+    assert "CGAda cost less, but only within the noise" in advice(results)[2]
 
     results = one_table(PRICED, {"calibrated_blend": P, "cgada": Y * 1.0}, FOLDS)
     assert choice.kept(results) == "cgada"
@@ -206,17 +206,22 @@ def test_capacity_and_trust_share_ties_evenly(order):
     assert list(trust["predicted"]) == pytest.approx(sorted(BY_HAND))
 
 
+def test_a_limit_does_not_make_the_featureless_rule_act_at_a_loss():
+    capacity = by_hand("capacity", action=0.5, success_rate=0.5)
+    assert list(capacity.loc[10, ["saving", "gain"]]) == pytest.approx([0.45, 0.45])
+
+
 def test_wrong_costs_by_hand():
     columns = ["saving", "if_known", "flagged_if_known", "gain"]
     found = by_hand("wrong_costs").set_index("factor")[columns]
     # Nine rows are flagged, which costs 6 * 2. The featureless rule acts on all, which costs 14.
     assert list(found.loc[1]) == pytest.approx([0.2, 0.2, 0.9, 0.2])
     # With a miss at 2.5, acting on none costs 7.5, and flagging only the first row 5.
-    assert list(found.loc[0.25]) == pytest.approx([-0.45, 0.25, 0.1, 0.2])
-    # With half averted and 0.5 for acting, the guess flags only the first row, and the rule none.
-    # With a miss at 20, those cost 50.5 and 60. Flagging nine costs 46.5, and all of them 49.
+    assert list(found.loc[0.25]) == pytest.approx([-0.45, 0.25, 0.1, -0.45])
+    # With half averted and 0.5 for acting, the guess flags only the first row.
+    # With a miss at 20, that costs 50.5. Flagging nine costs 46.5, and all of them 49.
     found = by_hand("wrong_costs", action=0.5, success_rate=0.5).set_index("factor")[columns]
-    assert list(found.loc[2]) == pytest.approx([-0.15, 0.25, 0.9, 0.95])
+    assert list(found.loc[2]) == pytest.approx([-0.15, 0.25, 0.9, -0.15])
 
 
 def test_a_prior_weights_every_metric():
@@ -279,7 +284,7 @@ def test_predict_pays_for_every_call(predict):
     assert realised[acts].sum() == figure(said, "realised saving is X")
     assert realised[acts].sum() - realised[by_the_rule].sum() == figure(said, "realised gain is X")
     assert expected[acts].sum() - expected[by_the_rule].sum() == figure(said, "to gain X")
-    assert "acting on any row 6, and acting averts 30% of the misses" in said
+    assert "acting on any row costs 6, and acting averts 30% of the misses" in said
 
     model = load_model(MODEL).set_params(action_cost=6, success_rate=0.3)
     with_alarms = expected - 20 * (1 - rows["probability"])

@@ -58,12 +58,13 @@ def run_checks(rows: Arrays, schema: Schema, amounts: dict[Field, np.ndarray]) -
     for members in (np.flatnonzero(~rows.y), np.flatnonzero(rows.y)):
         chosen.append(rng.choice(members, min(len(members), SAMPLE), replace=False))
     sample = rows.of(np.sort(np.concatenate(chosen)))
-    notices = [notice for check in CHECKS for notice in check(rows, sample, schema.features)]
     leaking = [field.title for field, x in amounts.items() if _cost_leaks(x, rows.y)]
-    others = [n for n in notices if not (n.column in leaking and DROP_IF_LATE in n.remedies)]
-    return [
-        Notice("leaking_cost", LEAKING_COST, title, remedies=(KNOWN_COST,)) for title in leaking
-    ] + others
+    notices = [Notice("cost_leak", LEAKING_COST, name, remedies=(KNOWN_COST,)) for name in leaking]
+    for check in CHECKS:
+        for notice in check(rows, sample, schema.features):
+            if not (notice.column in leaking and DROP_IF_LATE in notice.remedies):
+                notices.append(notice)
+    return notices
 
 
 def _cost_leaks(x: np.ndarray, y: np.ndarray) -> bool:
@@ -169,25 +170,18 @@ def _is_stand_in(value: float, x: np.ndarray) -> bool:
 def _copies(rows: Arrays, sample: Arrays, fields: list[Field]) -> Iterator[Notice]:
     """Equal rows of different groups or times are no copies, and the others stay on one side."""
     if not rows.units.by and (copies := _count_copies(rows)):
-        without = rows.y[~repeated(rows.X, rows.y)].mean()
+        without = rows.y[~repeated(rows.X, rows.y)]
+        shares = {"without": float(without.mean()), "share": float(rows.y.mean())}
+        purpose = "If they are one case entered twice"
         yield Notice(
             "copies",
             "{copies} of the {rows} rows are copies of another row, so methods are tested on rows "
             "that they learned from. Without them {without:.1%} would be positive, and not "
             "{share:.1%}.",
-            numbers={
-                "copies": copies,
-                "rows": len(rows.y),
-                "without": float(without),
-                "share": float(rows.y.mean()),
-            },
+            numbers={"copies": copies, "rows": len(rows.y)} | shares,
             remedies=(
-                setting("duplicates", "drop", "If they are one case entered twice"),
-                Remedy(
-                    "name the column that they share as {}",
-                    "group",
-                    "If they are one case entered twice",
-                ),
+                setting("duplicates", "drop", purpose),
+                Remedy("name the column that they share as {}", "group", purpose),
             ),
         )
 

@@ -83,7 +83,7 @@ class Prices(NamedTuple):
         if self.alarm or not self.action:
             clauses.append(f"a false alarm {_in_words(self.alarm)}")
         if self.action:
-            clauses.append(f"acting on any row {_in_words(self.action)}")
+            clauses.append(f"acting on any row costs {_in_words(self.action)}")
         if self.success_rate < 1:
             clauses.append(f"acting averts {100 * self.success_rate:.4g}% of the misses")
         return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"

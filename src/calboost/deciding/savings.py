@@ -64,23 +64,25 @@ def savings(results: Results) -> pd.DataFrame:
 def capacity(results: Results) -> pd.DataFrame:
     """Per row, from acting on the most promising share.
 
-    The saving is over acting on none. The gain is over the featureless rule's pick of as many rows.
+    The saving is over acting on none. The gain is over the featureless rule, under that limit.
     """
 
     def measure(o: Outcome, share: float) -> Curves:
         rows = len(o.y)
         realised = o.costs.expected_saving(o.y)
 
-        def saved_by(p: np.ndarray) -> np.ndarray:
+        def saved_by(p: np.ndarray, shares: np.ndarray) -> np.ndarray:
             promise = o.costs.expected_saving(p)
-            return total_of_first(-promise, realised, SHARES * rows, o.weight) / rows
+            return total_of_first(-promise, realised, shares * rows, o.weight) / rows
 
-        saving = saved_by(o.score)
+        saving = saved_by(o.score, SHARES)
+        wanted_by_the_rule = o.mean(o.costs.featureless(share, rows))
+        by_the_rule = saved_by(np.full(rows, share), np.minimum(SHARES, wanted_by_the_rule))
         return {
             "saving": saving,
             "share": SHARES,
             "flagged": np.full(len(SHARES), o.mean(o.predicted)),
-            "gain": saving - saved_by(np.full(rows, share)),
+            "gain": saving - by_the_rule,
         }
 
     return _over_repeats(results, measure)
@@ -90,18 +92,18 @@ def capacity(results: Results) -> pd.DataFrame:
 def wrong_costs(results: Results) -> pd.DataFrame:
     """If a miss really costs `factor` times the guess: the saving as decided, and had one known.
 
-    The gain is over the featureless rule, as it decided on the same guess.
+    The gain is over the featureless rule, which knows the true costs.
     """
     [design] = results.experiment.datasets.values()
 
     def measure(o: Outcome, share: float) -> Curves:
-        by_the_rule = o.costs.featureless(share, len(o.y))
         by_factor = []
         for factor in FACTORS:
             true_costs = _with_dearer_misses(o.costs, factor, design.success_rate)
             knowing = decide(o.score, true_costs.threshold)
             known = Outcome(o.y, o.score, knowing, true_costs, o.weight)
             as_guessed = known.cost_of(o.predicted)
+            by_the_rule = known.cost_of(true_costs.featureless(share, len(o.y)))
             constant = min(known.constants)
             by_factor.append(
                 {
@@ -109,7 +111,7 @@ def wrong_costs(results: Results) -> pd.DataFrame:
                     "if_known": constant - known.cost,
                     "factor": factor,
                     "flagged_if_known": o.mean(knowing),
-                    "gain": known.cost_of(by_the_rule) - as_guessed,
+                    "gain": by_the_rule - as_guessed,
                 }
             )
         return {name: np.array([row[name] for row in by_factor]) for name in by_factor[0]}

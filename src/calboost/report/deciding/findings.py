@@ -117,30 +117,31 @@ def _the_rule(row: pd.Series, results: Results) -> str:
 
 
 def _rivals(method: str, results: Results) -> list[str]:
-    """Why it is this method, if another had the lower mean."""
+    """Why it is this method, and not the cheapest winner."""
     sentences = []
     savings = results["savings"].set_index("method")
     cheapest = next(iter(winners(results)), method)
     if cheapest != method:
-        label = results.labels[cheapest]
-        is_near = method not in beaten_by(cheapest, results["comparisons"], ratio(results))
-        if results.experiment.save not in (BEST, None):
-            why = "another was asked for"
-        elif is_near and method in winners(results):
-            why = "it is within the noise of the choice, which is the better bet in general"
-        else:
-            why = "it is scikit-learn's and cannot be saved"
+        why = _passed_over(cheapest, method, results)
+        sentences.append(f"{why} {_gain(savings.loc[cheapest], results)}")
+    elif method == savings.index[0] and winners(results) and len(savings) > 1:
         sentences.append(
-            f"{label} had the lowest cost, but {why}. {_gain(savings.loc[cheapest], results)}"
-        )
-    elif winners(results) and len(results.methods) > 1:
-        sentences.append(
-            f"It had the lowest cost of {len(results.methods)} methods on the same test rows, "
-            "which flatters its gain a little."
+            f"{results.labels[method]} had the lowest cost of {len(savings)} methods on the same "
+            "test rows, which flatters its gain a little."
         )
     if results.experiment.save and not kept(results):
         sentences.append("No model is saved, as scikit-learn's cannot be. Add calibrated_blend.")
     return sentences
+
+
+def _passed_over(other: str, method: str, results: Results) -> str:
+    label = results.labels[other]
+    if results.experiment.save not in (BEST, None):
+        return f"{label} is the cheapest winner, but another was asked for."
+    is_near = method not in beaten_by(other, results["comparisons"], ratio(results))
+    if is_near and method in winners(results):
+        return f"{label} cost less, but only within the noise."
+    return f"{label} is the cheapest winner, but it is scikit-learn's and cannot be saved."
 
 
 def _assumptions(results: Results) -> str:
@@ -188,8 +189,8 @@ def _capacity(results: Results) -> str:
     saving = _amount(size * tenth[["saving", "ci_low", "ci_high"]])
     return (
         f"With no limit it flags {tenth['flagged']:.0%} of the rows. Acting on only the best "
-        f"tenth, {size // 10:,} of {size:,}, gains {gain} over the tenth that the featureless rule "
-        f"would pick. It saves {saving} over acting on none."
+        f"tenth, {size // 10:,} of {size:,}, gains {gain} over the featureless rule with the "
+        f"same limit. It saves {saving} over acting on none."
     )
 
 
@@ -197,8 +198,8 @@ def _wrong_costs(results: Results) -> str:
     gains = results["wrong_costs"].set_index("factor")[["gain", "gain_low", "gain_high"]]
     return (
         "If a miss costs half of what you guessed, these decisions gain "
-        f"{_amount(gains.loc[0.5], ' a row')} over those that the featureless rule makes on the "
-        f"same guess. If it costs double, they gain {_amount(gains.loc[2])}."
+        f"{_amount(gains.loc[0.5], ' a row')} over the featureless rule, which knows the "
+        f"true costs. If it costs double, they gain {_amount(gains.loc[2])}."
     )
 
 
