@@ -55,7 +55,8 @@ class Repeat:
                 model = fit(recipe, sample, parts)
                 prediction = _prediction(recipe, model, test, len(parts), prior)
             except FitFailed as error:
-                predictions.append(Prediction(NOTHING, share=share, failure=str(error.__cause__)))
+                failure = str(error.__cause__) or repr(error.__cause__)
+                predictions.append(Prediction(NOTHING, share=share, failure=failure))
                 continue
             seconds = time.perf_counter() - began + sample.spared
             prediction = prediction._replace(share=share, seconds=seconds)
