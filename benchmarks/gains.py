@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -33,8 +34,18 @@ from calboost.workflow.tables import all_tables
 
 CORES = 2
 FRESH_ROWS = 40_000  # on which a model's true gain is worked out
-SIGNAL = {300: 200, 5000: 150}  # so many tables of so many rows
-NOISE = {300: 200, 5000: 200}
+
+
+class Case(NamedTuple):
+    tables: int
+    rows: int
+    intercept: float = -1.5  # which makes about 3 in 10 positive
+    action_cost: float = 10.0
+
+
+SIGNAL = Case(200, 300), Case(150, 5000)
+RARE = (Case(200, 1000, intercept=-5, action_cost=1.0),)  # about 25 positives
+NOISE = Case(200, 300), Case(200, 5000)
 PROTOCOL = Protocol(Splitting(0, None, 0.25, 0.25, "none", folds=FOLDS), Boosting())
 EXPERIMENT = Experiment(
     {"d": Design(miss_cost="amount", action_cost=10.0)},
@@ -46,23 +57,23 @@ EXPERIMENT = Experiment(
 )
 
 
-def made_up(rng: np.random.RandomState, rows: int, signal: float) -> tuple[Arrays, np.ndarray]:
+def made_up(rng: np.random.RandomState, case: Case, signal: float) -> tuple[Arrays, np.ndarray]:
     """With each row's true probability. The cost of a miss is skewed, and is a feature too."""
+    rows = case.rows
     x = rng.randn(rows, 3)
     amount = rng.lognormal(3.5, 1, rows)
-    log_odds = signal * (1.2 * x[:, 0] + (x[:, 1] > 0.5) + 0.5 * x[:, 0] * x[:, 2]) - 1.5
+    log_odds = signal * (1.2 * x[:, 0] + (x[:, 1] > 0.5) + 0.5 * x[:, 0] * x[:, 2]) + case.intercept
     p = 1 / (1 + np.exp(-log_odds))
-    costs = Costs.of_acting(amount, 0.0, action=10.0, success_rate=1.0)
+    costs = Costs.of_acting(amount, 0.0, action=case.action_cost, success_rate=1.0)
     X = np.column_stack([x, amount])
     return Arrays(X, rng.rand(rows) < p, np.arange(rows), costs=costs), p
 
 
 def compared(data: Arrays) -> list[Results]:
-    """As `compare` would have it, and then with the intervals of the other kind."""
+    """With intervals from the rows, and then from the splits."""
     repeats = repeats_of(data, "d", PROTOCOL)
     tested = list(predictions(repeats, METHODS, [data.costs.mean_ratio]))
     record = splits.record(EXPERIMENT, "d", BASE, data, tested_rows(repeats))
-    [other] = {splits.BY_ROWS, splits.BY_SPLITS} - {record.intervals}
     runs = score("d", tested).runs
 
     def results_by(intervals: str) -> Results:
@@ -74,14 +85,14 @@ def compared(data: Arrays) -> list[Results]:
         results = Results(EXPERIMENT, [], get, lambda m, c: [t for t in tested if t.method == m])
         return results
 
-    return [results_by(record.intervals), results_by(other)]
+    return [results_by(splits.BY_ROWS), results_by(splits.BY_SPLITS)]
 
 
-def covers(rows: int, seed: int) -> list[bool]:
+def covers(case: Case, seed: int) -> list[bool]:
     """The truth is the expected gain of the very model that would be saved, on fresh rows."""
     rng = np.random.RandomState(seed)
-    data, _ = made_up(rng, rows, signal=1)
-    fresh, p = made_up(rng, FRESH_ROWS, signal=1)
+    data, _ = made_up(rng, case, signal=1)
+    fresh, p = made_up(rng, case._replace(rows=FRESH_ROWS), signal=1)
     saving = fresh.costs.expected_saving(p)
     of_the_rule = saving[fresh.costs.featureless(data.y.mean(), FRESH_ROWS)].sum()
     truths = {}
@@ -97,23 +108,26 @@ def covers(rows: int, seed: int) -> list[bool]:
     return found
 
 
-def finds_a_winner(rows: int, seed: int) -> list[bool]:
-    data, _ = made_up(np.random.RandomState(seed), rows, signal=0)
+def finds_a_winner(case: Case, seed: int) -> list[bool]:
+    data, _ = made_up(np.random.RandomState(seed), case, signal=0)
     return [bool(choice.winners(results)) for results in compared(data)]
 
 
-def _shares(group: str, trial, tables: dict[int, int]) -> Iterator[Row]:
-    """The peer is the other kind of interval: by splits on long tables, by rows on short ones."""
-    for rows, count in tables.items():
+def _shares(group: str, trial, cases: tuple[Case, ...]) -> Iterator[Row]:
+    """Ours is the interval from the rows, and the peer the corrected one from the splits."""
+    for case in cases:
         with threadpool_limits(1):
-            found = list(in_processes(partial(trial, rows), range(count), CORES))
-        yield Row(
-            group, f"{count} tables of {rows:,} rows", *100 * np.mean(found, axis=0), unit="%"
-        )
+            found = list(in_processes(partial(trial, case), range(case.tables), CORES))
+        name = f"{case.tables} tables of {case.rows:,} rows"
+        yield Row(group, name, *100 * np.mean(found, axis=0), unit="%")
 
 
 def gain_coverage() -> Iterator[Row]:
     yield from _shares("coverage of the gain's 95% interval", covers, SIGNAL)
+
+
+def gain_on_rare() -> Iterator[Row]:
+    yield from _shares("coverage of the gain's 95% interval, with few positives", covers, RARE)
 
 
 def gain_on_noise() -> Iterator[Row]:
