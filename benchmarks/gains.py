@@ -44,7 +44,8 @@ class Case(NamedTuple):
 
 
 SIGNAL = Case(200, 300), Case(150, 5000)
-RARE = (Case(200, 1000, intercept=-5, action_cost=1.0),)  # about 25 positives
+# With about 25 positives, and about 75.
+RARE = tuple(Case(200, rows, intercept=-5, action_cost=1.0) for rows in (1000, 3000))
 NOISE = Case(200, 300), Case(200, 5000)
 PROTOCOL = Protocol(Splitting(0, None, 0.25, 0.25, "none", folds=FOLDS), Boosting())
 EXPERIMENT = Experiment(

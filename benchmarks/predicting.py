@@ -1,15 +1,17 @@
 """`calboost predict` as a whole process, beside pandas reading and writing the same table."""
 
+import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.common import ROOT, Row, synthetic
+from benchmarks.common import ROOT, Row, best_times, synthetic
 from benchmarks.pipeline import MEASURE, python
 
 COPY = "import pandas; pandas.read_csv('new.csv').to_csv('out.csv', index=False)"
@@ -53,3 +55,18 @@ def predicting() -> Iterator[Row]:
         words = ["--label", "Churn", "--positive", "Yes", "--cost", 5, "--cores", 2]
         telco = ROOT / "../shared/tables/telco.csv"
         yield Row("compare", "telco.csv", measure("-m", "calboost", "compare", telco, *words)[0])
+
+
+def reasons() -> Iterator[Row]:
+    """With the default model of telco.csv. The peer is the same command without them."""
+    telco = ROOT.parent / "shared/tables/telco.csv"
+    with TemporaryDirectory() as folder:
+        run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
+        command = [sys.executable, "-m", "calboost"]
+        words = ["--label", "Churn", "--positive", "Yes", "--methods", "calibrated_blend"]
+        run([*command, "compare", telco, "--out", "out", *words])
+        new = pd.read_csv(telco).drop(columns="Churn").sample(10_000, replace=True, random_state=0)
+        new.to_csv(Path(folder, "new.csv"), index=False)
+        flag_all = [*command, "predict", "out/model.json", "new.csv", "--cost", "1e9"]
+        times = best_times(partial(run, [*flag_all, "--reasons", "3"]), partial(run, flag_all))
+    yield Row("reasons", "10,000 flagged rows of telco", *times)

@@ -71,7 +71,7 @@ def test_the_terminal_and_the_page_open_with_the_gain(compared):
     opening = f"({best['method']}). It gains {amount(best['gain'])} a row (95% interval "
     page = (compared.folder / "results/report.html").read_text()
     assert opening in compared.stdout.splitlines()[0]
-    assert page.index(opening) < page.index("is left out") < page.index("The question")
+    assert page.index(opening) < page.index("is left out") < page.index("The methods compared")
     assert "flatters" in compared.stdout
     assert "These trained on the mean ratio: cgada." in page
     assert compared.tables["drivers"]["column"][0] in ("months", "plan")

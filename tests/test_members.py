@@ -30,7 +30,7 @@ MEMBERS = {
     "classifier with folds": Classifier(
         "sklearn.calibration.CalibratedClassifierCV", {"estimator": LOGISTIC}
     ),
-    **bases(),
+    **{name: member for name, member in bases().items() if name != "scores"},
 }
 LEVELS = 0, 3, 0, 0  # the second column holds categories
 each_member = pytest.mark.parametrize("member", MEMBERS.values(), ids=MEMBERS)
@@ -53,7 +53,9 @@ def fitted(member, X=X, y=y, weight=None, part=HOLD_OUT, group=None):
 
 
 def test_every_kind_that_can_be_saved_is_tested():
-    assert {fitted(member).members[0].kind for member in MEMBERS.values()} >= set(saved_kinds())
+    of_the_model_in_use = {"curve", "decisions"}  # which see one column, in test_current.py
+    tested = {fitted(member).members[0].kind for member in MEMBERS.values()}
+    assert tested >= saved_kinds().keys() - of_the_model_in_use
 
 
 @each_member

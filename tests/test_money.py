@@ -12,6 +12,7 @@ from sklearn import metrics as peer
 from test_cli import calboost_in
 
 from calboost import load_model
+from calboost.config.methods import to_method
 from calboost.core.costs import Costs, decide
 from calboost.data.arrays import Arrays
 from calboost.data.units import Units
@@ -25,7 +26,7 @@ from calboost.evaluation.results import Results
 from calboost.evaluation.scoring import score
 from calboost.evaluation.table_files import read_table
 from calboost.methods.method import Method
-from calboost.report.deciding.findings import advice, readings
+from calboost.report.deciding.findings import advice
 from calboost.workflow.tables import all_tables
 
 MODEL = ROOT / "tests/models/format1/model.json"  # a miss costs `value`, and a false alarm 20
@@ -63,10 +64,11 @@ def one_table(data, scores, fold, design=None, save="best", **splitting):
     design = design or (Design(miss_cost="m", alarm_cost=1.0) if data.costs else Design())
     protocols = {BASE: protocol(**{"folds": len(masks), "repeats": 1} | splitting)}
     about = Experiment(
-        {"d": design}, list(map(Method.of, scores)), [c], protocols, None, True, save
+        {"d": design}, list(map(to_method, scores)), [c], protocols, None, True, save
     )
     counts = {"positives": data.y.sum(), "negatives": (~data.y).sum(), "instances": len(data.y)}
     given = {
+        "infos": pd.DataFrame([{"segments": list("abcdefghij")}]),
         "scores": score("d", [one for ones in tested.values() for one in ones]).runs,
         "dependence": pd.DataFrame([splits.record(about, "d", BASE, data, masks)]),
         "datasets": pd.DataFrame([{"dataset": "d"} | counts]),
@@ -75,7 +77,13 @@ def one_table(data, scores, fold, design=None, save="best", **splitting):
     def get(name):
         return given[name] if name in given else all_tables()[name].make(results)
 
-    results = Results(about, [], get, lambda method, c: tested[method])
+    results = Results(
+        about,
+        ["segments"] if design.by else [],
+        get,
+        lambda method, c: tested[method],
+        lambda: data,
+    )
     return results
 
 
@@ -133,7 +141,7 @@ def test_what_a_cost_column_saves_by_itself_makes_no_winner():
     first, second, *_ = advice(results)
     assert "there is no winner" in first
     assert re.search(r"By itself it saves [\d.]+ a row \(95% interval", second)
-    for line in (*advice(results), *readings(results).values()):
+    for line in advice(results):
         assert len(re.findall(r"(saves|gains?) -?\d", line)) == line.count("95% interval")
 
 
@@ -190,7 +198,7 @@ BY_HAND = np.array([0.9, *[0.3] * 8, 0.05])
 def by_hand(table, order=slice(None), action=0.0, success_rate=1.0):
     y = np.tile((np.arange(10) < 3)[order], 2)
     costs = Costs.of_acting(np.full(20, 10.0), np.full(20, 2.0), action, success_rate)
-    design = Design(miss_cost=10.0, alarm_cost=2.0, success_rate=success_rate)
+    design = Design(miss_cost=10.0, alarm_cost=2.0, action_cost=action, success_rate=success_rate)
     scores = {"calibrated": np.tile(BY_HAND[order], 2)}
     return one_table(rows_of(y, costs), scores, np.arange(20) // 10, design)[table]
 
@@ -200,28 +208,46 @@ def test_capacity_and_trust_share_ties_evenly(order):
     capacity = by_hand("capacity", order).iloc[[0, 10, 50, 90, 100]]
     # A tied row saves (2 * 10 - 6 * 2) / 8 = 1, and a row at random (3 * 10 - 7 * 2) / 10 = 1.6.
     assert list(10 * capacity["saving"]) == pytest.approx([0, 10, 14, 18, 16])
-    assert list(10 * capacity["gain"]) == pytest.approx([0, 8.4, 6, 3.6, 0])
+    workload = by_hand("workload", order).set_index("limit")  # of 20 rows
+    assert list(workload["gain"].iloc[[0, 1, 2, 6, -1]]) == pytest.approx([0, 8.4, 16.8, 12, 4])
+    counts = workload[["flagged", "tp", "fn", "fp", "total_cost", "featureless"]]
+    assert list(counts.loc[10]) == pytest.approx([10, 4, 2, 6, 32, 44])
+    assert list(counts.iloc[-1]) == pytest.approx([18, 6, 0, 12, 24, 28])
     trust = by_hand("trust", order)
     assert list(trust["observed"]) == pytest.approx([0, *[0.25] * 8, 1])
     assert list(trust["predicted"]) == pytest.approx(sorted(BY_HAND))
 
 
 def test_a_limit_does_not_make_the_featureless_rule_act_at_a_loss():
-    capacity = by_hand("capacity", action=0.5, success_rate=0.5)
-    assert list(capacity.loc[10, ["saving", "gain"]]) == pytest.approx([0.45, 0.45])
+    workload = by_hand("workload", action=0.5, success_rate=0.5).set_index("limit")
+    assert list(workload.loc[1, ["featureless", "gain"]]) == pytest.approx([60, 4.5])
 
 
 def test_wrong_costs_by_hand():
-    columns = ["saving", "if_known", "flagged_if_known", "gain"]
+    columns = ["saving", "if_known", "flagged_if_known"]
     found = by_hand("wrong_costs").set_index("factor")[columns]
-    # Nine rows are flagged, which costs 6 * 2. The featureless rule acts on all, which costs 14.
-    assert list(found.loc[1]) == pytest.approx([0.2, 0.2, 0.9, 0.2])
+    # Nine rows are flagged, which costs 6 * 2. Acting on all costs 14.
+    assert list(found.loc[1]) == pytest.approx([0.2, 0.2, 0.9])
     # With a miss at 2.5, acting on none costs 7.5, and flagging only the first row 5.
-    assert list(found.loc[0.25]) == pytest.approx([-0.45, 0.25, 0.1, -0.45])
+    assert list(found.loc[0.25]) == pytest.approx([-0.45, 0.25, 0.1])
     # With half averted and 0.5 for acting, the guess flags only the first row.
     # With a miss at 20, that costs 50.5. Flagging nine costs 46.5, and all of them 49.
     found = by_hand("wrong_costs", action=0.5, success_rate=0.5).set_index("factor")[columns]
-    assert list(found.loc[2]) == pytest.approx([-0.15, 0.25, 0.9, -0.15])
+    assert list(found.loc[2]) == pytest.approx([-0.15, 0.25, 0.9])
+
+
+def test_what_if_by_hand():
+    columns = ["average_cost", "gain", "if_told", "flagged_if_told"]
+    found = by_hand("what_if", action=0.5, success_rate=0.5).set_index(["changed", "factor"])
+    found = 10 * found[columns]
+    # Flagging the first row costs 25.5, and the rule, which acts on none, costs 30.
+    assert list(found.loc["nothing", 1]) == pytest.approx([25.5, 4.5, 4.5, 1])
+    assert list(found.loc["miss_cost", 2]) == pytest.approx([50.5, -1.5, 2.5, 9])
+    # With an alarm at 1, acting on all costs 15 + 5 + 7, and flagging nine 15 + 4.5 + 6.
+    assert list(found.loc["alarm_cost", 0.5]) == pytest.approx([25.5, 1.5, 1.5, 9])
+    assert list(found.loc["action_cost", 2]) == pytest.approx([26, 4, 4, 1])
+    # With every miss averted, acting on all costs 5 + 14, and flagging nine 4.5 + 12.
+    assert list(found.loc["success_rate", 2]) == pytest.approx([20.5, -1.5, 2.5, 9])
 
 
 def test_a_prior_weights_every_metric():

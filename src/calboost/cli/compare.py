@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import shlex
 import shutil
 import sys
 import time
@@ -10,13 +11,14 @@ from pathlib import Path
 from calboost.cli import flags
 from calboost.cli.folder import Folder
 from calboost.cli.launch import snakemake
-from calboost.core.errors import InputError
+from calboost.config.wording import flag_for
+from calboost.core.errors import InputError, without_passwords
 from calboost.core.plain import Plain
 from calboost.data.info import Info
 from calboost.data.remote import Remote, is_url
 from calboost.workflow.hooks import failed_since, where_the_model_is
 from calboost.workflow.layout import Layout, wildcard
-from calboost.workflow.messages import FLAGS
+from calboost.workflow.messages import COMMAND, FLAGS
 
 METHODS = [
     "calibrated_blend",
@@ -31,9 +33,10 @@ METHODS = [
     "logistic_regression",
     "constant",
 ]
-DATASET_KEYS = "label", "positive", *flags.MONEY, "prior", *flags.READER_FLAGS
+DATASET_KEYS = "label", "positive", *flags.MONEY, "prior", "scores", "by", *flags.READER_FLAGS
 PROTOCOL_KEYS = "balance", "learner", "repeats"
 KEYS = *DATASET_KEYS, *PROTOCOL_KEYS, "limits"  # of the config, that its flags set
+OTHER_FLAGS = "cost", "methods", "folds", "save"  # that bear on the results
 FOLDS = 5
 LONGEST_NAME = 60
 LOCK = ".lock"
@@ -52,9 +55,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         **many,
     )
     flags.add_costs(parser)
+    add("--scores", metavar="COLUMN", help="the model in use: its scores, or decisions as 0 and 1")
+    add("--by", metavar="COLUMN", help="give results for each of its values, or bands of them")
     add("--out", type=Path, metavar="DIR", help="default: calboost-NAME, after the file")
     add("--methods", metavar="NAME", help=f"default: {' '.join(METHODS)}", **many)
-    add("--balance", choices=["none", "undersample"], default="none", help="default: none")
+    add("--balance", choices=["none", "undersample"], help="default: none")
     add("--learner", choices=["logistic", "stump", "tree"], help="default: logistic")
     add("--folds", metavar="K", help=f"to cross-validate on (default: {FOLDS})")
     add("--repeats", metavar="N", help="random splits in place of folds, or repeats of --folds")
@@ -89,7 +94,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         # Unlike Snakemake's lock this one dies with its process, so a killed run just starts again.
         with FileLock(out / LOCK, blocking=False):
-            status = _compare(folder, keys, path, args.cores)
+            status = _compare(folder, keys, path, args.cores, _command(args, path, out))
     except Timeout:
         raise InputError(f"Another comparison is running in {out}.") from None
     if status == 0:
@@ -99,17 +104,29 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-def _compare(folder: Folder, keys: Plain, path: str, cores: str) -> int:
+def _compare(folder: Folder, keys: Plain, path: str, cores: str, command: str) -> int:
     """A comparison that is refused is undone. One that is interrupted stays, to be resumed."""
     is_another = folder.begin(keys, path)
     words = ["--directory", str(folder.root), "--cores", cores, "--nolock"]
     started = time.time()
-    status = snakemake(words, quiet=True, variables={FLAGS: " ".join(KEYS)})
+    status = snakemake(words, quiet=True, variables={FLAGS: " ".join(KEYS), COMMAND: command})
     if status == 0:
         folder.finish()
     elif is_another and failed_since(started, folder.layout):
         folder.undo()
     return status
+
+
+def _command(args: argparse.Namespace, path: str, out: Path) -> str:
+    """The same comparison, written so that it can be run from any folder."""
+    words = ["calboost", "compare", without_passwords(path)]
+    for key, given in flags.given(args, *KEYS, *OTHER_FLAGS).items():
+        values = given if isinstance(given, list) else [given]
+        if any(value.startswith("-") for value in values):
+            words += [f"{flag_for(key)}={value}" for value in values]
+        else:
+            words += [flag_for(key), *values]
+    return shlex.join([*words, "--out", str(out.absolute())])
 
 
 def _name_for(path: str) -> str:
@@ -133,6 +150,7 @@ def _config(args: argparse.Namespace, name: str, path: str) -> Plain:
     if args.folds or not args.repeats:
         keys |= {"split": {"folds": args.folds or FOLDS}, "repeats": "auto"}
     return keys | {
+        "balance": "none",
         **flags.given(args, *PROTOCOL_KEYS),
         "gaps": "keep",
         "limits": flags.limits(args),

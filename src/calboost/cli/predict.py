@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 READING = "missing", "sep", "decimal", "encoding", "header", "skiprows", "sheet", "member"
 KEYS = *READING, *flags.MONEY, "prior", "limits", "top"  # that its flags set
+MOST_REASONS = 50
 NOT_CSV = ".xlsx", ".parquet", ".gz", ".zip", ".json"
 
 
@@ -34,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("file", metavar="FILE", help=flags.FILE)
     add("--out", type=Path, metavar="FILE", help="the CSV to write (default: standard output)")
     add("--top", type=int, metavar="N", help="flag at most N rows: those that save the most")
+    add("--reasons", type=int, metavar="N", help="name N columns that raise each flagged row most")
     add("--cost", metavar="C", help="a miss's cost in false alarms (default: the model's costs)")
     flags.add_costs(parser)
     flags.add_reading(parser, READING)
@@ -44,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     from calboost.config.validate import validate
     from calboost.data.download import download
     from calboost.deciding.model_file import load
-    from calboost.deciding.predict import predict
+    from calboost.deciding.predict import Request, predict
     from calboost.reading.write import csv_blocks
     from calboost.report.deciding.terminal import account
 
@@ -62,7 +64,8 @@ def run(args: argparse.Namespace) -> int:
         if is_url(args.file):
             path = Path(folder, "table")
             download(Remote([args.file]), path, [], limits.of_downloads)
-        decided = predict(saved, path, spec, args.top, Path(args.file).name)
+        request = Request(args.top, args.reasons or 0)
+        decided = predict(saved, path, spec, request, Path(args.file).name)
     _write(csv_blocks(decided.names, decided.cells), args.out)
     print(account(saved, decided, args.top is not None, ByFlag(KEYS)), file=sys.stderr)
     return 0
@@ -82,6 +85,8 @@ def _check_flags(args: argparse.Namespace) -> None:
         raise InputError(f"--cost must be a number above 0, not {args.cost!r}.")
     if args.top is not None and args.top < 0:
         raise InputError("--top must be 0 or more.")
+    if args.reasons is not None and not 0 <= args.reasons <= MOST_REASONS:
+        raise InputError(f"--reasons must be from 0 to {MOST_REASONS}.")
 
 
 def _check_out(out: Path | None, inputs: list[Path]) -> None:

@@ -131,6 +131,9 @@ class Dataset(Section):
     group: Column | None = None
     time: Column | None = None
     fold: Column | None = None
+    # The scores or decisions of the model in use, and the column to give results by.
+    scores: Column | None = None
+    by: Column | None = None
     # What its mistakes cost, in place of the top-level `costs`.
     miss_cost: Cost | None = None
     alarm_cost: Cost | None = None
@@ -204,7 +207,7 @@ class Dataset(Section):
     def identity(self) -> Plain:
         """What decides the rows."""
         sources = [s.identity if isinstance(s, Remote) else s for s in self.sources]
-        where = ("path", "urls", "sha256", "parts", "sep", "source")
+        where = ("path", "urls", "sha256", "parts", "sep", "source", "by")
         what = {key: value for key, value in self.given().items() if key not in where}
         return what | {"sources": sources}
 

@@ -43,7 +43,15 @@ def _design(config: Config, name: str) -> Design:
         action_cost=dataset.action_cost,
         success_rate=dataset.success_rate or 1.0,
         prior=dataset.prior,
+        scores=_named(dataset.scores),
+        by=_named(dataset.by),
     )
+
+
+def _named(column: int | str | None) -> str | None:
+    if column is None:
+        return None
+    return f"column {column}" if str(column).isdecimal() else str(column)
 
 
 def _given_split(dataset: Dataset) -> GivenSplit | None:
@@ -53,7 +61,9 @@ def _given_split(dataset: Dataset) -> GivenSplit | None:
 
 
 def _is_own_table(config: Config) -> bool:
-    """One of the papers' datasets counts as the user's own if a model of it is to be saved."""
+    """One of the papers' datasets counts as the user's own if a model or segments are wanted."""
     if len(config.datasets) > 1 or config.variations:
         return False
-    return config.save is not None or not papers.published_datasets(config)
+    [dataset] = config.datasets.values()
+    is_for_use = config.save is not None or dataset.by is not None
+    return is_for_use or not papers.published_datasets(config)

@@ -14,6 +14,8 @@ from calboost.core.importing import is_import_path
 from calboost.core.notice import Remedy
 from calboost.core.plain import Plain
 from calboost.core.recipe import Decide
+from calboost.evaluation import current
+from calboost.evaluation.current import CURRENT
 from calboost.members import bases
 from calboost.members.boosting.booster import MAX_BINS, Learner
 from calboost.members.boosting.variants import Start
@@ -73,6 +75,8 @@ class MethodEntry(Section):
             return entry
         if name in BUILT_IN:
             return BUILT_IN[name] | entry
+        if entry == {"name": CURRENT}:
+            return entry | current.OPTIONS
         if len(entry) == 1:
             raise ValueError(f"{name!r} is not built in. {suggest(name, BUILT_IN)}")
         if meant := _mistaken_for(name, entry):
@@ -120,6 +124,16 @@ def to_method(entry: object) -> Method:
     return method
 
 
+def with_current(methods: list[Method]) -> list[Method]:
+    """For datasets that have `scores`."""
+    listed = next((method for method in methods if method.name == CURRENT), None)
+    if listed is None:
+        return [*methods, to_method(CURRENT)]
+    if not listed.takes_scores:
+        raise ValueError(f"with `scores`, {CURRENT} is the model in use; rename your own method")
+    return methods
+
+
 def _with_its_decision(method: Method) -> Method:
     """A wrapper that sets a threshold is heeded. Any other cut needs a probability."""
     model = method.classifier(1.0).build(seed=0)
@@ -158,6 +172,8 @@ def _check_calibration(method: Method) -> None:
         raise ValueError("`members` are cut at 1/(1+c) together, so none may train on costs")
     if any(member.decides != "threshold" for member in method.members):
         raise ValueError("`members` are cut at 1/(1+c) together, so none may set `decide`")
+    if any(member.takes_scores for member in method.members):
+        raise ValueError("the `scores` are no feature, so they cannot be among `members`")
     if method.calibration and method.decides != "threshold":
         raise ValueError("a calibrated probability is cut at 1/(1+c); remove `decide`")
     if method.calibration and not (holds_out(method.calibration) or method.is_booster):

@@ -17,13 +17,14 @@ from pydantic import (
 
 from calboost.config.base import Count, Depth, OneOrMany, Positive, Repeats, Rounds, Section, Text
 from calboost.config.datasets import Dataset, DatasetName, Limits
-from calboost.config.methods import TREE_KEYS, to_method
+from calboost.config.methods import TREE_KEYS, to_method, with_current
 from calboost.core.errors import suggest
 from calboost.core.plain import Plain
 from calboost.core.rows import LEAST_FOLDS
 from calboost.data.folds import MOST_FOLDS
 from calboost.data.spec import Gaps, TableSpec
 from calboost.data.splitting import Balance, Splitting
+from calboost.evaluation.current import CURRENT
 from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, as_printed
 from calboost.evaluation.own_metrics import metric_named
 from calboost.members.boosting.booster import Learner
@@ -210,12 +211,32 @@ class Config(Protocol):
                     method.recipe(c, self.boosting)
         return self
 
+    @model_validator(mode="after")
+    def _segments_are_of_one_table(self) -> Self:
+        has_segments = any(dataset.by is not None for dataset in self.datasets.values())
+        if has_segments and (len(self.datasets) > 1 or self.variations):
+            raise ValueError("`by` is for one dataset, with no `variations`")
+        return self
+
     @field_validator("methods")
     @classmethod
     def _suit_their_learner(cls, methods: list[Method], info: ValidationInfo) -> list[Method]:
         for method in methods:
             for leaf in method.leaves:
                 _check_learner(method.name, leaf, leaf.learner or info.data.get("learner"))
+        return methods
+
+    @field_validator("methods")
+    @classmethod
+    def _with_current(cls, methods: list[Method], info: ValidationInfo) -> list[Method]:
+        datasets = info.data.get("datasets", {})
+        lacking = [name for name, dataset in datasets.items() if dataset.scores is None]
+        if len(lacking) < len(datasets):
+            methods = with_current(methods)
+        if lacking and any(method.takes_scores for method in methods):
+            raise ValueError(
+                f"the model in use needs a column of `scores`, and {lacking[0]} names none"
+            )
         return methods
 
     @field_validator("datasets")
@@ -307,7 +328,8 @@ class Config(Protocol):
 
 
 def _as_written(method: Method) -> str | Plain:
-    if method.built_in and not method.label:
+    is_current = method.options() == to_method(CURRENT).options()
+    if is_current or (method.built_in and not method.label):
         return method.name
     return method.options()
 

@@ -32,6 +32,11 @@ class Costs:
         """`action` is paid for every row acted on. It averts a miss only so often."""
         return cls(miss, alarm + action, hit=(1 - success_rate) * miss + action)
 
+    def parts(self, success_rate: float) -> tuple[Amount, Amount, Amount]:
+        """The reverse of `of_acting`: the miss, the alarm and the action."""
+        action = self.hit - (1 - success_rate) * self.miss
+        return self.miss, self.alarm - action, action
+
     @property
     def gain(self) -> Amount:
         """What acting saves on a positive."""

@@ -19,3 +19,14 @@ def total_of_first(
     rows_so_far = np.append(0, np.bincount(level, weight).cumsum())
     total_so_far = np.append(0, np.bincount(level, weight * values).cumsum())
     return np.asarray(np.interp(np.asarray(counts, float), rows_so_far, total_so_far))
+
+
+def within(
+    limit: float, acts: np.ndarray, promise: np.ndarray, weight: np.ndarray | None = None
+) -> np.ndarray:
+    """Each row's part in being acted on, if only so many of `acts` can be: the most promising."""
+    order = np.where(acts, -promise, np.inf)
+    _, level = np.unique(order.round(DIGITS), return_inverse=True)
+    rows = np.bincount(level, weight)
+    before = rows.cumsum() - rows
+    return np.asarray(acts * np.clip((limit - before) / rows, 0, 1)[level])

@@ -11,6 +11,8 @@ from calboost.data.units import INDEPENDENT, Units
 from calboost.digest import array_digest
 from calboost.files import atomic
 
+EXTRAS = "fold", "weight", "scores", "segment"  # the arrays that a dataset may lack
+
 
 class Arrays(NamedTuple):
     X: np.ndarray  # as the schema gives it
@@ -21,6 +23,8 @@ class Arrays(NamedTuple):
     costs: Costs | None = None  # where they are in money
     fold: np.ndarray | None = None  # where the user has said which rows to test on
     weight: np.ndarray | None = None  # in the metrics, where the table is an extract
+    scores: np.ndarray | None = None  # of the model in use
+    segment: np.ndarray | None = None  # where results are wanted by the values of a column
 
     def of(self, rows: np.ndarray) -> "Arrays":
         return Arrays(
@@ -30,9 +34,11 @@ class Arrays(NamedTuple):
             levels=self.levels,
             units=self.units.of(rows),
             costs=self.costs and self.costs.of(rows),
-            fold=None if self.fold is None else self.fold[rows],
-            weight=None if self.weight is None else self.weight[rows],
+            **{name: array[rows] for name, array in self._extras().items()},
         )
+
+    def _extras(self) -> dict[str, np.ndarray]:
+        return {name: array for name in EXTRAS if (array := getattr(self, name)) is not None}
 
     def at_prior(self, prior: float) -> "Arrays":
         """With weights under which that share of the rows is positive."""
@@ -61,14 +67,14 @@ class Arrays(NamedTuple):
         group = np.empty(0) if self.units.group is None else self.units.group
         time = np.empty(0) if self.units.time is None else -1 - self.units.time
         given = [] if self.fold is None else [self.fold]
+        if self.scores is not None:
+            given.append(self.scores)
         return array_digest(self.X, self.y, levels, group, time, *given)
 
     def save(self, path: Path) -> None:
         arrays = {"X": self.X, "y": self.y, "row": self.row, "levels": np.array(self.levels)}
         arrays |= {name: unit for name, unit in self.units._asdict().items() if unit is not None}
-        for name, array in (("fold", self.fold), ("weight", self.weight)):
-            if array is not None:
-                arrays[name] = array
+        arrays |= self._extras()
         if self.costs:
             arrays["costs"] = np.array(np.broadcast_arrays(*vars(self.costs).values()))
         with atomic(path) as scratch:
@@ -86,6 +92,5 @@ class Arrays(NamedTuple):
                 levels=tuple(saved["levels"].tolist()),
                 units=Units(saved.get("group"), saved.get("time")),
                 costs=Costs(*saved["costs"]) if "costs" in saved else None,
-                fold=saved.get("fold"),
-                weight=saved.get("weight"),
+                **{name: saved.get(name) for name in EXTRAS},
             )

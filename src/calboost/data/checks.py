@@ -64,7 +64,28 @@ def run_checks(rows: Arrays, schema: Schema, amounts: dict[Field, np.ndarray]) -
         for notice in check(rows, sample, schema.features):
             if not (notice.column in leaking and DROP_IF_LATE in notice.remedies):
                 notices.append(notice)
+    scores = schema.with_role("scores")
+    if scores and rows.scores is not None:
+        notices += _about_scores(scores, rows.scores, rows.y)
     return notices
+
+
+def _about_scores(field: Field, x: np.ndarray, y: np.ndarray) -> Iterator[Notice]:
+    _, codes = np.unique(x, return_inverse=True)
+    if smaller_class(y) >= LEAST_OF_A_CLASS and _accuracy_by_cut(codes, y) >= TELLING:
+        finding = (
+            "Column {column} all but gives the label away. If the model in use learned from these "
+            "rows, or the column was filled in once the label was known, it looks too good here."
+        )
+        yield Notice("scores_leak", finding, field.title)
+    acts = x == 1
+    if field.is_flag and acts[y].mean() < acts[~y].mean():
+        finding = (
+            "In column {column}, 1 is taken to mean acting, but rows with 1 are less often "
+            "positive than the others."
+        )
+        remedy = Remedy("swap 0 and 1", purpose="If 1 means that a row was let through")
+        yield Notice("decisions_reversed", finding, field.title, remedies=(remedy,))
 
 
 def _cost_leaks(x: np.ndarray, y: np.ndarray) -> bool:

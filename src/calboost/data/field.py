@@ -14,7 +14,7 @@ from calboost.reading.cells import in_percent
 from calboost.reading.columns import TRUTH, Column, is_numeric, plain_as_floats
 from calboost.reading.table import title_of
 
-Role = Literal["feature", "label", "group", "time", "fold", "cost", "left out"]
+Role = Literal["feature", "label", "group", "time", "fold", "scores", "cost", "left out"]
 UNSEEN = -1  # the code of a category that the first table did not have
 EXACT = 2**53  # a float tells whole numbers apart up to here
 # The words that pandas reads as a gap unless it is told not to, folded.
@@ -51,6 +51,11 @@ class Field:
     @property
     def title(self) -> str:
         return title_of(self.name, self.position)
+
+    @property
+    def plain_title(self) -> str:
+        """With no quotes, for a table or a figure."""
+        return self.name or f"column {self.title}"
 
     @property
     def is_measured(self) -> bool:

@@ -23,9 +23,6 @@ class Given(NamedTuple):
     prices: Prices | None
     notices: list[Notice]
 
-    def with_role(self, role: Role) -> Field | None:
-        return next((field for field in self.schema.fields if field.role == role), None)
-
 
 def given_for(table: Table, spec: TableSpec) -> Given:
     keep = table.find_all(spec.keep, "keep")
@@ -48,7 +45,7 @@ def given_for(table: Table, spec: TableSpec) -> Given:
         Field(j, name, roles.get(j, "feature"), missing=missing.of(j))
         for j, name in enumerate(table.names)
     ]
-    measured = {field.position for field in fields if field.role in ("feature", "label")}
+    measured = {field.position for field in fields if field.role in ("feature", "label", "scores")}
     measured -= categorical
     prices = _prices(table, spec, missing)
     for price in prices.fields if prices else ():
@@ -77,6 +74,7 @@ def _roles(table: Table, spec: TableSpec) -> dict[int, Role]:
         "group": spec.group,
         "time": spec.time,
         "fold": spec.fold,
+        "scores": spec.scores,
         "label": _label(table, spec),
     }
     for role, column in special.items():

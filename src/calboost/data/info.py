@@ -9,6 +9,9 @@ from calboost.core.notice import Notice
 from calboost.core.plain import Plain
 from calboost.files import write_text
 
+# The kinds of notice that are notes, and no warnings: a column that could be of no use is left out.
+HARMLESS = "id", "id_or_text", "index", "empty", "no_input"
+
 
 @dataclass(frozen=True)
 class Info:
@@ -21,17 +24,23 @@ class Info:
     files: list[tuple[str, str]]  # each one's name and SHA-256
     notes: list[str]  # on how they were read
     doubts: list[Notice]  # reasons not to believe the results
-    remarks: list[Notice]  # the other warnings
+    remarks: list[Notice]  # the other notices
     negative_values: list[str]  # of the label, as the table spells them
     positive_values: list[str]
     columns: list[str]  # the names of those that are features
+    categories: list[list[str]]  # of each of those, as the table spells them
+    segments: list[str]  # their names
     schema: Plain
     prices: Plain | None
     ratio: float | None  # the mean one, where there are prices
 
     @property
     def warnings(self) -> list[Notice]:
-        return self.doubts + self.remarks
+        return self.doubts + [notice for notice in self.remarks if notice.kind not in HARMLESS]
+
+    @property
+    def harmless(self) -> list[Notice]:
+        return [notice for notice in self.remarks if notice.kind in HARMLESS]
 
     def reading_text(self) -> str:
         return "\n".join([f"Read {self.dataset}:", *(f"  {note}" for note in self.notes)])

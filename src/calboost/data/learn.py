@@ -13,6 +13,7 @@ from calboost.data.field import EXACT, Field
 from calboost.data.ids import FEW, ID_NAME, is_id
 from calboost.data.missing import NA
 from calboost.data.schema import Schema
+from calboost.data.scores import learn_scores
 from calboost.reading import numbers
 from calboost.reading.columns import Column, is_numeric, plain_as_floats
 
@@ -51,6 +52,8 @@ def learn(
             field, notice = _judge(field, column, given.mark, j in keep, declared)
             if notice:
                 notices.append(replace(notice, column=field.title))
+        elif field.role == "scores":
+            field = learn_scores(field, cells.iloc[:, j], given.mark)
         fields.append(field)
     schema = replace(given, fields=tuple(fields))
     if not schema.features:

@@ -7,7 +7,7 @@ import numpy as np
 
 from calboost.core.errors import InputError, listing
 from calboost.core.notice import Notice, Remedy, setting
-from calboost.data import folds
+from calboost.data import bands, folds
 from calboost.data.arrays import Arrays
 from calboost.data.checks import repeated, run_checks
 from calboost.data.dates import read_times
@@ -23,6 +23,7 @@ from calboost.members.encoding import most_indicators, width
 from calboost.reading.columns import Column
 from calboost.reading.files import MARK_SAMPLE, read_bundled, read_files
 from calboost.reading.numbers import EXPORTED_GAPS
+from calboost.reading.options import ColumnRef
 from calboost.reading.table import Table
 
 HEAVY_LOSS = 0.1  # the share of dropped rows that earns a warning
@@ -40,6 +41,8 @@ class Prepared:
     notes: list[str]
     remarks: list[Notice]
     doubts: list[Notice] = field(default_factory=list)  # reasons not to believe the results
+    segments: list[str] = field(default_factory=list)
+    categories: list[list[str]] = field(default_factory=list)  # by feature, as they are spelled
 
     def drop(self, rows: np.ndarray, why: str) -> None:
         if rows.any():
@@ -61,7 +64,9 @@ class Prepared:
             remarks=self.remarks,
             negative_values=self.negative_values,
             positive_values=self.positive_values,
-            columns=[f.name or f"column {f.title}" for f in self.schema.features],
+            columns=[feature.plain_title for feature in self.schema.features],
+            categories=self.categories,
+            segments=self.segments,
             schema=asdict(self.schema),
             prices=self.prices and self.prices.plain(),
             ratio=data.costs.mean_ratio if data.costs else None,
@@ -96,6 +101,9 @@ def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
     if data.arrays.costs:
         data.notes.append(f"{data.prices}; their mean ratio is {data.arrays.costs.mean_ratio:.4g}")
     data.notes += _about_features(data, spec)
+    data.categories = [bands.spellings(f, table.cells[f.position]) for f in data.schema.features]
+    if spec.by is not None:
+        _find_segments(data, table, spec.by)
     return data
 
 
@@ -129,6 +137,10 @@ def _to_arrays(table: Table, spec: TableSpec, files: int) -> Prepared:
     y = labels.positive[labels.column.codes[usable]]
     fold = _folds(table, usable, given, spec.test_files, files)
     arrays = Arrays(schema.apply(cells), y, row, schema.levels, units.of(usable), costs, fold)
+    if scores := schema.with_role("scores"):
+        arrays = arrays._replace(scores=scores.read(cells[scores.position], mark))
+        kind = "decisions, with 1 for acting" if scores.is_flag else "scores"
+        notes.append(f"the model in use: {scores.title} holds its {kind}, and is no feature")
     if table.sep and (arrays.X[:MARK_SAMPLE] % 1 > 0).any():  # then the text has shown its mark
         schema = replace(schema, decimal=mark)
 
@@ -148,7 +160,7 @@ def _to_arrays(table: Table, spec: TableSpec, files: int) -> Prepared:
 
 def _groups(table: Table, given: Given, notes: list[str]) -> np.ndarray | None:
     """Each row's group, numbered as they first appear, or -1."""
-    group = given.with_role("group")
+    group = given.schema.with_role("group")
     if group is None:
         return None
     column = Column.of(table.cells[group.position], ["", *group.missing])
@@ -163,7 +175,7 @@ def _groups(table: Table, given: Given, notes: list[str]) -> np.ndarray | None:
 
 
 def _times(table: Table, given: Given, order: str | None, notes: list[str]) -> np.ndarray | None:
-    time = given.with_role("time")
+    time = given.schema.with_role("time")
     if time is None:
         return None
     cells = table.cells[time.position]
@@ -176,7 +188,7 @@ def _folds(
     table: Table, usable: np.ndarray, given: Given, test_files: int, files: int
 ) -> np.ndarray | None:
     """Those of the usable rows."""
-    if field := given.with_role("fold"):
+    if field := given.schema.with_role("fold"):
         return folds.by_column(table.cells[field.position][usable], field, given.schema.mark)
     if test_files and table.file is not None:
         return folds.by_file(table.file[usable], files - test_files)
@@ -207,6 +219,16 @@ def _usable_rows(
         finding = "{share:.0%} of the rows are dropped for a gap in {column}."
         remarks.append(Notice("rows_dropped", finding, where, {"share": lost}))
     return usable
+
+
+def _find_segments(data: Prepared, table: Table, by: ColumnRef) -> None:
+    column = data.schema.fields[table.find(by, "by")]
+    if column.role == "label":
+        raise InputError(f"column {column.title} is the label. Choose another.", option="by")
+    table.check_readable([column.position])
+    cells = table.cells[column.position].iloc[data.arrays.row - 1]
+    segment, data.segments = bands.segments_by(column, cells, data.schema.mark)
+    data.arrays = data.arrays._replace(segment=segment)
 
 
 def _look_for_doubts(data: Prepared, table: Table, spec: TableSpec) -> None:

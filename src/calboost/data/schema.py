@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from calboost.core.plain import Plain
-from calboost.data.field import Field  # pickles of format 2 look for it here
+from calboost.data.field import Field, Role  # pickles of format 2 look for it here
 from calboost.parallel import run_in_threads
 from calboost.reading.columns import Column
 
@@ -44,6 +44,9 @@ class Schema:
     def label(self) -> Field:
         [label] = [field for field in self.fields if field.role == "label"]
         return label
+
+    def with_role(self, role: Role) -> Field | None:
+        return next((field for field in self.fields if field.role == role), None)
 
     @property
     def has_names(self) -> bool:

@@ -21,6 +21,8 @@ class TableSpec(ReadOptions):
     group: ColumnRef | None
     time: ColumnRef | None
     fold: ColumnRef | None
+    scores: ColumnRef | None
+    by: ColumnRef | None
     test_files: int  # how many of its files, at the end, hold the rows to test on
     date_order: str | None
     miss_cost: Price | None

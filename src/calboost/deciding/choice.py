@@ -2,7 +2,10 @@
 
 from collections.abc import Collection
 
+from calboost.core.errors import InputError
+from calboost.core.notice import Remedy
 from calboost.evaluation.comparisons import beaten_by
+from calboost.evaluation.current import CURRENT
 from calboost.evaluation.results import LEVEL, Results
 
 RECOMMENDED = "calibrated_blend", "calibrated_trees"  # by docs/choosing.md, in this order
@@ -39,6 +42,24 @@ def kept(results: Results) -> str | None:
 
 
 def preferred(results: Results, among: Collection[str]) -> str:
+    """The model in use stays, unless the best of the others is clearly worth switching to."""
+    if not results.experiment.has_current:
+        return _best(results, among)
+    other = challenger(results, among)
+    if other is None:
+        return CURRENT
+    is_clearly_better = results["switching"].set_index("method").loc[other, "adds_low"] > 0
+    is_the_only_winner = other in winners(results) and CURRENT not in winners(results)
+    return other if is_clearly_better or is_the_only_winner else CURRENT
+
+
+def challenger(results: Results, among: Collection[str]) -> str | None:
+    """The method to set against the model in use."""
+    others = [name for name in among if name != CURRENT]
+    return _best(results, others) if others else None
+
+
+def _best(results: Results, among: Collection[str]) -> str:
     """The cheapest on the test rows is often so by luck, which would flatter its gain.
 
     So of those that it does not clearly beat, this is the one that the docs recommend, or else the
@@ -49,11 +70,17 @@ def preferred(results: Results, among: Collection[str]) -> str:
     dearer = beaten_by(pool[0], results["comparisons"], ratio(results))
     near = [name for name in pool if name not in dearer]
     recommended = [n for n in RECOMMENDED if n in near and results.experiment.method(n).built_in]
-    with_probabilities = [name for name in near if name in results.experiment.with_probabilities]
+    with_probabilities = [name for name in near if name in results.with_probabilities]
     return (recommended or with_probabilities or near)[0]
 
 
 def explained(results: Results) -> str:
     """The method that the figures are about: the chosen one, if it gives probabilities."""
-    candidates = [chosen(results), *results["savings"]["method"]]
-    return next(name for name in candidates if name in results.experiment.with_probabilities)
+    if chosen(results) in results.with_probabilities:
+        return chosen(results)
+    if not results.with_probabilities:
+        raise InputError(
+            "Today's decisions need a method with probabilities to be set against.",
+            Remedy("add calibrated_blend to the methods"),
+        )
+    return _best(results, results.with_probabilities)

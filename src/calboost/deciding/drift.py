@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from calboost.core.checked import check_rising, checked_numbers
+from calboost.core.checked import check_rising, checked_numbers, checked_share
 from calboost.core.notice import Notice, Remedy
 from calboost.core.plain import Plain
 from calboost.data.field import UNSEEN, Field
@@ -28,6 +28,7 @@ class Spread(NamedTuple):
 
     cuts: np.ndarray  # its least value, its deciles and its greatest, with no repeats
     shares: np.ndarray  # of the filled cells: up to each cut, and beyond the last
+    gaps: float = 0.0  # their share of all the cells
 
     @classmethod
     def of(cls, x: np.ndarray) -> Self:
@@ -35,7 +36,7 @@ class Spread(NamedTuple):
         if not len(filled):
             filled = np.zeros(1)
         cuts = np.unique(np.quantile(filled, DECILES, method="inverted_cdf"))
-        return cls(cuts, _count_between(cuts, filled) / len(filled))
+        return cls(cuts, _count_between(cuts, filled) / len(filled), float(np.isnan(x).mean()))
 
     @classmethod
     def from_plain(cls, plain: Plain) -> Self:
@@ -43,7 +44,8 @@ class Spread(NamedTuple):
         if not len(cuts):
             raise ValueError("a feature has no range")
         check_rising(cuts)
-        return cls(cuts, checked_numbers(plain["shares"], len(cuts) + 1))
+        shares = checked_numbers(plain["shares"], len(cuts) + 1)
+        return cls(cuts, shares, checked_share(plain.get("gaps", 0)))
 
 
 class Tally(NamedTuple):

@@ -14,12 +14,14 @@ from calboost.data.splitter import Splitter
 from calboost.deciding import choice
 from calboost.deciding.drift import Spread
 from calboost.deciding.saved_model import SavedModel
+from calboost.evaluation.current import suited_to
 from calboost.evaluation.results import Results
 
 NO_WINNER = "It did not clearly beat the featureless rule, so these decisions may be no better."
 
 
 def fit_to_all(recipe: Recipe, data: Arrays, seed: int, threads: int = 1) -> Model:
+    recipe = suited_to(data, recipe)
     splitter = Splitter(data.y, data.units, seed)
     sample = splitter.sample(data.unweighted(), seed, threads)
     return fit(recipe, sample, splitter.parts(recipe, splitter.last_third))
@@ -42,10 +44,12 @@ def ready_to_save(
     prices = Prices(choice.ratio(results), 1.0)
     if info.prices:
         prices = Prices.from_plain(info.prices, schema)
+    if results.experiment.method(method).takes_scores:
+        schema = _of_the_scores(schema, prices)
     return SavedModel(
         method=method,
         model=model,
-        gives_probabilities=method in results.experiment.with_probabilities,
+        gives_probabilities=method in results.with_probabilities,
         schema=schema,
         negative=tuple(info.negative_values),
         positive=tuple(info.positive_values),
@@ -56,3 +60,16 @@ def ready_to_save(
         prior=data.prior,
         is_winner=is_winner,
     )
+
+
+def _of_the_scores(schema: Schema, prices: Prices) -> Schema:
+    """The scores are then the one feature. Of the other features, only costs are still needed."""
+    costs = {price.position for price in prices.fields}
+    fields = []
+    for field in schema.fields:
+        if field.role == "scores":
+            field = replace(field, role="feature")
+        elif field.role == "feature":
+            field = replace(field, role="cost" if field.position in costs else "left out")
+        fields.append(field)
+    return replace(schema, fields=tuple(fields))

@@ -10,31 +10,22 @@ import pandas as pd
 from calboost.core.costs import Costs, decide
 from calboost.core.errors import InputError, about
 from calboost.core.notice import Notice, Remedy
-from calboost.core.ties import total_of_first
-from calboost.data.labels import among
+from calboost.core.ties import within
 from calboost.data.matching import places
 from calboost.data.missing import find_missing
 from calboost.data.prices import Prices
-from calboost.data.schema import Schema
 from calboost.data.spec import TableSpec
+from calboost.deciding.audit import Audit
 from calboost.deciding.new_file import read_new_file
 from calboost.deciding.new_rows import NewPrices, assess, costs_of, prices_in
+from calboost.deciding.realised import labelled_rows, surprises
+from calboost.deciding.reasons import reasons
 from calboost.deciding.saved_model import SavedModel
 from calboost.digest import file_digest
-from calboost.reading.columns import Column, fold
+from calboost.reading.columns import fold
 from calboost.reading.table import Table
 
 ADDED = ["probability", "decision", "expected_saving"]
-
-
-class Realised(NamedTuple):
-    """What the decisions cost on the rows whose label is known, beside the baselines."""
-
-    rows: int
-    cost: float
-    gain: float  # over the featureless rule
-    acting_on_none: float
-    acting_on_all: float
 
 
 class Expected(NamedTuple):
@@ -47,38 +38,25 @@ class Expected(NamedTuple):
 @dataclass
 class Decided:
     names: list[str]
-    cells: pd.DataFrame  # the table's own, and then ADDED
+    cells: pd.DataFrame  # the table's own, then ADDED, and then any reasons
     prices: Prices
     share: float  # of positives, that was assumed
     flagged: int
     expected: Expected | None  # if there are probabilities
-    realised: Realised | None
+    audit: Audit | None  # of the rows whose label is known
     notices: list[Notice]
 
 
-class Decisions(NamedTuple):
-    """The model's, and what the featureless rule would do under the same costs and limit."""
-
-    acts: np.ndarray
-    costs: Costs
-    share: float
-    top: int | None
-
-    def gain(self, saving: np.ndarray) -> float:
-        """Over that rule, from what acting on each row saves."""
-        rows = len(saving)
-        count = self.costs.featureless(self.share, rows).sum()
-        if self.top is not None:
-            count = min(count, self.top)
-        promise = self.costs.expected_saving(np.full(rows, self.share))
-        return float(saving[self.acts].sum() - total_of_first(-promise, saving, count))
+class Request(NamedTuple):
+    top: int | None = None  # rows to flag at most
+    reasons: int = 0  # to give for each of them
 
 
-def predict(saved: SavedModel, path: Path, spec: TableSpec, top: int | None, name: str) -> Decided:
+def predict(saved: SavedModel, path: Path, spec: TableSpec, request: Request, name: str) -> Decided:
     """`spec` says how to read the file, and has any costs and prior that replace the model's."""
     new = NewPrices(spec.miss_cost, spec.alarm_cost, spec.action_cost, spec.success_rate)
     new.check(saved)
-    _check_request(saved, spec, top)
+    _check_request(saved, spec, request.top)
     saved = replace(saved, prior=spec.prior or saved.prior)
     with about(name):
         table, notices = read_new_file(saved, path, spec)
@@ -87,24 +65,41 @@ def predict(saved: SavedModel, path: Path, spec: TableSpec, top: int | None, nam
         p, schema, about_the_rows = assess(saved, table, prices, spec.decimal)
         costs = costs_of(table, prices, schema)
     notices += about_the_rows
-
-    p = saved.model.at_prior(p, saved.prior)
-    saving = costs.expected_saving(p)
-    acts = _at_most(top, decide(p, saved.model.threshold(costs)), saving)
-    decisions = Decisions(acts, costs, saved.share, top)
-    expected = None
-    if saved.gives_probabilities:
-        expected = Expected(decisions.gain(saving), float(saving[acts].sum()))
-    else:
-        p = saving = np.full(len(p), np.nan)
-
-    realised = _realised(saved, table, schema, decisions, notices)
-    names = _output_names(table, notices)
     if file_digest(path) in saved.trained_on:
         finding = "The model learned from this very file, so it looks too good."
         notices.append(Notice("training_file", finding))
-    cells = table.cells.assign(probability=p, decision=acts.astype(int), expected_saving=saving)
-    return Decided(names, cells, prices, saved.share, int(acts.sum()), expected, realised, notices)
+
+    p = saved.model.at_prior(p, saved.prior)
+    saving = costs.expected_saving(p)
+    acts = _at_most(request.top, decide(p, saved.model.threshold(costs)), saving)
+    by_the_rule = _by_the_rule(costs, saved.share, len(p), request.top)
+    expected = None
+    if saved.gives_probabilities:
+        expected = Expected(float(saving @ (acts - by_the_rule)), float(saving[acts].sum()))
+    else:
+        p = saving = np.full(len(p), np.nan)
+
+    audit = None
+    if rows := labelled_rows(saved, schema, table.cells, notices):
+        known = rows.row
+        audit = Audit(rows, costs.of(known), p[known], 1.0 * acts[known], by_the_rule[known])
+        notices += surprises(audit, saved)
+
+    added = pd.DataFrame(dict(zip(ADDED, (p, acts.astype(int), saving))), table.cells.index)
+    if request.reasons:
+        found = reasons(saved, schema, table.cells[acts], request.reasons)
+        added = added.join(found.reindex(added.index, fill_value=""))
+    names = _output_names(table, list(added), notices)
+    cells = pd.concat([table.cells, added], axis=1)
+    return Decided(names, cells, prices, saved.share, int(acts.sum()), expected, audit, notices)
+
+
+def _by_the_rule(costs: Costs, share: float, rows: int, top: int | None) -> np.ndarray:
+    """Each row's part in what the featureless rule acts on, under the same costs and limit."""
+    acts = costs.featureless(share, rows)
+    if top is None:
+        return acts.astype(float)
+    return within(top, acts, costs.expected_saving(np.full(rows, share)))
 
 
 def _at_most(top: int | None, acts: np.ndarray, saving: np.ndarray) -> np.ndarray:
@@ -140,45 +135,15 @@ def _with_more_gaps(saved: SavedModel, table: Table, spec: TableSpec) -> SavedMo
     return replace(saved, schema=replace(saved.schema, fields=tuple(fields)))
 
 
-def _realised(
-    saved: SavedModel,
-    table: Table,
-    schema: Schema,
-    decisions: Decisions,
-    notices: list[Notice],
-) -> Realised | None:
-    label = next((field for field in schema.fields if field.role == "label"), None)
-    if label is None:
-        return None
-    column = Column.of(table.cells[label.position], label.missing)
-    positive = column.by_row(among(column, saved.positive, schema.mark), gap=False)
-    negative = column.by_row(among(column, saved.negative, schema.mark), gap=False)
-    known = positive ^ negative
-    if not known.any():
-        if len(column.without_gap_words().values):
-            finding = "No value of {column} is a label that the model knows."
-            notices.append(Notice("unknown_labels", finding, label.title))
-        return None
-    y = positive[known]
-    costs = decisions.costs.of(known)
-    return Realised(
-        rows=len(y),
-        cost=costs.total(y, decisions.acts[known]),
-        gain=decisions.gain(known * decisions.costs.expected_saving(positive)),
-        acting_on_none=costs.of_acting_on_none(y),
-        acting_on_all=costs.of_acting_on_all(y),
-    )
-
-
-def _output_names(table: Table, notices: list[Notice]) -> list[str]:
-    """The table's own names, or its columns' numbers, and then ADDED."""
+def _output_names(table: Table, added: list[str], notices: list[Notice]) -> list[str]:
+    """The table's own names, or its columns' numbers, and then the added ones."""
     names = []
     for number, name in enumerate(table.names, 1):
         if not table.has_header:
             name = str(number)
-        if fold(name) in ADDED:
+        if fold(name) in added:
             finding = "The table's own column {column} comes out as {renamed!r}."
             notices.append(Notice("renamed", finding, repr(name), {"renamed": f"{name}_input"}))
             name = f"{name}_input"
         names.append(name)
-    return names + ADDED
+    return names + added

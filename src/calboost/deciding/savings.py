@@ -1,7 +1,6 @@
-"""The tables for someone with one table of their own: what a method saves, and why."""
+"""The tables for someone with one table of their own: what a method saves."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ import pandas as pd
 from calboost.core.costs import Costs, decide
 from calboost.core.ties import total_of_first
 from calboost.deciding import choice
+from calboost.deciding.held_out import splits_of
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.losses import losses_in
 from calboost.evaluation.metrics import Outcome
@@ -62,27 +62,16 @@ def savings(results: Results) -> pd.DataFrame:
 
 @table(when=is_explained)
 def capacity(results: Results) -> pd.DataFrame:
-    """Per row, from acting on the most promising share.
+    """Per row, from acting on the most promising share, over acting on none."""
 
-    The saving is over acting on none. The gain is over the featureless rule, under that limit.
-    """
-
-    def measure(o: Outcome, share: float) -> Curves:
+    def measure(o: Outcome) -> Curves:
         rows = len(o.y)
+        promise = o.costs.expected_saving(o.score)
         realised = o.costs.expected_saving(o.y)
-
-        def saved_by(p: np.ndarray, shares: np.ndarray) -> np.ndarray:
-            promise = o.costs.expected_saving(p)
-            return total_of_first(-promise, realised, shares * rows, o.weight) / rows
-
-        saving = saved_by(o.score, SHARES)
-        wanted_by_the_rule = o.mean(o.costs.featureless(share, rows))
-        by_the_rule = saved_by(np.full(rows, share), np.minimum(SHARES, wanted_by_the_rule))
         return {
-            "saving": saving,
+            "saving": total_of_first(-promise, realised, SHARES * rows, o.weight) / rows,
             "share": SHARES,
             "flagged": np.full(len(SHARES), o.mean(o.predicted)),
-            "gain": saving - by_the_rule,
         }
 
     return _over_repeats(results, measure)
@@ -90,28 +79,23 @@ def capacity(results: Results) -> pd.DataFrame:
 
 @table(when=is_explained)
 def wrong_costs(results: Results) -> pd.DataFrame:
-    """If a miss really costs `factor` times the guess: the saving as decided, and had one known.
-
-    The gain is over the featureless rule, which knows the true costs.
-    """
+    """If a miss really costs `factor` times the guess: the saving as decided, and had one known."""
     [design] = results.experiment.datasets.values()
 
-    def measure(o: Outcome, share: float) -> Curves:
+    def measure(o: Outcome) -> Curves:
         by_factor = []
         for factor in FACTORS:
-            true_costs = _with_dearer_misses(o.costs, factor, design.success_rate)
+            miss, alarm, action = o.costs.parts(design.success_rate)
+            true_costs = Costs.of_acting(factor * miss, alarm, action, design.success_rate)
             knowing = decide(o.score, true_costs.threshold)
             known = Outcome(o.y, o.score, knowing, true_costs, o.weight)
-            as_guessed = known.cost_of(o.predicted)
-            by_the_rule = known.cost_of(true_costs.featureless(share, len(o.y)))
             constant = min(known.constants)
             by_factor.append(
                 {
-                    "saving": constant - as_guessed,
+                    "saving": constant - known.cost_of(o.predicted),
                     "if_known": constant - known.cost,
                     "factor": factor,
                     "flagged_if_known": o.mean(knowing),
-                    "gain": by_the_rule - as_guessed,
                 }
             )
         return {name: np.array([row[name] for row in by_factor]) for name in by_factor[0]}
@@ -119,17 +103,11 @@ def wrong_costs(results: Results) -> pd.DataFrame:
     return _over_repeats(results, measure)
 
 
-def _with_dearer_misses(costs: Costs, factor: float, success_rate: float) -> Costs:
-    """A positive row on which acting fails costs that much more too."""
-    more = (factor - 1) * costs.miss
-    return replace(costs, miss=costs.miss + more, hit=costs.hit + (1 - success_rate) * more)
-
-
 @table(when=is_explained)
 def trust(results: Results) -> pd.DataFrame:
     """The share of positives in each tenth of the rows, from the lowest probabilities up."""
 
-    def measure(o: Outcome, share: float) -> Curves:
+    def measure(o: Outcome) -> Curves:
         edges = np.linspace(0, len(o.y), GROUPS + 1)
         return {
             name: np.diff(total_of_first(o.score, values, edges, o.weight)) / np.diff(edges)
@@ -139,32 +117,12 @@ def trust(results: Results) -> pd.DataFrame:
     return _over_repeats(results, measure)
 
 
-@table(when=is_explained)
-def drivers(results: Results) -> pd.DataFrame:
-    """The rise in the Brier score when each column is shuffled, the largest first."""
+def _over_repeats(results: Results, measure: Callable[[Outcome], Curves]) -> pd.DataFrame:
+    """The mean of each curve of the explained method, with an interval for the first."""
     method = choice.explained(results)
-    by_repeat = [one.prediction.rises for one in results.tested(method, choice.ratio(results))]
-    rise = pd.DataFrame([rises for rises in by_repeat if len(rises)]).mean()
-    [columns] = results["infos"]["columns"]
-    found = pd.DataFrame({"method": method, "column": pd.Series(columns), "rise": rise})
-    return found.sort_values("rise", ascending=False, kind="stable")
-
-
-def _over_repeats(results: Results, measure: Callable[[Outcome, float], Curves]) -> pd.DataFrame:
-    """The mean of each curve of the explained method, with intervals for the first and the gain.
-
-    `measure` is given a split's outcome, and the share of positives that was known beforehand.
-    """
-    method = choice.explained(results)
-    tested = results.tested(method, choice.ratio(results))
-    finished = [one for one in tested if not one.prediction.failure]
-    repeats = [measure(outcome_of(one), one.prediction.share) for one in finished]
+    repeats = [measure(outcome_of(one)) for one in splits_of(results, method)]
     curves = {name: np.array([repeat[name] for repeat in repeats]) for name in repeats[0]}
-    gain = curves.pop("gain", None)
-
     [shared] = results.dependence().values()
     columns = {name: curve.mean(axis=0) for name, curve in curves.items()}
     _, columns["ci_low"], columns["ci_high"] = shared.interval(next(iter(curves.values())))
-    if gain is not None:
-        columns["gain"], columns["gain_low"], columns["gain_high"] = shared.interval(gain)
     return pd.DataFrame({"method": method} | columns)

@@ -62,6 +62,8 @@ class Design:
     action_cost: float | str | None = None
     success_rate: float = 1.0
     prior: float | None = None  # the share of positives in use, if that is not the table's
+    scores: str | None = None  # the column of the model in use
+    by: str | None = None  # the column of the segments
 
     @property
     def priced(self) -> bool:
@@ -140,7 +142,7 @@ class Experiment:
     def for_fitting(self, dataset: str) -> Self:
         """Only what decides one dataset's fits."""
         return type(self)(
-            datasets={dataset: replace(self.datasets[dataset], source=None)},
+            datasets={dataset: replace(self.datasets[dataset], source=None, by=None)},
             methods=[replace(method, label=None) for method in self.methods],
             costs=self.costs,
             protocols=self.protocols,
@@ -170,6 +172,11 @@ class Experiment:
     @property
     def priced(self) -> list[str]:
         return [name for name, design in self.datasets.items() if design.priced]
+
+    @property
+    def has_current(self) -> bool:
+        """Whether the model in use is among the methods."""
+        return all(design.scores for design in self.datasets.values())
 
     @property
     def ratios(self) -> Sequence[Ratio]:

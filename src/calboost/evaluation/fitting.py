@@ -18,6 +18,7 @@ from calboost.data.roles import TEST, TRAIN, VALIDATION
 from calboost.data.splitter import Splitter
 from calboost.digest import derive_seed
 from calboost.evaluation import drivers
+from calboost.evaluation.current import as_seen_by, suited_to
 from calboost.evaluation.experiment import Protocol
 from calboost.evaluation.predictions import NOTHING, Prediction
 
@@ -34,20 +35,21 @@ class Repeat:
     trained: list[CrossFit] = field(default_factory=list)  # which methods share
 
     def predict(self, recipes: Sequence[Recipe], keep: Collection[Member] = ()) -> list[Prediction]:
-        """The members in `keep` stay in memory, for later methods to share.
+        """For one method's recipes. The members in `keep` stay in memory, for later ones to share.
 
         A method is charged the time of a member that it shares, as if it had trained it.
         """
         is_seen = np.isin(self.roles, (TRAIN, VALIDATION))
-        seen = self.data.of(is_seen)
-        test = self.data.of(self.roles == TEST)
+        data = as_seen_by(recipes[0], self.data)
+        seen = data.of(is_seen)
+        test = data.of(self.roles == TEST)
         splitter = Splitter(seen.y, seen.units, self.seed)
         sample = splitter.sample(seen.unweighted(), self.seed)
         sample.trained = self.trained
-        prior = self.data.prior
+        prior = data.prior
         share = prior or float(seen.y.mean())
         predictions = []
-        for recipe in recipes:
+        for recipe in (suited_to(data, recipe) for recipe in recipes):
             sample.spared = 0.0
             began = time.perf_counter()
             parts = self._parts(recipe, splitter, self.roles[is_seen])
@@ -61,8 +63,8 @@ class Repeat:
             seconds = time.perf_counter() - began + sample.spared
             prediction = prediction._replace(share=share, seconds=seconds)
             if self.finds_drivers and recipe.cuts_probabilities:
-                rises = drivers.rises(model, test.X, test.y, self.seed)
-                prediction = prediction._replace(rises=rises)
+                rises, errors = drivers.rises(model, test, self.seed)
+                prediction = prediction._replace(rises=rises, rise_errors=errors)
             predictions.append(prediction)
         self.trained = [cross_fit for cross_fit in self.trained if cross_fit.member in keep]
         return predictions

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.dependence import Dependence, freedom_of
+from calboost.evaluation.cases import Cases
+from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.metrics import BASELINES, CONSTANTS, COST, FEATURELESS
 from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.results import Results
@@ -66,45 +67,26 @@ def of_splits(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> Iterator[
 def of_rows(dataset: str, tested: Mapping[str, Sequence[TestPredictions]]) -> Losses:
     """From out-of-fold losses (Bayle et al., 2020). A row's repeats, and a group, are one case."""
     splits = next(iter(tested.values()))
-    cases = _Cases(splits)
-    costs = [cases.of([_paid(one) for one in by_split]) for by_split in tested.values()]
-    baselines = {
-        name: cases.of([one.costs.paid(one.y, one.baselines[k]) for one in splits])
-        for k, name in enumerate(BASELINES)
-    }
-    shared = Dependence(freedom=cases.freedom)
-    return Losses(dataset, splits[0].c, list(tested), np.column_stack(costs), baselines, shared)
+    cases = Cases.of_rows([one.rows for one in splits])
+    costs = [cases.of(np.concatenate(list(map(_paid, by_split)))) for by_split in tested.values()]
+    baselines = {}
+    for k, name in enumerate(BASELINES):
+        paid = [one.costs.paid(one.y, one.baselines[k]) for one in splits]
+        baselines[name] = cases.of(np.concatenate(paid))
+    c = splits[0].c
+    return Losses(dataset, c, list(tested), np.column_stack(costs), baselines, cases.shared)
+
+
+def cases_in(results: Results, tested: Sequence[TestPredictions]) -> Cases:
+    """For any other mean over one table's test rows, so that its interval is made alike."""
+    splits = [one.rows for one in tested]
+    if results.by_rows:
+        return Cases.of_rows(splits)
+    [shared] = results.dependence().values()
+    return Cases.of_splits(splits, shared)
 
 
 def _paid(tested: TestPredictions) -> np.ndarray:
     if tested.prediction.failure:
         return np.full(len(tested.y), np.nan)
     return tested.costs.paid(tested.y, tested.decisions)
-
-
-class _Cases:
-    """The test rows of all the splits, end to end, and the case that each belongs to."""
-
-    def __init__(self, splits: Sequence[TestPredictions]) -> None:
-        units = []
-        parts = []
-        for rows in (one.rows for one in splits):
-            units.append(rows.row if rows.units.group is None else rows.units.group)
-            weight = np.ones(len(rows.y)) if rows.weight is None else rows.weight
-            parts.append(weight / weight.sum() / len(splits))
-        y = np.concatenate([one.y for one in splits])
-        self.part = np.concatenate(parts)  # that each has in the mean of the splits' means
-        _, self.case = np.unique(np.concatenate(units), return_inverse=True)
-
-        first = splits[0].rows
-        self.freedom = np.inf if first.units.group is None else freedom_of(self.case, y)
-        # A prior fixes each class's share, so only the spread within a class is chance.
-        self.stratum = np.zeros(len(y), int) if first.weight is None else (y != y[0]).astype(int)
-
-    def of(self, by_split: list[np.ndarray]) -> np.ndarray:
-        """A number for each case, whose mean and standard error are those of the average cost."""
-        paid = np.concatenate(by_split)
-        stratum = self.stratum
-        centres = np.bincount(stratum, self.part * paid) / np.bincount(stratum, self.part)
-        surprise = np.bincount(self.case, self.part * (paid - centres[stratum]))
-        return np.asarray(self.part @ paid + len(surprise) * surprise)

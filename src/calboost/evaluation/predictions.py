@@ -27,6 +27,7 @@ class Prediction(NamedTuple):
     uncalibrated: np.ndarray = NOTHING  # unless a calibrator was fitted and c played no part
     decided: np.ndarray = NOTHING  # unless a classifier gave its own answers
     rises: np.ndarray = NOTHING  # by column, if the drivers were measured in this repeat
+    rise_errors: np.ndarray = NOTHING  # their standard errors
     share: float = math.nan  # of positives, as the featureless rule knows it in this split
     gives: Gives = "decisions"
     threshold: float | None = None  # None for that of the costs
@@ -67,7 +68,11 @@ class TestPredictions(NamedTuple):
     def baselines(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The decisions of acting on all, of acting on none, and of the featureless rule."""
         everyone = np.ones_like(self.y)
-        return everyone, ~everyone, self.costs.featureless(self.prediction.share, len(self.y))
+        return everyone, ~everyone, self.by_the_rule
+
+    @property
+    def by_the_rule(self) -> np.ndarray:
+        return self.costs.featureless(self.prediction.share, len(self.y))
 
 
 class Entry(NamedTuple):
@@ -79,7 +84,7 @@ class Entry(NamedTuple):
     fit: str
 
 
-ARRAYS = "score", "uncalibrated", "decided", "rises"
+ARRAYS = "score", "uncalibrated", "decided", "rises", "rise_errors"
 FACTS = Prediction._fields[len(ARRAYS) :]
 
 

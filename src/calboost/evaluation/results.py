@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from calboost.data.arrays import Arrays
+from calboost.evaluation.current import CURRENT
 from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.experiment import BASE, Experiment
 from calboost.evaluation.metrics import with_the_usual
@@ -31,14 +33,17 @@ class Results:
         names: Collection[str],
         get: Callable[[str], pd.DataFrame],
         tested: Tested = lambda method, c: (),
+        rows: Callable[[], Arrays] | None = None,
     ) -> None:
         """`names` are the tables that this experiment has. `get` also gives what they are made of.
 
-        While the tables are made, `tested` gives what a method said at a ratio, in each repeat.
+        While the tables are made, `tested` gives what a method said at a ratio, in each repeat,
+        and `rows` gives the one dataset, with its features.
         """
         self.experiment = experiment
         self.names = names
         self.tested = tested
+        self._rows = rows
         self._get = get
         self._tables: dict[str, pd.DataFrame] = {}
 
@@ -49,6 +54,12 @@ class Results:
 
     def __contains__(self, name: str) -> bool:
         return name in self.names
+
+    @cached_property
+    def rows(self) -> Arrays:
+        if self._rows is None:
+            raise LookupError("The rows are at hand only while the tables are made.")
+        return self._rows()
 
     @property
     def methods(self) -> list[str]:
@@ -67,6 +78,16 @@ class Results:
             label = method.label or label
             labels[method.name] = method.name if label in self.methods else label
         return labels
+
+    @cached_property
+    def with_probabilities(self) -> list[str]:
+        """The methods that cut them. The model in use is none, if it came as decisions."""
+        names = self.experiment.with_probabilities
+        if self.experiment.has_current:
+            runs = self["runs"]
+            if runs["brier"][runs["method"] == CURRENT].isna().all():
+                names.remove(CURRENT)
+        return names
 
     def dependence(self, variation: str = BASE) -> dict[str, Dependence]:
         """By dataset."""

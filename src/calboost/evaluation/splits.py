@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calboost.core.rows import smaller_class
 from calboost.data.arrays import Arrays
 from calboost.evaluation.dependence import dependence_of
 from calboost.evaluation.experiment import Experiment
 
 BY_ROWS, BY_SPLITS = "rows", "splits"
-LEAST_ROWS = 1000  # below which a model varies too much with its rows for their losses to show it
+LEAST_OF_A_CLASS = 75  # rows. With fewer, their losses give too narrow an interval
 
 
 class SplitRecord(NamedTuple):
@@ -41,7 +42,7 @@ def record(
         share = tests.mean()
 
     tests_each_row_once = bool(splitting.folds or given) and data.units.time is None
-    is_long = round(tests.sum(axis=1).mean() / share) >= LEAST_ROWS or len(tests) == 1
+    is_long = smaller_class(data.y) >= LEAST_OF_A_CLASS or len(tests) == 1
     by_rows = experiment.own_table and tests_each_row_once and is_long
     shared = dependence_of(tests, data.y, data.units, share)
     return SplitRecord(dataset, variation, way, *shared, BY_ROWS if by_rows else BY_SPLITS)

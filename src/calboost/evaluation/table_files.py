@@ -7,7 +7,8 @@ import pandas as pd
 
 from calboost.files import write_text
 
-NAMES = ["dataset", "method", "other", "column", "error", "cost"]  # the columns that are text
+# The columns that are text.
+NAMES = ["dataset", "method", "other", "column", "error", "cost", "segment", "band"]
 _GUARDED = re.compile(r"[=+\-@\t\r']")  # a spreadsheet runs what starts so, unless a quote leads
 
 

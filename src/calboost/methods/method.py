@@ -8,7 +8,7 @@ from calboost.core.importing import is_import_path
 from calboost.core.member import Gives, Member
 from calboost.core.plain import Plain
 from calboost.core.recipe import Decide, Recipe
-from calboost.members import bases
+from calboost.members import bases, scores
 from calboost.members.boosting.booster import DEFAULT_DEPTH, Booster, Learner
 from calboost.members.boosting.variants import BY_LEAF, Formulas, Start
 from calboost.members.classifier import Classifier
@@ -98,6 +98,11 @@ class Method:
     @property
     def is_booster(self) -> bool:
         return not (self.estimator or self.basis or self.members)
+
+    @property
+    def takes_scores(self) -> bool:
+        """Whether it sees the scores of the model in use, in place of the features."""
+        return self.basis == scores.BASIS
 
     @property
     def can_be_saved(self) -> bool:

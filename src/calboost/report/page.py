@@ -14,7 +14,8 @@ from calboost.replication import published
 from calboost.report import answer, latex, words
 from calboost.report.comparison import findings, methods, protocol
 from calboost.report.comparison import views as comparison
-from calboost.report.deciding.findings import readings
+from calboost.report.deciding import views as deciding
+from calboost.report.deciding.page import parts_of
 from calboost.report.drawing import drawings
 from calboost.report.provenance import Provenance
 from calboost.report.replication import views as replication
@@ -76,7 +77,6 @@ def render(
         "key_figure": _key_figure(results, list(drawn)),
         "views": _views(results),
         "claims": replication.claims(results) if "claims" in results else [],
-        "readings": readings(results) if "capacity" in results else {},
         "provenance": provenance,
         "metrics": list(map(metric_named, results.metrics)),
         "words": words,
@@ -85,7 +85,9 @@ def render(
         "published": published,
         "shown": [],  # the figures and tables so far, which gives each its number
     }
-    return environment.get_template("page.html").render()
+    if not results.experiment.own_table:
+        return environment.get_template("study.html").render()
+    return environment.get_template("decision.html").render(parts_of(results, provenance))
 
 
 def _picture(name: str, files: list[Path]) -> Picture:
@@ -100,6 +102,8 @@ def _views(results: Results) -> dict[str, View]:
     for name, view in replication.VIEWS.items():
         if name in results and len(results[name]):
             views[name] = view(results)
+    if results.experiment.own_table:
+        views |= deciding.views(results)
     return views | replication.of_questions(results)
 
 

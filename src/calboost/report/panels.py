@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from matplotlib.lines import Line2D
 
 WIDTH = 6.25
+NARROW = 3.0  # of a figure that is to be read on a phone
+NARROW_LABEL = 1.3
 TALLEST = 8.75
 # Room around a panel, for its labels and title.
 LEFT = 0.52
@@ -42,10 +44,10 @@ DOTS_PER_INCH = 220
 Legend = list[tuple[str, style.Look]]
 
 
-def canvas(height: float) -> Figure:
+def canvas(height: float, width: float = WIDTH) -> Figure:
     from matplotlib.figure import Figure
 
-    return Figure((WIDTH, height))
+    return Figure((width, height))
 
 
 def grid(
@@ -96,8 +98,8 @@ def _usual_columns(count: int) -> int:
 
 
 def _panel(page: Figure, x: float, y: float, width: float, height: float) -> Axes:
-    tall = page.get_figheight()
-    ax = page.add_axes((x / WIDTH, y / tall, width / WIDTH, height / tall))
+    wide, tall = page.get_size_inches()
+    ax = page.add_axes((x / wide, y / tall, width / wide, height / tall))
     ax.xaxis.set_label_coords(0.5, -0.23 / height)
     ax.yaxis.set_label_coords(-0.34 / width, 0.5)
     ax.locator_params(axis="x", nbins=min(8, int(TICKS_PER_INCH * width)), steps=[1, 2, 5, 10])
@@ -124,11 +126,39 @@ def labelled_rows(
     pages, axes = grid(count, legend, columns, LINE * len(labels) + PADDING, margins)
     for i, ax in enumerate(axes):
         is_leftmost = i % columns == 0
-        shown = labels if is_leftmost else [""] * len(labels)
-        ax.set_yticks(range(len(labels)), shown, fontsize=style.TEXT)
-        ax.set(ylim=(len(labels) - 0.4, -0.6), axisbelow=True)
-        ax.grid(axis="y", color="#eeeeee")
+        _label_rows(ax, labels if is_leftmost else [""] * len(labels))
     return pages, axes
+
+
+def _label_rows(ax: Axes, labels: list[str]) -> None:
+    ax.set_yticks(range(len(labels)), labels, fontsize=style.TEXT)
+    ax.set(ylim=(len(labels) - 0.4, -0.6), axisbelow=True)
+    ax.grid(axis="y", color="#eeeeee")
+
+
+def narrow(
+    height: float, left: float, legend: Legend | None = None
+) -> tuple[list[Figure], list[Axes]]:
+    """One panel, whose type is still of a size to read when the page is as wide as a phone."""
+    top = PADDING + (LINE if legend else 0)
+    page = canvas(top + height + BELOW, NARROW)
+    if legend:
+        page.legend(*handles(legend), loc="upper right", ncols=len(legend), borderaxespad=0.1)
+    width = NARROW - left - RIGHT
+    ax = _panel(page, left, BELOW, width, height)
+    ax.yaxis.set_label_coords((LINE - left) / width, 0.5)
+    ax.tick_params(labelsize=style.TEXT)
+    return [page], [ax]
+
+
+def narrow_rows(labels: list[str], legend: Legend | None = None) -> tuple[list[Figure], list[Axes]]:
+    """The same, with a row for each label."""
+    labels = [style.shorten(label, NARROW_LABEL) for label in labels]
+    left = max(map(style.width_of, labels)) + 2.5 * PADDING  # bold type is wider
+    pages, [ax] = narrow(LINE * len(labels) + PADDING, left, legend)
+    _label_rows(ax, labels)
+    ax.locator_params(axis="x", nbins=3)
+    return pages, [ax]
 
 
 def inches_across(ax: Axes) -> float:

@@ -1,7 +1,9 @@
 """Which code and data made a result."""
 
 import json
+import os
 import platform
+import shlex
 import shutil
 import subprocess
 from importlib import metadata
@@ -10,6 +12,7 @@ from typing import NamedTuple
 
 from calboost.data.info import Info
 
+NEW_ROWS = "next_month.csv"
 PACKAGES = [
     "calboost",
     "numpy",
@@ -32,6 +35,14 @@ class Provenance(NamedTuple):
     as_shipped: bool  # whether a clone runs this very config under that study's name
     addresses: dict[str, list[str]]  # by dataset, the first for each file that is downloaded
     seconds: float  # of all the fits
+    command: str | None  # `calboost compare` with its flags, if that made the result
+    model: str | None  # the path of the saved one, from the run's folder
+
+    @property
+    def predict_command(self) -> str:
+        """`compare` is not run from its own folder, so its model goes by the full path."""
+        model = os.path.abspath(str(self.model)) if self.command else str(self.model)
+        return shlex.join(["calboost", "predict", model, NEW_ROWS, "--out", "decisions.csv"])
 
 
 def versions() -> dict[str, str]:

@@ -29,3 +29,17 @@ class View(NamedTuple):
             for rows in evenly(self.rows, MOST_ROWS):
                 grids.append([[row[j] for j in (0, *columns)] for row in (self.head, *rows)])
         return grids
+
+    def as_text(self) -> str:
+        """For the terminal, with a cell's second line in brackets."""
+        grid = [list(map(_on_one_line, row)) for row in (self.head, *self.rows)]
+        first, *others = (max(map(len, column)) for column in zip(*grid))
+        lines = []
+        for name, *cells in grid:
+            lines.append("  ".join(["", name.ljust(first), *map(str.rjust, cells, others)]))
+        return "\n".join(lines)
+
+
+def _on_one_line(cell: str) -> str:
+    first, _, second = cell.partition("\n")
+    return f"{first} ({second})" if second else first

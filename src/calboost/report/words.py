@@ -25,6 +25,10 @@ def amount(value: float) -> str:
     return f"{value:z,.{decimals}f}"
 
 
+def percent(share: float, digits: int = 0) -> str:
+    return "\N{EN DASH}" if math.isnan(share) else f"{share:.{digits}%}"
+
+
 def duration(seconds: float) -> str:
     """Roughly."""
     if seconds < 100:

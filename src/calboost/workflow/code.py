@@ -22,6 +22,7 @@ FITTING = [
     "members",
     "methods",
     "data",
+    "evaluation/current.py",
     "evaluation/drivers.py",
     "evaluation/experiment.py",
     "evaluation/fitting.py",

@@ -7,6 +7,7 @@ from calboost.config.wording import ByFlag
 from calboost.core.notice import BY_NAME, Wording
 
 FLAGS = "CALBOOST_FLAGS"  # set by a command whose user has seen its flags, and no config
+COMMAND = "CALBOOST_COMMAND"  # that command, for the page to show
 FAILED = ".failed"
 
 

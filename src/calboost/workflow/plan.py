@@ -201,6 +201,7 @@ class Plan:
             "effective_config": without_passwords(as_yaml(self.config.effective())),
             "standalone_config": without_passwords(as_yaml(self._standalone())),
             "classifiers": [*self._import_paths(), *own_metrics],
+            "model": self.layout.model.as_posix() if self.saves else None,
             "as_shipped": self._is_as_shipped(),
             "addresses": {name: self._addresses(name) for name in self.config.datasets},
             "cautions": json.loads(json.dumps(list(map(asdict, self.cautions)))),

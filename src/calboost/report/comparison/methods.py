@@ -27,12 +27,18 @@ DECISIONS = {
     "and then cut at 1/(1+c).",
 }
 BASES = {"linear": "a ridge logistic regression", "kernel": "a smooth kernel logistic regression"}
+THE_CURRENT = (
+    "The model in use. Its scores are calibrated on training rows and cut at the costs. If they "
+    "are only 0 and 1, they are its decisions, and are taken as they are."
+)
 
 
 def explain(method: Method, boosting: Boosting) -> str:
     """A built-in method's sentence, or what a configured one is made of."""
     if method.built_in:
         return METHODS[method.name].sentence
+    if method.takes_scores:
+        return THE_CURRENT
     what = _what(method, boosting)
     sentences = [f"{what[0].upper()}{what[1:]}."]
     if method.cost_parameter:

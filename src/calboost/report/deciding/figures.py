@@ -10,52 +10,46 @@ import pandas as pd
 from calboost.deciding.savings import is_explained
 from calboost.evaluation.results import Results
 from calboost.report import panels, style
+from calboost.report.deciding.money import size_of
+from calboost.report.deciding.views import limited
 from calboost.report.drawing import figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-SHOWN = 15  # columns
+SHOWN = 12  # columns
+LEAST_ROWS = 30  # of a band, for its observed share to be drawn
 LINE: style.Look = {"color": style.BLUE, "linewidth": 1.4}
 OTHER: style.Look = {"color": style.GREY, "ls": "--"}
+GIVEN: style.Look = {"color": style.SKY, "linewidth": 6, "solid_capstyle": "butt"}
+OBSERVED: style.Look = {"color": "black", "marker": "|", "ls": "", "markersize": 8}
 BAND = " The band is a 95% interval."
 
 
 def _curve(
-    ax: Axes, x: pd.Series, rows: pd.DataFrame, name: str, scale: float = 1, marker: str = "None"
+    ax: Axes, x: pd.Series, y: pd.Series, low: pd.Series, high: pd.Series, marker: str = "None"
 ) -> None:
-    low = rows["ci_low"] * scale
-    high = rows["ci_high"] * scale
     ax.fill_between(x, low, high, color=style.BLUE, alpha=0.15, linewidth=0)
-    ax.plot(x, rows[name] * scale, marker=marker, **LINE)
+    ax.plot(x, y, marker=marker, **LINE)
     ax.yaxis.set_major_formatter("{x:,.10g}")
 
 
 @figure(
-    "The saving against the number of rows acted on",
-    "Rows are taken in order of their expected saving, as --top takes them, in a table of this "
-    "size. The saving is over acting on none, since a limit rules out acting on all." + BAND,
+    "The total cost, if only so many rows can be acted on",
+    "Lower is better. The model's line ends where it stops by itself.",
     when=is_explained,
 )
 def capacity(results: Results) -> list[Figure]:
-    rows = results["capacity"]
-    size = results["datasets"]["instances"].iloc[0]
-    stop: style.Look = {"color": style.RED, "marker": "o", "ls": "", "markersize": 5}
-    legend = [
-        (results.labels[rows["method"][0]], LINE),
-        ("Rows at random", OTHER),
-        ("Where it stops", stop),
-    ]
-    pages, [ax] = panels.grid(1, legend, height=2.1, margins=(0.35, panels.LEFT))
-    _curve(ax, rows["share"] * size, rows, "saving", size)
-    ax.plot([0, size], [0, rows["saving"].iloc[-1] * size], **OTHER)
-    flagged = rows["flagged"][0]
-    ax.plot(flagged * size, np.interp(flagged, rows["share"], rows["saving"]) * size, **stop)
-    ax.axhline(0, color="black", linewidth=0.5)
-    ax.set(xlabel=f"Rows acted on, of {size:,}", ylabel="Total saving", xlim=(0, size))
-    ax.xaxis.set_major_formatter("{x:,.0f}")
-    ax.yaxis.set_label_coords(-0.13, 0.5)
+    rows = limited(results)
+    legend = [("Model", LINE), ("Featureless rule", OTHER)]
+    pages, [ax] = panels.narrow(height=1.7, left=0.85, legend=legend)
+    ax.plot(rows["limit"], rows["featureless"], **OTHER)
+    ax.plot(rows["flagged"], rows["total_cost"], marker="o", **LINE)
+    ax.set(xlabel=f"Rows acted on, of {size_of(results):,}", ylabel="Total cost")
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter("{x:,.10g}")
+    ax.locator_params(axis="x", nbins=3, integer=True)
     return pages
 
 
@@ -70,7 +64,7 @@ def wrong_costs(results: Results) -> list[Figure]:
     legend = [("Deciding by your guess", LINE), ("Had you known", OTHER)]
     pages, (left, right) = panels.grid(2, legend, height=1.9, margins=(0, 0.7))
     x = np.log2(rows["factor"])
-    _curve(left, x, rows, "saving")
+    _curve(left, x, rows["saving"], rows["ci_low"], rows["ci_high"])
     left.plot(x, rows["if_known"], **OTHER)
     left.axhline(0, color="black", linewidth=0.5)
     flagged = 100 * rows.set_index("factor")["flagged_if_known"]
@@ -92,26 +86,56 @@ def wrong_costs(results: Results) -> list[Figure]:
 )
 def trust(results: Results) -> list[Figure]:
     rows = results["trust"]
-    pages, [ax] = panels.grid(1, height=2.1, margins=(0, panels.LEFT))
+    pages, [ax] = panels.narrow(height=2.0, left=0.6)
     top = min(1, 1.1 * rows[["predicted", "observed"]].max(axis=None))
     ax.plot([0, top], [0, top], **OTHER)
-    _curve(ax, rows["predicted"], rows, "observed", marker="o")
-    ax.set(
-        xlabel="Probability given", ylabel="Share that was positive", xlim=(0, top), ylim=(0, top)
-    )
+    _curve(ax, rows["predicted"], rows["observed"], rows["ci_low"], rows["ci_high"], marker="o")
+    ax.set(xlabel="Probability given", ylabel="Share that was positive")
+    ax.set(xlim=(0, top), ylim=(0, top))
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.set_major_formatter(_percent)
     return pages
+
+
+def _percent(share: float, _: object) -> str:
+    return f"{100 * share:.6g}%"
 
 
 @figure(
     "The columns that drive it",
-    "How much the Brier score, the mean squared error of the probabilities, rises on test rows "
-    "when a column is shuffled. Columns that say the same share their weight, and none of this "
-    "shows cause.",
+    "How much the squared error of the probabilities rises on test rows when a column is "
+    "shuffled, with 95% intervals. Columns that say the same share their weight.",
     when=is_explained,
 )
 def drivers(results: Results) -> list[Figure]:
     rows = results["drivers"][:SHOWN]
-    pages, [ax] = panels.labelled_rows(1, list(rows["column"]), columns=1)
-    ax.barh(range(len(rows)), rows["rise"], color=style.BLUE, height=0.6)
-    ax.set_xlabel("Rise in the Brier score")
+    pages, [ax] = panels.narrow_rows(list(rows["column"]))
+    half = rows["ci_high"] - rows["rise"]
+    ax.barh(range(len(rows)), rows["rise"], color=style.SKY, height=0.6, xerr=half)
+    ax.axvline(0, color="black", linewidth=0.5)
+    ax.set_xlabel("Rise in the error")
+    ax.xaxis.set_major_formatter("{x:.3g}")
+    return pages
+
+
+@figure(
+    "How the probability moves with the leading columns",
+    "Means over the test rows that have each value. Those rows differ in other columns too, so "
+    f"this shows no cause. An observed share is drawn where there are {LEAST_ROWS} rows or more.",
+    when=is_explained,
+)
+def directions(results: Results) -> list[Figure]:
+    by_column = list(results["directions"].groupby("column", sort=False))
+    labels = [label for column, rows in by_column for label in (column, *rows["band"])]
+    pages, [ax] = panels.narrow_rows(labels, [("Probability", GIVEN), ("Observed", OBSERVED)])
+    heading = 0
+    for _, rows in by_column:
+        ax.get_yticklabels()[heading].set_fontweight("bold")
+        ax.axhspan(heading - 0.4, heading + 0.4, color="#eeeeee", linewidth=0)
+        place = heading + 1 + np.arange(len(rows))
+        ax.barh(place, rows["predicted"], color=style.SKY, height=0.6)
+        ax.plot(rows["observed"].where(rows["rows"] >= LEAST_ROWS), place, **OBSERVED)
+        heading += 1 + len(rows)
+    ax.set_xlabel("Share of positives")
+    ax.xaxis.set_major_formatter(_percent)
     return pages

@@ -1,7 +1,10 @@
 """What `predict` says of its decisions."""
 
+import numpy as np
+
 from calboost.core.notice import Wording
-from calboost.deciding.predict import Decided, Realised
+from calboost.deciding.audit import Audit
+from calboost.deciding.predict import Decided
 from calboost.deciding.saved_model import SavedModel
 from calboost.report.deciding.assumptions import assumptions
 
@@ -18,20 +21,38 @@ def account(saved: SavedModel, decided: Decided, limited: bool, wording: Wording
             "costs and the share of positives, but no feature."
         )
         lines.append(f"Acting on them is expected to save {saving:,.2f} over acting on none.")
-    if decided.realised:
-        lines.append(_realised(decided.realised, limited))
+    if decided.audit:
+        lines += [_realised(decided.audit, limited), _counts(decided.audit)]
     lines.append(assumptions(decided.prices, decided.share))
     return "\n".join(lines)
 
 
-def _realised(realised: Realised, limited: bool) -> str:
+def _realised(audit: Audit, limited: bool) -> str:
     """A limit rules out acting on all."""
-    saving = f"{realised.acting_on_none - realised.cost:,.2f} over acting on none"
-    if realised.acting_on_all < realised.acting_on_none and not limited:
-        over_all = realised.acting_on_all - realised.cost
-        saving += f", and {over_all:,.2f} over acting on all, the cheaper constant answer"
+    y = audit.rows.y
+    cost = audit.costs.total(y, audit.acts > 0)
+    on_none = audit.costs.of_acting_on_none(y)
+    on_all = audit.costs.of_acting_on_all(y)
+    saving = f"{on_none - cost:,.2f} over acting on none"
+    if on_all < on_none and not limited:
+        saving += f", and {on_all - cost:,.2f} over acting on all, the cheaper constant answer"
+    gain = audit.gain.times(len(y))
+    interval = (
+        "" if np.isnan(gain.low) else f" (95% interval {gain.low:z,.2f} to {gain.high:z,.2f})"
+    )
     return (
-        f"On the {realised.rows:,} rows with a known label, the realised cost is "
-        f"{realised.cost:,.2f}. The realised gain is {realised.gain:,.2f} over the featureless "
-        f"rule. The realised saving is {saving}."
+        f"On the {len(y):,} rows with a known label, the realised cost is {cost:,.2f}. The "
+        f"realised gain is {gain.mean:z,.2f} over the featureless rule{interval}. The realised "
+        f"saving is {saving}."
+    )
+
+
+def _counts(audit: Audit) -> str:
+    caught, missed, false_alarms = audit.counts
+    shares = f"The observed share of positives is {audit.observed:.1%}"
+    if not np.isnan(audit.predicted):
+        shares += f", and the predicted share {audit.predicted:.1%}"
+    return (
+        f"Of their {caught + missed:,.0f} positives it caught {caught:,.0f} and missed "
+        f"{missed:,.0f}, with {false_alarms:,.0f} false alarms. {shares}."
     )

@@ -11,6 +11,7 @@ from calboost.data.info import Info
 from calboost.deciding import choice, model_file
 from calboost.deciding.final_model import fit_to_all, ready_to_save
 from calboost.digest import derive_seed, digest, file_digest
+from calboost.evaluation.current import as_seen_by
 from calboost.evaluation.experiment import Experiment
 from calboost.files import write_text
 from calboost.workflow.cache import Cache
@@ -40,6 +41,7 @@ def run(
     method = str(choice.kept(results))
     c = data.ratio_to_train_on(choice.ratio(results))
     recipe = experiment.recipe(experiment.method(method), c)
+    data = as_seen_by(recipe, data)
     seed = derive_seed(experiment.protocol.splitting.seed, info.dataset, "all rows")
 
     inputs = digest(settings.path.stem, file_digest(tables))

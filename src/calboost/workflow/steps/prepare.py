@@ -32,6 +32,7 @@ def run(settings: Settings, rows: Path, info: Path) -> None:
 
     account = prepared.info(keys["dataset"], [(path.name, file_digest(path)) for path in paths])
     warnings = [f"Warning: {wording()(notice)}" for notice in account.warnings]
-    log.info("\n".join([account.reading_text(), *warnings]))
+    notes = [f"Note: {wording()(notice)}" for notice in account.harmless]
+    log.info("\n".join([account.reading_text(), *warnings, *notes]))
     prepared.arrays.save(rows)
     account.save(info)

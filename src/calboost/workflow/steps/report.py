@@ -1,5 +1,6 @@
 """Write what people read: the page, the LaTeX files and the terminal's verdict."""
 
+import os
 from pathlib import Path
 
 from calboost.config.wording import ForThePage
@@ -13,11 +14,12 @@ from calboost.report import latex as tex
 from calboost.report.comparison.cautions import cautions
 from calboost.report.comparison.protocol import protocol
 from calboost.report.comparison.views import VIEWS
+from calboost.report.deciding import distrust, segments
 from calboost.report.page import render
 from calboost.report.provenance import Provenance, versions
 from calboost.workflow import checksums
 from calboost.workflow.imports import origin
-from calboost.workflow.messages import wording
+from calboost.workflow.messages import COMMAND, wording
 from calboost.workflow.settings import Settings
 from calboost.workflow.tables import read_results
 
@@ -45,6 +47,8 @@ def run(
         as_shipped=keys["as_shipped"],
         addresses=keys["addresses"],
         seconds=results["timings"]["seconds"].sum(),
+        command=os.environ.get(COMMAND),
+        model=keys["model"],
     )
     notices = [*map(Notice.from_plain, keys["cautions"]), *cautions(results)]
     write_text(page, render(results, _drawn(figures), provenance, notices, ForThePage()))
@@ -53,7 +57,10 @@ def run(
     write_text(config, keys["effective_config"])
     warnings = [f"Warning: {wording()(notice)}" for notice in notices]
     warnings += _warnings(results, datasets)
-    write_text(verdict, "\n".join([*answer.in_brief(results), *warnings]))
+    lines = [*answer.in_brief(results), *warnings]
+    if "segments" in results:
+        lines += ["", segments.errors(results).as_text(), "", segments.gains(results).as_text()]
+    write_text(verdict, "\n".join(lines))
 
 
 def _drawn(figures: Path) -> dict[str, list[Path]]:
@@ -76,7 +83,9 @@ def _warnings(results: Results, datasets: list[Info]) -> list[str]:
     """All those about a table of the user's own. Otherwise, only the reasons for doubt."""
     worded = wording()
     if results.experiment.own_table:
-        return [f"Warning: {worded(notice)}" for notice in datasets[0].warnings]
+        [info] = datasets
+        warnings = [f"Warning: {worded(notice)}" for notice in distrust.warnings(results, info)]
+        return warnings + [f"Note: {worded(notice)}" for notice in info.harmless]
     return [
         f"Warning about {info.dataset}: {worded(notice)}"
         for info in datasets

@@ -100,7 +100,7 @@ def _results(
         [dataset] = datasets
         return (one for one in load(dataset.predictions, dataset.labels(), method) if one.c == c)
 
-    results = Results(experiment, names, get, tested)
+    results = Results(experiment, names, get, tested, partial(Arrays.load, datasets[0].rows))
     return results
 
 

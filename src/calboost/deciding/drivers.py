@@ -1,0 +1,79 @@
+"""Which columns the explained method leans on, and which way each moves its probability."""
+
+import numpy as np
+import pandas as pd
+
+from calboost.data import bands
+from calboost.data.bands import Bands
+from calboost.deciding import choice
+from calboost.deciding.held_out import audit_of, splits_of
+from calboost.deciding.savings import is_explained
+from calboost.evaluation.results import Results, table
+
+LEADING = 5  # columns
+BANDS = 6  # of a column, besides its gaps and its rarer categories
+OTHERS = "(others)"
+ERRORS_IN_AN_INTERVAL = 1.96  # on each side, for 95%
+
+
+@table(when=is_explained)
+def drivers(results: Results) -> pd.DataFrame:
+    """The rise in the Brier score when each column is shuffled, the largest first.
+
+    Its error is the larger of what the rows show and what the splits' models do.
+    """
+    method = choice.explained(results)
+    splits = [one for one in splits_of(results, method) if len(one.prediction.rises)]
+    rises = pd.DataFrame([one.prediction.rises for one in splits])
+    errors = np.array([one.prediction.rise_errors for one in splits])
+    row = np.concatenate([one.rows.row for one in splits])
+    times_tested = len(row) / len(np.unique(row))
+    of_rows = np.linalg.norm(errors, axis=0) / len(splits) * np.sqrt(times_tested)
+    half = ERRORS_IN_AN_INTERVAL * np.fmax(of_rows, rises.sem())
+
+    rise = rises.mean()
+    found = pd.DataFrame({"method": method, "column": _columns(results, method), "rise": rise})
+    found = found.assign(ci_low=rise - half, ci_high=rise + half)
+    return found.sort_values("rise", ascending=False, kind="stable")
+
+
+@table(when=is_explained)
+def directions(results: Results) -> pd.DataFrame:
+    """For the leading columns: the mean probability of the test rows in each band of values."""
+    method = choice.explained(results)
+    audit = audit_of(results, method)
+    X = audit.rows.X
+    [categories] = results["infos"]["categories"]
+    if results.experiment.method(method).takes_scores:
+        X = np.reshape(np.asarray(audit.rows.scores), (-1, 1))
+        categories = [[]]
+
+    weight = audit.cases.part
+    records = []
+    for j, column in results["drivers"]["column"][:LEADING].items():
+        codes, names = _bands(X[:, j], categories[j])
+        for k in np.unique(codes):
+            inside = codes == k
+            predicted = np.average(audit.p[inside], weights=weight[inside])
+            observed = np.average(audit.rows.y[inside], weights=weight[inside])
+            records.append((method, column, names[k], inside.sum(), predicted, observed))
+    return pd.DataFrame(
+        records, columns=["method", "column", "band", "rows", "predicted", "observed"]
+    )
+
+
+def _columns(results: Results, method: str) -> list[str]:
+    [design] = results.experiment.datasets.values()
+    [columns] = results["infos"]["columns"]
+    return [str(design.scores)] if results.experiment.method(method).takes_scores else list(columns)
+
+
+def _bands(x: np.ndarray, categories: list[str]) -> Bands:
+    if not categories:
+        return bands.of_numbers(x, BANDS, BANDS)
+    if len(categories) <= BANDS + 1:
+        return bands.of_categories(x, categories)
+    commonest = np.sort(pd.Series(x).value_counts().index[:BANDS]).astype(int)
+    place = np.where(np.isin(x, commonest), commonest.searchsorted(x), len(commonest))
+    names = [*(categories[k] for k in commonest), OTHERS]
+    return bands.of_categories(np.where(np.isnan(x), np.nan, place), names)

@@ -1,0 +1,58 @@
+"""Amounts as the answer words them: in money, or else in false alarms."""
+
+import math
+from collections.abc import Iterable
+
+import pandas as pd
+
+from calboost.data.prices import Prices
+from calboost.deciding.choice import ratio
+from calboost.evaluation.experiment import Design
+from calboost.evaluation.results import Results
+from calboost.report.comparison.protocol import prices_of
+from calboost.report.words import amount
+
+GAIN = ["gain", "gain_low", "gain_high"]
+PER = 1000  # rows, in which false alarms are counted
+
+
+def design_of(results: Results) -> Design:
+    [design] = results.experiment.datasets.values()
+    return design
+
+
+def size_of(results: Results) -> int:
+    return int(results["datasets"]["instances"].iloc[0])
+
+
+def prices_in(results: Results) -> Prices:
+    design = design_of(results)
+    return prices_of(design) if design.priced else Prices(ratio(results), 1.0)
+
+
+def with_interval(numbers: Iterable[float], unit: str = "") -> str:
+    """From a mean and the two ends of its interval."""
+    mean, low, high = numbers
+    if math.isnan(low):
+        return f"{amount(mean)}{unit} (one split gives no interval)"
+    return f"{amount(mean)}{unit} (95% interval {amount(low)} to {amount(high)})"
+
+
+def per_row(numbers: pd.Series, results: Results) -> str:
+    if results.experiment.priced:
+        return with_interval(numbers, " a row")
+    unit = f" false alarms in every {PER:,} rows"
+    return f"the equivalent of {with_interval(PER * numbers, unit)}"
+
+
+def cell(numbers: Iterable[float]) -> str:
+    """For a table, with the interval on a second line."""
+    mean, low, high = numbers
+    if math.isnan(low):
+        return amount(mean)
+    return f"{amount(mean)}\n{amount(low)} to {amount(high)}"
+
+
+def named(method: str, results: Results) -> str:
+    label = results.labels[method]
+    return label if label == method else f"{label} ({method})"

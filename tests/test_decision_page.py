@@ -1,0 +1,118 @@
+"""The page on one table, from `compare` to its own commands."""
+
+import html
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from conftest import broken_links
+from PIL import Image
+from test_cli import calboost_in
+from test_reasons import made_up
+
+from calboost.evaluation.table_files import read_table
+from calboost.report import panels, style
+
+TABLE, TRUTH = made_up(0, 1500)
+OLD = (600 - 40 * TRUTH["debt"]).round()
+PHONE = 328  # pixels that a figure has, on a screen of 360
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("my loans")
+    table = TABLE.assign(old=OLD, id=[f"c{k}" for k in range(1500)], late=TABLE["paid"])
+    table["paid"] = table["paid"].replace({"yes": "<b>bad", "no": "good"})
+    table.to_csv(folder / "loan's.csv", index=False)
+    words = ["--label", "paid", "--positive", "<b>bad", "--miss-cost", "90", "--action-cost", "10"]
+    words += ["--success-rate", "0.5", "--scores", "old", "--by", "plan", "--drop", "late"]
+    words += ["--methods", "calibrated_cv", "--missing", "-999", "--out", "out"]
+    done = calboost_in(folder, "compare", "loan's.csv", *words)
+    assert done.returncode == 0, done.errors
+    done.folder = folder / "out"
+    done.page = (done.folder / "results/report.html").read_text()
+    done.tables = {path.stem: read_table(path) for path in done.folder.glob("results/*.csv")}
+    return done
+
+
+def test_it_answers_in_the_tables_own_words_and_ends_with_the_methods(made):
+    total = made.tables["workload"].iloc[-1]
+    segments = made.tables["segments"]
+    assert [segments[name].sum() for name in ("flagged", "tp", "fn")] == pytest.approx(
+        list(total[["flagged", "tp", "fn"]])
+    )
+    assert segments["rows"].sum() == 1500
+    gain = made.tables["savings"].set_index("method")["gain"]["calibrated_cv"]
+    assert total["gain"] == pytest.approx(1500 * gain)
+    assert made.tables["what_if"]["gain"][0] == pytest.approx(gain)
+    in_order = [
+        "Which rows of loan_s should",
+        f"Act on about {total['flagged']:.0f} of every 1,500 rows",
+        f"catches {total['tp']:.0f} of the {(TABLE['paid'] == 'yes').sum()} where",
+        "and misses",
+        "Switching to Cross-fitted AdaBoost",
+        "This assumes that",
+        "The rows were split at random",
+        "Note: Column &#x27;id&#x27; is left out",
+        "Acting averts 25% of the misses",
+        "The methods compared",
+    ]
+    places = list(map(made.page.index, in_order))
+    assert places == sorted(places)
+    assert "where paid is &lt;b&gt;bad, and misses" in made.page
+    assert "Note: Column 'id' is left out" in made.stdout
+    assert not broken_links(made.folder / "results/report.html")
+    assert not re.search("paper|Nikolaou|Reliability", made.page.partition("<details>")[0])
+
+
+def test_its_figures_can_be_read_on_a_phone(made):
+    shown = re.findall(r'<img id="([^"]+)"', made.page)
+    assert shown == ["capacity.png", "drivers.png", "directions.png", "trust.png"]
+    for name in shown:
+        with Image.open(made.folder / "figures" / name) as image:
+            inches = image.width / panels.DOTS_PER_INCH
+        assert style.TEXT / style.POINTS_PER_INCH * PHONE / inches >= 12
+
+
+def test_drivers_and_directions_find_the_truth(made):
+    drivers = made.tables["drivers"].set_index("column")
+    assert drivers.index[0] == "debt"
+    assert drivers.loc["noise", "ci_low"] < 0 < drivers.drop("noise")["ci_low"].min()
+    p = made.tables["directions"].set_index(["column", "band"])["predicted"]
+    assert (np.diff(p["debt"]) > 0).all()
+    assert (np.diff(p["age"]) < 0).all()
+    assert (p["plan"].idxmax(), p["income"].idxmax()) == ("Trial", "(empty)")
+
+
+def as_printed(page, name, folder, more=""):
+    [command] = re.findall(f'<pre id="{name}">(.*)</pre>', page)
+    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    options = {"cwd": folder, "env": os.environ | path, "capture_output": True, "text": True}
+    done = subprocess.run(["sh", "-c", html.unescape(command) + more], **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_its_commands_run_as_printed_from_any_folder(made, tmp_path):
+    TABLE.drop(columns="paid").to_csv(tmp_path / "next_month.csv", index=False)
+    as_printed(made.page, "predict", tmp_path)
+    flagged = pd.read_csv(tmp_path / "decisions.csv")["decision"].sum()
+    assert flagged == pytest.approx(made.tables["workload"]["flagged"].iloc[-1], rel=0.1)
+    again = as_printed(made.page, "compare", tmp_path)
+    assert again.partition("Figures:")[0] == made.stdout.partition("Figures:")[0]
+
+
+@pytest.mark.slow
+def test_the_saved_calibrator_needs_only_the_scores(made, tmp_path, predict):
+    said = as_printed(made.page, "compare", tmp_path, " --save current --out kept")
+    assert said.startswith("What is saved is the model in use")
+    rows, _ = predict(pd.DataFrame({"old": [500, 600, 700]}), model=tmp_path / "kept/model.json")
+    assert list(rows["decision"]) == [1, 1, 0]
+    assert rows["probability"][1] == pytest.approx(
+        (TABLE["paid"] == "yes")[OLD.between(580, 620)].mean(), abs=0.05
+    )

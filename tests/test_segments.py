@@ -1,0 +1,134 @@
+"""Results by segment, and `predict`'s audit of itself."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from test_money import FOLDS, MISS, PRICED, SHARE, P, Y, figure, one_table, paid
+
+from calboost.core.errors import InputError
+from calboost.core.notice import BY_NAME
+from calboost.evaluation.experiment import Design
+from calboost.report.deciding import segments
+
+SEGMENT = np.arange(2000) // 500
+DESIGN = Design(miss_cost="m", alarm_cost=1.0, by="region")
+
+
+def by_segment(p, data=PRICED, segment=SEGMENT):
+    return one_table(data._replace(segment=segment), {"calibrated": p}, FOLDS, DESIGN)
+
+
+def test_a_segments_figures_are_those_of_its_rows():
+    results = by_segment(P)
+    row = results["segments"].set_index("segment").loc["b"]
+    acts, y, gains = (x[SEGMENT == 1] for x in (P * MISS > 1 - P, Y, paid(SHARE) - paid(P)))
+    counts = [500, y.sum(), acts.sum(), (acts & y).sum(), (acts & ~y).sum(), (~acts & y).sum()]
+    assert list(row["rows":"fn"]) == pytest.approx(counts)
+    assert list(row["predicted":"gain_high"]) == pytest.approx(
+        [
+            P[500:1000].mean(),
+            y.mean(),
+            gains.mean(),
+            *stats.ttest_1samp(gains, 0).confidence_interval(),
+        ]
+    )
+    assert row["false_alarm_rate"] == pytest.approx(acts[~y].mean())
+    assert results["segments"]["gain"].mean() == pytest.approx(results["savings"]["gain"][0])
+    assert not segments.notices(results)
+
+
+def test_a_segment_that_is_off_or_loses_money_is_pointed_out():
+    results = by_segment(np.select([SEGMENT == 1, SEGMENT == 2], [P / 2, P[::-1]], P))
+    off, loses = map(BY_NAME, segments.notices(results))
+    assert off.startswith("Where region is 'b', the probabilities are clearly off")
+    assert loses.startswith("Where region is 'c', the model clearly loses money")
+    assert re.search(
+        r"false-alarm rate runs from \d+% .* for 'b' to", segments.sentences(results)[0]
+    )
+
+
+def test_true_probabilities_are_seldom_called_off_in_any_of_many_small_segments():
+    segment = np.minimum(np.arange(2000) // 6, 9)  # nine of six rows, and the rest
+    alarms = 0
+    for seed in range(20):
+        data = PRICED._replace(y=np.random.RandomState(seed).rand(2000) < P)
+        alarms += bool(segments.notices(by_segment(P, data, segment)))
+    assert alarms <= 2
+
+
+def table(by):
+    return pd.DataFrame({"x": P, "by": by, "churn": np.where(Y, "yes", "no")}).to_csv(index=False)
+
+
+@pytest.mark.parametrize("drop", [[], ["by"]])
+@pytest.mark.parametrize(
+    ("values", "names"),
+    [
+        (["South", "north", "North ", "", "NA"], ["South", "north", "north", "(empty)", "NA"]),
+        (["10", "9", "9.0", "", "NA"], ["10", "9", "9", "(empty)", "(empty)"]),
+        (range(18, 68), ["18 to 27"] * 10 + ["28 to 37"]),
+    ],
+)
+def test_segments_are_named_as_the_table_has_them(read, values, names, drop):
+    data = read(table(np.resize(values, 2000)), by="by", drop=drop, gaps="keep")
+    assert [data.segments[k] for k in data.segment[: len(names)]] == names
+
+
+@pytest.mark.parametrize(("by", "message"), [("churn", "is the label"), ("by", "200 segments")])
+def test_a_column_that_makes_no_segments_is_refused(read, by, message):
+    with pytest.raises(InputError, match=message):
+        read(table([f"c{k}" for k in range(2000)]), by=by)
+
+
+def loans(seed, rows=3000, slope=1.5):
+    rng = np.random.RandomState(seed)
+    x = rng.randn(rows)
+    return pd.DataFrame(
+        {"x": x, "paid": np.where(rng.logistic(size=rows) < slope * x - 1, "yes", "no")}
+    )
+
+
+@pytest.fixture
+def audited(model_of, predict):
+    model = model_of(loans(0))
+    return lambda rows, *words: predict(rows, *words, model=model)
+
+
+def test_predict_says_what_it_caught_and_what_that_gained(audited):
+    new = loans(1)
+    new.loc[:99, "paid"] = ""
+    rows, said = audited(new)
+    rows = rows[100:]
+    y = rows["paid"] == "yes"
+    acts = rows["decision"] == 1
+    gains = acts * np.where(y, 2, -1)  # at a third positive, the rule acts on none
+    interval = 2900 * np.array(stats.ttest_1samp(gains, 0).confidence_interval())
+    assert gains.sum() == figure(said, "realised gain is X")
+    assert list(interval) == [figure(said, "interval X to"), figure(said, r"to X\)")]
+    assert f"caught {(acts & y).sum():,} and missed {(~acts & y).sum():,}, " in said
+    assert f"with {(acts & ~y).sum():,} false alarms" in said
+    assert f"is {y.mean():.1%}, and the predicted share {rows['probability'].mean():.1%}" in said
+    assert "Warning" not in said
+
+
+def test_a_shortfall_gets_a_warning_that_names_the_prior_only_if_the_share_moved(audited):
+    new = loans(1, rows=9000)
+    said = audited(new.assign(x=new["x"].to_numpy()[::-1]))[1]
+    assert "The gain is clearly short" in said
+    assert "--prior" not in said
+
+    thinned = new[(new["paid"] == "no") | (new.index % 5 == 0)]
+    said = audited(thinned)[1]
+    assert "The gain is clearly short" in said
+    [prior] = re.findall(r"set --prior to (0\.\d+)", said)
+    assert float(prior) == pytest.approx((thinned["paid"] == "yes").mean(), abs=1e-3)
+    assert "Warning" not in audited(thinned, "--prior", prior)[1]
+
+
+def test_a_few_unlucky_rows_get_no_warning(audited):
+    said = audited(pd.DataFrame({"x": [0.5] * 3, "paid": "no"}))[1]
+    assert "with 3 false alarms" in said
+    assert "clearly short" not in said
