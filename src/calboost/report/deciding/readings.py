@@ -32,8 +32,11 @@ def action(results: Results, info: Info) -> str:
         f"{info.dataset}. That catches {caught:,} of the {positives:,} where {positive(info)}, "
         f"and misses {missed:,}."
     )
-    if design_of(results).success_rate < 1:
-        averted = row["tp"] * design_of(results).success_rate
+    design = design_of(results)
+    if design.by_time or design.given_split:
+        sentence += " These counts go by the test rows, which may differ from the rest."
+    if design.success_rate < 1:
+        averted = row["tp"] * design.success_rate
         sentence += f" Of those caught, acting is assumed to avert about {averted:,.0f}."
     return sentence
 

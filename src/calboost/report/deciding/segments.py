@@ -74,6 +74,8 @@ def errors(results: Results) -> View:
         "The test rows of each segment. Under the misses is their share of its positives, and "
         "under the false alarms their share of its other rows."
     )
+    if design_of(results).prior:
+        caption += " These are the extract's own counts, and not weighted as the other figures are."
     head = [str(design_of(results).by), "Rows", "Acted on", "Caught", "Missed", "False alarms"]
     return View(caption, head, rows, data)
 

@@ -43,11 +43,15 @@ def workload(results: Results) -> View:
         "promising first. Under its total cost is that of the featureless rule with the same "
         "limit, and the gain is the gap between the two."
     )
-    if data["gain"].max() > data["gain"].iloc[-1]:
+    no_limit = data.iloc[-1]
+    is_dearer = data["total_cost"] > no_limit["total_cost"]
+    if (data["gain"][is_dearer] > no_limit["gain"]).any():
         caption += (
             " A limit can hurt that rule more than the model, and so widen the gap. That is no "
             "reason to set one: go by the total cost."
         )
+    if (data["total_cost"] < no_limit["total_cost"]).any():
+        caption += " A limit that looks cheaper than none may be so by chance."
     return View(caption, ["Rows acted on", "Caught", "Missed", "Total cost", "Gain"], rows, data)
 
 
