@@ -18,6 +18,7 @@ dependencies:
   - requests>=2.33
   - scikit-learn>=1.8
   - scipy>=1.14
+  - tqdm>=4.66
   - pip
   - pip:
       - snakemake[reports]>=9.27,<10

@@ -4,7 +4,7 @@ import sys
 
 import pandas as pd
 
-from benchmarks import fits, gains, honesty, peers, pipeline, predicting, reading, scaling, trees
+from benchmarks import fits, gains, honesty, peers, pipeline, reading, scaling, trees, waiting
 from benchmarks.blend.search import blend_search
 from benchmarks.blend.trial import blend_trial
 from benchmarks.common import ROOT, synthetic
@@ -17,7 +17,7 @@ BENCHMARKS = [
     *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.release, pipeline.large_table],
     *[reading.reading, reading.many_categories, honesty.coverage, honesty.noise],
     *[gains.gain_coverage, gains.gain_on_rare, gains.gain_on_noise, gains.gain_held_out],
-    *[trees.trees, peers.held_back, peers.savings, predicting.predicting, predicting.reasons],
+    *[trees.trees, peers.held_back, peers.savings, waiting.waiting],
     *[blend_search, blend_trial],
 ]
 

@@ -34,8 +34,9 @@ print(time.perf_counter() - start)
 """
 
 
-def python(code: str, *words: object, folder: Path, cache: Path) -> list[float]:
-    env = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+def python(code: str, *words: object, folder: Path, cache: Path, root: Path = ROOT) -> list[float]:
+    env = os.environ | {"NUMBA_CACHE_DIR": str(cache), "PYTHONPATH": str(root / "src")}
+    env.pop("PYTHONDONTWRITEBYTECODE", None)  # a warm run has Python's bytecode too
     command = [sys.executable, "-c", code, *map(str, words)]
     return [float(x) for x in subprocess.check_output(command, cwd=folder, env=env).split()]
 
@@ -65,13 +66,17 @@ def workflow() -> Iterator[Row]:
                 yield Row("first fit", f"{case}, {threads} thread(s)", seconds)
 
 
+def check_out_release(folder: Path) -> Path:
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder / RELEASE, filter="data")
+    return folder / RELEASE
+
+
 def release() -> Iterator[Row]:
     """The warm default run beside that of an earlier commit, in turns, on the same libraries."""
     with TemporaryDirectory() as scratch:
-        earlier = Path(scratch, "earlier")
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(earlier, filter="data")
+        earlier = check_out_release(Path(scratch))
 
         def run_from(code: Path) -> None:
             env = os.environ | {"PYTHONPATH": str(code / "src"), "NUMBA_CACHE_DIR": scratch}

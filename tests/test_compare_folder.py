@@ -51,7 +51,7 @@ def test_a_refusal_changes_nothing(tmp_path):
         assert everything(tmp_path / "out") == before
     assert "a part lacks a class" in "".join(done.errors)
     assert "`" not in "".join(done.errors)
-    assert "Nothing to be done" in "".join(compare(tmp_path, "a.csv").errors)
+    assert "Nothing to be done" in "".join(compare(tmp_path, "a.csv", "--verbose").errors)
 
 
 @pytest.mark.parametrize("file", ["a.csv", "b.csv"], ids=["edited", "another"])

@@ -72,7 +72,6 @@ def test_all_problems_are_listed_together(parse):
         ("datasets: [hart]", "Did you mean 'heart'"),
         (ONE + "methods: [csb2, csb2]", "lists csb2 twice"),
         (ONE + "methods: [{name: m, cv: 5}]", "add `calibration"),
-        (ONE + "methods: [{name: m, max_bins: 16}]", "needs `learner: stump`"),
         (ONE + "methods: [{name: m, params: {C: 1}}]", "is for an `estimator`"),
         (ONE + "methods: [{name: m, estimator: sklearn.svm.LinearSVC}]", "no predict_proba"),
         (ONE + "methods: [{name: m, estimator: sklearn.svm.SVC, params: {c: 1}}]", "`params`"),

@@ -190,7 +190,7 @@ def out_of_range(text):
         (lambda text: "[]", "no calboost model"),
         (lambda text: text.replace('"base_rate":0.', '"base_rate":0.1', 1), "checksum"),
         (lambda text: text.replace('"spreads"', '"spread"'), "lacks 'spreads'"),
-        (lambda text: text.replace('"format": 1', '"format": 3'), "Upgrade calboost"),
+        (lambda text: text.replace('"format": 1', '"format": 4'), "Upgrade calboost"),
         (out_of_range, "out of range"),
     ],
 )
@@ -317,3 +317,10 @@ def test_a_model_is_saved_for_one_dataset_only():
     dataset = {"path": "a.csv", "label": 1, "positive": 1}
     with pytest.raises(InputError, match="for one dataset"):
         config_of(datasets={"a": dataset, "b": dataset}, save="best")
+
+
+def test_a_model_of_format_2_gives_the_answers_that_it_gave():
+    """It was saved by 3c8c689, from the table of format 1, with a blend of small members."""
+    stored = STORED.with_name("format2")
+    p = load_model(stored / "model.json").predict_proba(NEW)[:, 1]
+    np.testing.assert_allclose(p, pd.read_csv(stored / "answers.csv")["model"], rtol=1e-9)

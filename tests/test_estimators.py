@@ -239,7 +239,6 @@ def test_an_empty_ensemble_gives_the_cheaper_constant(method, c):
         (Cost(pos_label="yes"), {}, "pos_label"),
         (Cost("csb2", prior=0.1), {}, "cannot use a prior"),
         (Cost(prior=1), {}, "between 0 and 1"),
-        (Cost(max_bins=16), {}, "needs learner='stump'"),
         (Cost(shrinkage=0), {}, "shrinkage"),
     ],
 )

@@ -22,6 +22,7 @@ from calboost.members.classifier import Classifier
 LOGISTIC = {"estimator": "sklearn.linear_model.LogisticRegression"}
 MEMBERS = {
     "logistic learners": booster("adaboost", rounds=20),
+    "binned logistic learners": booster("adaboost", rounds=20, max_bins=64),
     "stumps": booster("adaboost", learner="stump", rounds=20),
     "binned stumps": booster("adaboost", learner="stump", rounds=20, max_bins=16),
     "trees": booster("gentle", learner="tree", rounds=20),

@@ -1,24 +1,63 @@
-"""Saying how far long work has got."""
+"""Saying how far long work has got: to a command's display, or else to the log now and then."""
 
 import logging
 import time
+from collections.abc import Callable
+from typing import NamedTuple
 
 QUIET_SECONDS = 5
 
 log = logging.getLogger(__name__)
 
 
+class Status(NamedTuple):
+    doing: str
+    seconds: float = 0.0  # that it has taken so far
+    left: float | None = None  # that it will take yet, if that is known
+
+
+display: Callable[[Status], None] | None = None  # which a command sets
+
+
+def show(status: Status) -> None:
+    if display:
+        display(status)
+
+
+class Messages(logging.Handler):
+    """Hands the log's lines on, so that they can stand above a display."""
+
+    def __init__(self, write: Callable[[str], None]) -> None:
+        super().__init__()
+        self.write = write
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.write(record.getMessage().rstrip())
+
+
 class Progress:
-    """Speaks now and then, so short work says nothing. Work that runs side by side takes turns."""
+    """Short work says nothing in the log, and work that runs side by side takes turns there."""
 
     spoke = 0.0
 
-    def __init__(self, doing: str, total: int, unit: str) -> None:
-        self.doing, self.total, self.unit = doing, total, unit
-        self.done, self.began = 0, time.monotonic()
+    def __init__(self, doing: str, total: int, unit: str, is_a_part: bool = False) -> None:
+        """Work that `is_a_part` of something larger stays off the display."""
+        self.doing = doing
+        self.total = total
+        self.unit = unit
+        self.is_a_part = is_a_part
+        self.done = 0
+        self.began = time.monotonic()
 
-    def advance(self, count: int = 1) -> None:
+    def advance(self, count: int = 1, left: float | None = None) -> None:
+        """Unless the seconds that are `left` are given, all the units are taken to be alike."""
         self.done += count
-        if time.monotonic() - max(self.began, Progress.spoke) > QUIET_SECONDS:
-            Progress.spoke = time.monotonic()
+        now = time.monotonic()
+        seconds = now - self.began
+        if left is None and count:
+            left = seconds * (self.total - self.done) / self.done
+        if not self.is_a_part:
+            show(Status(self.doing, seconds, left))
+        if display is None and now - max(self.began, Progress.spoke) > QUIET_SECONDS:
+            Progress.spoke = now
             log.info("%s: %d of %d %s done", self.doing, self.done, self.total, self.unit)

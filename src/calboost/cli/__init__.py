@@ -4,8 +4,7 @@ import argparse
 import os
 import sys
 
-from calboost.cli import compare, init, predict
-from calboost.cli.launch import snakemake
+from calboost.cli import compare, init, launch, predict
 from calboost.config.wording import ByFlag
 from calboost.core.errors import InputError
 from calboost.core.notice import BY_NAME
@@ -25,7 +24,7 @@ def main(argv: list[str] | None = None) -> int:
     wording = BY_NAME
     try:
         if words[:1] == ["run"] and words[1:] not in (["-h"], ["--help"]):
-            return snakemake(words[1:])
+            return launch.run(words[1:])
         args = _parser().parse_args(words)
         wording = ByFlag(args.module.KEYS)
         return args.module.run(args)

@@ -6,19 +6,23 @@ import shlex
 import shutil
 import sys
 import time
+from contextlib import chdir
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from calboost.cli import flags
+from calboost.cli.display import Display
 from calboost.cli.folder import Folder
-from calboost.cli.launch import snakemake
-from calboost.config.wording import flag_for
+from calboost.cli.launch import follow
+from calboost.config.wording import ByFlag, flag_for
 from calboost.core.errors import InputError, without_passwords
 from calboost.core.plain import Plain
-from calboost.data.info import Info
 from calboost.data.remote import Remote, is_url
 from calboost.workflow.hooks import failed_since, where_the_model_is
-from calboost.workflow.layout import Layout, wildcard
 from calboost.workflow.messages import COMMAND, FLAGS
+
+if TYPE_CHECKING:
+    from calboost.config.model import Config
 
 METHODS = [
     "calibrated_blend",
@@ -38,6 +42,7 @@ PROTOCOL_KEYS = "balance", "learner", "repeats"
 KEYS = *DATASET_KEYS, *PROTOCOL_KEYS, "limits"  # of the config, that its flags set
 OTHER_FLAGS = "cost", "methods", "folds", "save"  # that bear on the results
 FOLDS = 5
+BINS = 256  # without which the paper's learner is nearly all of the wait on a long table
 LONGEST_NAME = 60
 LOCK = ".lock"
 
@@ -65,6 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--repeats", metavar="N", help="random splits in place of folds, or repeats of --folds")
     add("--cores", default="all", metavar="N", help="default: all")
     add("--save", metavar="METHOD", help="for DIR/model.json (default: the best that can be saved)")
+    add("--verbose", action="store_true", help="show Snakemake's own log too")
     flags.add_reading(parser, flags.READER_FLAGS)
 
 
@@ -83,37 +89,56 @@ def run(args: argparse.Namespace) -> int:
     path = flags.source(args.file)
     name = _name_for(path)
     keys = _config(args, name, path)
-    saves = any(method.can_be_saved for method in validate(keys, Config).methods)
+    config = validate(keys, Config)
     out: Path = args.out or Path(f"calboost-{name}")
     folder = Folder(out)
     folder.check_replaceable(None if args.out else path)
 
-    started = time.time()
     is_new = not out.exists()
     out.mkdir(parents=True, exist_ok=True)
     try:
         # Unlike Snakemake's lock this one dies with its process, so a killed run just starts again.
-        with FileLock(out / LOCK, blocking=False):
-            status = _compare(folder, keys, path, args.cores, _command(args, path, out))
+        with FileLock(out / LOCK, blocking=False), Display("Starting") as display:
+            is_another = folder.begin(keys, path)
+            started = time.time()
+            status = _compare(config, folder, _command(args, path, out), args, display)
+            # A comparison that is refused is undone. One that is interrupted stays, to be resumed.
+            if status == 0:
+                folder.finish()
+            elif is_another and failed_since(started, folder.layout):
+                folder.undo()
     except Timeout:
         raise InputError(f"Another comparison is running in {out}.") from None
     if status == 0:
-        _print_results(folder.layout, name, started, saves)
+        print(f"\nFigures: {folder.layout.figures}\nReport:  {folder.layout.report}")
+        if any(method.can_be_saved for method in config.methods):
+            print(where_the_model_is(folder.layout))
     elif is_new and not folder.config.exists():
         shutil.rmtree(out)
     return status
 
 
-def _compare(folder: Folder, keys: Plain, path: str, cores: str, command: str) -> int:
-    """A comparison that is refused is undone. One that is interrupted stays, to be resumed."""
-    is_another = folder.begin(keys, path)
-    words = ["--directory", str(folder.root), "--cores", cores, "--nolock"]
+def _compare(
+    config: "Config", folder: Folder, command: str, args: argparse.Namespace, display: Display
+) -> int:
+    """Run the workflow, and print the answer as soon as its tables are there."""
     started = time.time()
-    status = snakemake(words, quiet=True, variables={FLAGS: " ".join(KEYS), COMMAND: command})
+    is_answered = False
+
+    def on_finish(step: str) -> None:
+        nonlocal is_answered
+        if step == "score" and not is_answered:
+            from calboost.cli.answer import answer
+
+            with chdir(folder.root):
+                display.write(answer(config, ByFlag(KEYS), started), sys.stdout)
+            is_answered = True
+
+    words = ["--directory", str(folder.root), "--cores", args.cores, "--nolock"]
+    variables = {FLAGS: " ".join(KEYS), COMMAND: command}
+    status = follow(words, variables, display, on_finish, args.verbose)
     if status == 0:
-        folder.finish()
-    elif is_another and failed_since(started, folder.layout):
-        folder.undo()
+        on_finish("score")  # which an earlier run may have done
     return status
 
 
@@ -148,7 +173,7 @@ def _config(args: argparse.Namespace, name: str, path: str) -> Plain:
     if args.cost:
         keys["costs"] = args.cost
     if args.folds or not args.repeats:
-        keys |= {"split": {"folds": args.folds or FOLDS}, "repeats": "auto"}
+        keys |= {"split": {"folds": args.folds or FOLDS}, "repeats": "auto", "max_bins": BINS}
     return keys | {
         "balance": "none",
         **flags.given(args, *PROTOCOL_KEYS),
@@ -157,22 +182,3 @@ def _config(args: argparse.Namespace, name: str, path: str) -> Plain:
         "class_balancing": False,
         "save": args.save or "best",
     }
-
-
-def _print_results(layout: Layout, name: str, started: float, saves: bool) -> None:
-    from calboost.evaluation.table_files import read_table
-    from calboost.report.comparison.terminal import results_text
-
-    info_file = layout.store / "prepared" / wildcard(name) / "info.json"
-    info = Info.load(info_file)
-    ranking = read_table(layout.results / "ranking.csv")
-    comparisons = read_table(layout.results / "comparisons.csv")
-    print(layout.verdict.read_text("utf-8"))
-    [intervals] = read_table(layout.results / "splits.csv")["intervals"]
-    print(results_text(ranking, comparisons, intervals, priced=bool(info.prices)))
-    job_has_shown_it = info_file.stat().st_mtime > started and sys.stdout.isatty()
-    if not job_has_shown_it:
-        print(f"\n{info.reading_text()}")
-    print(f"\nFigures: {layout.figures}\nReport:  {layout.report}")
-    if saves:
-        print(where_the_model_is(layout))

@@ -6,11 +6,14 @@ import signal
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from calboost.workflow import SNAKEFILE
+from calboost.cli.display import Display
+from calboost.progress import Status
+from calboost.workflow import SNAKEFILE, events
 
 IN_SIGHT = 20  # lines of a terminal
 CORES = re.compile(r"-[a-z]*[cj]|--(cores|jobs|profile|workflow-profile)")
@@ -25,20 +28,62 @@ NOISE = re.compile(
 )
 
 
-def snakemake(
-    arguments: list[str], quiet: bool = False, variables: dict[str, str] | None = None
-) -> int:
-    """Run Snakemake and return its exit status. Its whole output stays in .snakemake/log/.
+def run(arguments: list[str]) -> int:
+    """`calboost run`. Its jobs work side by side, so they speak in lines, and there is no bar."""
+    with Display("Running", bar=False) as display, _snakemake(arguments) as child:
+        lines: Iterable[str] = child.stderr or []
+        if "--verbose" not in arguments:
+            lines = essentials(lines)
+        for line in lines:
+            display.write(line.removesuffix("\n"))
+    return child.returncode
 
-    `quiet` drops the closing verdict, for a caller that has its own. Its jobs see `variables`.
+
+def follow(
+    arguments: list[str],
+    variables: dict[str, str],
+    display: Display,
+    on_finish: Callable[[str], None],
+    verbose: bool,
+) -> int:
+    """Show what the jobs say. Snakemake's own log comes on request, or if nothing else explains.
+
+    `on_finish` is given the name of each step that ends well.
     """
+    own_lines = []
+    said = set()
+    variables = variables | {events.LISTENING: "1"}
+    with _snakemake(arguments, variables, out=subprocess.DEVNULL) as child:
+        for line in child.stderr or []:
+            match events.read(line):
+                case {"status": status}:
+                    display.update(Status(*status))
+                case {"finished": step}:
+                    on_finish(step)
+                case {"message": message}:
+                    if message not in said:
+                        display.write(message)
+                    said.add(message)
+                case _ if verbose:
+                    display.write(line.rstrip())
+                case _:
+                    own_lines.append(line)
+    if child.returncode and not any(message.startswith("Error:") for message in said):
+        display.write("".join(essentials(own_lines)).rstrip())
+    return child.returncode
+
+
+@contextmanager
+def _snakemake(
+    arguments: list[str], variables: dict[str, str] | None = None, out: int | None = None
+) -> Iterator[subprocess.Popen[str]]:
+    """Its whole output stays in .snakemake/log/. Its jobs see `variables`."""
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(SNAKEFILE)]
     if not any(map(CORES.match, arguments)):
         command += ["--cores", "all"]
     command += ["--rerun-incomplete", *arguments]
     # Ctrl-C reaches Snakemake too, which then needs time to clean up.
     signal.signal(signal.SIGINT, lambda *_: None)
-    out = subprocess.DEVNULL if quiet else None
     with (
         TemporaryDirectory() as spare,
         subprocess.Popen(
@@ -51,12 +96,7 @@ def snakemake(
         ) as child,
     ):
         signal.signal(signal.SIGTERM, lambda *_: child.send_signal(signal.SIGINT))
-        lines: Iterable[str] = child.stderr or []
-        if "--verbose" not in arguments:
-            lines = essentials(lines)
-        for line in lines:
-            print(line, end="", file=sys.stderr, flush=True)
-    return child.returncode
+        yield child
 
 
 def _writable_cache(spare: str) -> dict[str, str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import atexit
 import gc
-import logging
 import os
 import sys
 from collections.abc import Iterable
@@ -14,13 +13,17 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from calboost.cli import flags
+from calboost.cli.display import Display
 from calboost.config.wording import ByFlag
 from calboost.core.errors import InputError
 from calboost.core.plain import Plain
 from calboost.data.remote import Remote, is_url
 from calboost.files import atomic
+from calboost.progress import Status
+from calboost.starting import importing
 
 if TYPE_CHECKING:
+    from calboost.deciding.predict import Decided
     from calboost.deciding.saved_model import SavedModel
 
 READING = "missing", "sep", "decimal", "encoding", "header", "skiprows", "sheet", "member"
@@ -42,21 +45,32 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    with importing(one_thread=["OPENBLAS", "MKL"]):  # pyarrow counts the cores by OMP's
+        from calboost.reading.write import csv_blocks
+        from calboost.report.deciding.terminal import account
+
+    atexit.register(gc.freeze)  # or a fifth of a short run would go on a last collection
+    model = args.model / "model.json" if args.model.is_dir() else args.model
+    path = Path(flags.source(args.file))
+    _check_flags(args)
+    _check_out(args.out, inputs=[model, path])
+    with Display("Reading") as display, display.of_this_process():
+        saved, decided = _decide(args, model, path)
+        display.update(Status("Writing"))
+        if args.out is None and sys.stdout.isatty():
+            display.end()  # the rows themselves show that it is at work
+        _write(csv_blocks(decided.names, decided.cells), args.out)
+    print(account(saved, decided, args.top is not None, ByFlag(KEYS)), file=sys.stderr)
+    return 0
+
+
+def _decide(args: argparse.Namespace, model: Path, path: Path) -> tuple[SavedModel, Decided]:
     from calboost.config.datasets import Dataset, Limits
     from calboost.config.validate import validate
     from calboost.data.download import download
     from calboost.deciding.model_file import load
     from calboost.deciding.predict import Request, predict
-    from calboost.reading.write import csv_blocks
-    from calboost.report.deciding.terminal import account
 
-    atexit.register(gc.freeze)  # or a fifth of a short run would go on a last collection
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("calboost").setLevel(logging.INFO)
-    model = args.model / "model.json" if args.model.is_dir() else args.model
-    path = Path(flags.source(args.file))
-    _check_flags(args)
-    _check_out(args.out, inputs=[model, path])
     saved = load(model)
     limits = validate(flags.limits(args), Limits)
     spec = validate(_dataset_keys(args, saved), Dataset).spec(limits)
@@ -65,10 +79,7 @@ def run(args: argparse.Namespace) -> int:
             path = Path(folder, "table")
             download(Remote([args.file]), path, [], limits.of_downloads)
         request = Request(args.top, args.reasons or 0)
-        decided = predict(saved, path, spec, request, Path(args.file).name)
-    _write(csv_blocks(decided.names, decided.cells), args.out)
-    print(account(saved, decided, args.top is not None, ByFlag(KEYS)), file=sys.stderr)
-    return 0
+        return saved, predict(saved, path, spec, request, Path(args.file).name)
 
 
 def _dataset_keys(args: argparse.Namespace, saved: SavedModel) -> Plain:

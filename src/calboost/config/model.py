@@ -27,7 +27,7 @@ from calboost.data.splitting import Balance, Splitting
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, as_printed
 from calboost.evaluation.own_metrics import metric_named
-from calboost.members.boosting.booster import Learner
+from calboost.members.boosting.booster import MAX_BINS, Learner
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import METHODS
 
@@ -92,6 +92,7 @@ class Protocol(Section):
     rounds: Rounds = Boosting.rounds
     learner: Learner = Boosting.learner
     depth: Depth = Boosting.depth
+    max_bins: int | None = Field(default=None, ge=2, le=MAX_BINS)
     preset: Literal["reconstructed"] | None = None
     internal: Internal = Internal()
 
@@ -128,6 +129,7 @@ class Protocol(Section):
             learner=self.learner,
             rounds=self.rounds,
             depth=self.depth,
+            max_bins=self.max_bins,
             reconstructed=self.preset is not None,
             random_feature=self.internal.random_feature,
             start_2016=self.internal.start_2016,
@@ -335,8 +337,6 @@ def _as_written(method: Method) -> str | Plain:
 
 
 def _check_learner(name: str, method: Method, learner: str | None) -> None:
-    if method.max_bins and learner not in ("stump", "tree"):
-        raise ValueError(f"{name} sets `max_bins`, which needs `learner: stump` or tree")
     tree_keys = sorted(TREE_KEYS & method.options().keys())
     if tree_keys and learner != "tree":
         raise ValueError(f"{name} sets `{tree_keys[0]}`, which needs `learner: tree`")

@@ -6,6 +6,9 @@ LOWEST_LOG_ODDS = -700  # exp of minus this is still finite
 MOST_STEPS = 200
 SMALLEST_STEP = 1e-9
 ROUNDING = 1e-14
+MANY_FEATURES = 50
+FAST = 0.2  # a step's size over the last one's
+NEAR = 10  # the size of a step, below which the curvature changes little
 BLOCK_ROWS = 4096  # scaled at a time, so that no copy of the features is made
 
 
@@ -27,29 +30,38 @@ def newton(
 ) -> np.ndarray:
     """The b that minimises the weighted loss of logistic(b z), plus b penalty b / 2.
 
-    `z` is by feature and row. A step that raises the loss is halved.
+    `z` is by feature and row. A step that raises the loss is halved. With many features the
+    curvature is nearly all of the work, so it is then kept for as long as the steps shrink fast.
     """
 
-    def loss(b: np.ndarray) -> float:
+    def loss(b: np.ndarray, log_odds: np.ndarray) -> float:
         if least_squares:
-            by_row = (logistic(b @ z) - target) ** 2
+            by_row = (logistic(log_odds) - target) ** 2
         else:
-            by_row = log_loss(b @ z, target)
+            by_row = log_loss(log_odds, target)
         return float((weight * by_row).sum() + b @ penalty @ b / 2)
 
     b = start
-    current = loss(b)
+    log_odds = b @ z
+    current = loss(b, log_odds)
+    is_stale = True
+    size = np.inf
     for _ in range(MOST_STEPS):
-        p = logistic(b @ z)
+        p = logistic(log_odds)
         pull = weight * (p * (1 - p)) if least_squares else weight
         gradient = z @ (pull * (p - target)) + penalty @ b
-        step = np.linalg.solve(_curvature(z, pull * p * (1 - p), penalty), gradient)
-        while (trial := loss(b - step)) > current + ROUNDING:
+        if is_stale:
+            curvature = _curvature(z, pull * p * (1 - p), penalty)
+        step = np.linalg.solve(curvature, gradient)
+        while (trial := loss(b - step, log_odds := (b - step) @ z)) > current + ROUNDING:
             step = step / 2
         b = b - step
         current = trial
-        if np.abs(step).sum() < SMALLEST_STEP:
+        last_size = size
+        size = np.abs(step).sum()
+        if size < SMALLEST_STEP:
             break
+        is_stale = len(z) < MANY_FEATURES or size > min(FAST * last_size, NEAR)
     return b
 
 

@@ -11,11 +11,12 @@ from calboost.core.notice import Notice, Remedy
 from calboost.core.plain import Plain
 from calboost.reading import numbers
 from calboost.reading.cells import in_percent
-from calboost.reading.columns import TRUTH, Column, is_numeric, plain_as_floats
+from calboost.reading.columns import TRUTH, Column, class_of, is_numeric, is_text, plain_as_floats
 from calboost.reading.table import title_of
 
 Role = Literal["feature", "label", "group", "time", "fold", "scores", "cost", "left out"]
 UNSEEN = -1  # the code of a category that the first table did not have
+FEW_CELLS = 20  # that Python goes through faster than pandas can start
 EXACT = 2**53  # a float tells whole numbers apart up to here
 # The words that pandas reads as a gap unless it is told not to, folded.
 LOST_BY_PANDAS = {"na", "n/a", "none", "null", "nan", "<na>", "#n/a"}
@@ -118,6 +119,8 @@ class Field:
 
     def _read_codes(self, cells: pd.Series, decimal: str) -> np.ndarray:
         """A value that is none of the categories as it stands may be one in another spelling."""
+        if (codes := self._codes_as_they_stand(cells)) is not None:
+            return codes
         column = Column.of(cells, [value for value in self.missing if value or not self.blank])
         known = pd.Index(self.categories, object)
         codes = known.get_indexer(column.folded()).astype(float)
@@ -139,6 +142,19 @@ class Field:
         is_gap_word = column.values.str.lower().isin(LOST_BY_PANDAS | numbers.EXPORTED_GAPS)
         codes[(codes == UNSEEN) & is_gap_word.to_numpy()] = np.nan
         return column.by_row(codes)
+
+    def _codes_as_they_stand(self, cells: pd.Series) -> np.ndarray | None:
+        """A few cells that are all plainly categories need none of the slower rules."""
+        if len(cells) > FEW_CELLS or not is_text(cells):
+            return None
+        categories = self.categories or ()
+        codes = []
+        for cell in cells.tolist():
+            text = cell.strip() if isinstance(cell, str) else ""
+            if not text or text in self.missing or class_of(text) not in categories:
+                return None
+            codes.append(categories.index(class_of(text)))
+        return np.array(codes, float)
 
     def _stray_word(self, value: str, line: str) -> Notice:
         remedies = (

@@ -17,6 +17,7 @@ from calboost.digest import derive_seed
 Balance = Literal["undersample", "none"]
 MOST_REPEATS = 3  # of a short table's folds
 ENOUGH_TESTS = 2000  # rows times repeats, from which it is not repeated further
+ENOUGH_CELLS = 500_000  # likewise, since a wide table is slow to fit
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,12 @@ class Splitting:
         return (self.repeats or MOST_REPEATS) * (self.folds or 1)
 
     def draw(
-        self, name: str, y: np.ndarray, units: Units = INDEPENDENT, fold: np.ndarray | None = None
+        self,
+        name: str,
+        y: np.ndarray,
+        units: Units = INDEPENDENT,
+        fold: np.ndarray | None = None,
+        columns: int = 1,
     ) -> np.ndarray:
         """Each row's role in each split. `fold` has the rows' folds, if the user gave them.
 
@@ -49,7 +55,8 @@ class Splitting:
             return np.array([splitter.roles_in(part) for part in splitter.given_folds(fold)])
 
         self.check_enough(y)
-        repeats = self.repeats or min(math.ceil(ENOUGH_TESTS / len(y)), MOST_REPEATS)
+        enough_rows = min(ENOUGH_TESTS, ENOUGH_CELLS / columns)
+        repeats = self.repeats or min(math.ceil(enough_rows / len(y)), MOST_REPEATS)
         if self.folds and units.time is not None:
             repeats = 1
         places = np.linspace(1, 0, repeats)[::-1]  # a lone window is the latest

@@ -20,18 +20,21 @@ ERRORS_IN_AN_INTERVAL = 1.96  # on each side, for 95%
 def drivers(results: Results) -> pd.DataFrame:
     """The rise in the Brier score when each column is shuffled, the largest first.
 
-    Its error is the larger of what the rows show and what the splits' models do.
+    Its error is the larger of what the rows show and what the splits' models do. A column
+    that is off a split's shortlist counts as 0 there, and has no number if it is on none.
     """
     method = choice.explained(results)
     splits = [one for one in splits_of(results, method) if len(one.prediction.rises)]
     rises = pd.DataFrame([one.prediction.rises for one in splits])
-    errors = np.array([one.prediction.rise_errors for one in splits])
+    is_measured = rises.notna().any()
+    rises = rises.fillna(0)
+    errors = np.nan_to_num([one.prediction.rise_errors for one in splits])
     row = np.concatenate([one.rows.row for one in splits])
     times_tested = len(row) / len(np.unique(row))
     of_rows = np.linalg.norm(errors, axis=0) / len(splits) * np.sqrt(times_tested)
     half = ERRORS_IN_AN_INTERVAL * np.fmax(of_rows, rises.sem())
 
-    rise = rises.mean()
+    rise = rises.mean().where(is_measured)
     found = pd.DataFrame({"method": method, "column": _columns(results, method), "rise": rise})
     found = found.assign(ci_low=rise - half, ci_high=rise + half)
     return found.sort_values("rise", ascending=False, kind="stable")

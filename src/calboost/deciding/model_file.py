@@ -17,12 +17,13 @@ from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.deciding import format_1
 from calboost.deciding.drift import Spread
+from calboost.deciding.packing import pack, unpacked
 from calboost.deciding.saved_model import SavedModel
 from calboost.files import write_text
 from calboost.members import saved_kinds
 from calboost.version import __version__
 
-FORMAT = 2
+FORMAT = 3
 CHECKED = "schema", "model"  # the costs and the texts may be edited
 # What reading JSON of another shape can raise.
 MALFORMED = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
@@ -145,14 +146,15 @@ def model_to_json(model: Model) -> Plain:
 
 def model_from_json(plain: Plain, columns: int) -> Model:
     classes = saved_kinds()
-    members = [classes[member["kind"]].from_json(member, columns) for member in plain["members"]]
+    parts = map(unpacked, plain["members"])
+    members = [classes[member["kind"]].from_json(member, columns) for member in parts]
     kinds = int(plain["kinds"])
     base_rate = checked_share(plain["base_rate"])
     if not members or kinds < 1 or len(members) % kinds or base_rate in (0, 1):
         raise ValueError("its parts do not fit together")
     calibrator = None
     if plain["calibrator"]:
-        calibrator = _calibrator_from_json(plain["calibrator"])
+        calibrator = _calibrator_from_json(unpacked(plain["calibrator"]))
         calibrator.check(kinds)
     return Model(members, bool(plain["moves_threshold"]), base_rate, calibrator, kinds)
 
@@ -166,7 +168,7 @@ def _calibrator_from_json(plain: Plain) -> Calibrator:
 def json_text(value: object) -> str:
     return json.dumps(
         value,
-        default=lambda array: array.tolist(),
+        default=pack,
         separators=(",", ":"),
         ensure_ascii=False,
         allow_nan=False,

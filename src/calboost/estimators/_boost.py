@@ -83,8 +83,6 @@ class Boost(Base):
             raise ValueError(f"shrinkage must be above 0 and at most 1; got {shrinkage!r}.")
         if self.max_bins is not None:
             check_scalar(self.max_bins, "max_bins", Integral, min_val=2, max_val=MAX_BINS)
-            if self.learner == "logistic":
-                raise ValueError("max_bins needs learner='stump' or 'tree'.")
         return Method(
             name=str(self.method),
             variant=self.method,

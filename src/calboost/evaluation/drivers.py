@@ -1,5 +1,7 @@
 """Which columns a model leans on: how much worse it predicts test rows once each is shuffled."""
 
+import math
+
 import numpy as np
 
 from calboost.core.model import Model
@@ -8,6 +10,8 @@ from calboost.data.arrays import Arrays
 CELLS = 3_000_000  # the test rows used, times the square of the columns
 FEWEST_ROWS = 100
 MOST_ROWS = 5000
+WIDE = 200  # columns, above which only a shortlist is measured
+SHORTLIST = 100
 REPEATS = 3
 LONG_TABLE = 50_000  # rows, from which one repeat is enough
 
@@ -18,26 +22,52 @@ def repeats_to_measure(rows: int) -> int:
 
 
 def rises(model: Model, test: Arrays, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """By column, the rise in the Brier score on some of these rows, and its standard error."""
+    """By column, the rise in the Brier score on some of these rows, and its standard error.
+
+    Both are NaN for a column of a wide table that hardly moves the probabilities.
+    """
     columns = test.X.shape[1]
     count = np.clip(CELLS // columns**2, FEWEST_ROWS, MOST_ROWS)
     test = test.of(np.random.RandomState(seed).permutation(len(test.y))[:count])
-    X = test.X
+    p = model.probability(test.X)
+    measured = np.arange(columns)
+    if columns > WIDE:
+        measured = _most_felt(model, test.X, p)
 
-    def squared_errors(copies: np.ndarray) -> np.ndarray:
-        p = model.probability(copies.reshape(-1, columns)).reshape(len(copies), -1)
-        return np.asarray((p - test.y) ** 2)
+    shuffled = _with_shuffled(model, test.X, list(measured[:, np.newaxis]))
+    by_row = (shuffled - test.y) ** 2 - (p - test.y) ** 2
+    rise, error = np.full((2, columns), np.nan)
+    rise[measured] = by_row.mean(axis=1)
+    error[measured] = _standard_errors(by_row, test.units.group)
+    return rise, error
 
+
+def _most_felt(model: Model, X: np.ndarray, p: np.ndarray) -> np.ndarray:
+    """The columns that may move the probabilities most. No label plays a part.
+
+    They are laid out in a square, and each line across and down is shuffled as one. A column can
+    matter only if both of its lines do.
+    """
+    columns = X.shape[1]
+    felt = np.full(columns, np.inf)
+    for line in np.divmod(np.arange(columns), math.isqrt(columns)):
+        lines = [np.flatnonzero(line == k) for k in range(line.max() + 1)]
+        moves = ((_with_shuffled(model, X, lines) - p) ** 2).mean(axis=1)
+        felt = np.minimum(felt, moves[line])
+    return np.argsort(-felt, kind="stable")[:SHORTLIST]
+
+
+def _with_shuffled(model: Model, X: np.ndarray, sets: list[np.ndarray]) -> np.ndarray:
+    """The probabilities, by set of columns and by row. The rows are in random order already."""
     at_once = max(1, CELLS // X.size)
-    shuffled = []
-    for first in range(0, columns, at_once):
-        chosen = range(first, min(first + at_once, columns))
-        copies = np.repeat(X[np.newaxis], len(chosen), axis=0)
-        for copy, j in zip(copies, chosen):
-            copy[:, j] = np.roll(X[:, j], 1)  # the rows are in random order already
-        shuffled.append(squared_errors(copies))
-    by_row = np.concatenate(shuffled) - squared_errors(X[np.newaxis])
-    return by_row.mean(axis=1), _standard_errors(by_row, test.units.group)
+    found = []
+    for first in range(0, len(sets), at_once):
+        batch = sets[first : first + at_once]
+        copies = np.repeat(X[np.newaxis], len(batch), axis=0)
+        for copy, columns in zip(copies, batch):
+            copy[:, columns] = np.roll(X[:, columns], 1, axis=0)
+        found.append(model.probability(copies.reshape(-1, X.shape[1])))
+    return np.concatenate(found).reshape(len(sets), -1)
 
 
 def _standard_errors(by_row: np.ndarray, group: np.ndarray | None) -> np.ndarray:

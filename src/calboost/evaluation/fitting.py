@@ -109,7 +109,8 @@ def repeats_of(
 ) -> list[Repeat]:
     splitting = protocol.splitting
     repeats = []
-    for k, roles in enumerate(splitting.draw(name, data.y, data.units, data.fold)):
+    splits = splitting.draw(name, data.y, data.units, data.fold, columns=data.X.shape[1])
+    for k, roles in enumerate(splits):
         seed = derive_seed(splitting.seed, name, k, "fit")
         repeats.append(Repeat(data, roles, seed, protocol.train_on_validation))
     if find_drivers:

@@ -125,8 +125,10 @@ def load_test_rows(path: Path) -> dict[str, np.ndarray]:
         return {name.removeprefix("of "): masks for name, masks in saved.items()}
 
 
-def load(path: Path, data: Arrays, method: str | None = None) -> Iterator[TestPredictions]:
-    """Those of one method, or of all. Only one fit is in memory at a time."""
+def load(
+    path: Path, data: Arrays, method: str | None = None, c: float | None = None
+) -> Iterator[TestPredictions]:
+    """Those of one method and ratio, or of all. Only one fit is in memory at a time."""
     tested = {
         variation: [data.of(mask) for mask in masks]
         for variation, masks in load_test_rows(path).items()
@@ -135,7 +137,7 @@ def load(path: Path, data: Arrays, method: str | None = None) -> Iterator[TestPr
         entries = [Entry(*fields) for fields in json.loads(file.read(INDEX))]
         loaded = None
         for entry in entries:
-            if method not in (None, entry.method):
+            if method not in (None, entry.method) or c not in (None, entry.c):
                 continue
             if entry.fit != loaded:
                 loaded = entry.fit

@@ -5,6 +5,7 @@ Trees answer in steps, and need many rows to follow a slope. These two follow it
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -28,6 +29,7 @@ LANDMARKS = 200  # rows that the kernel measures distance from
 JITTER = 1e-3  # added to the diagonal of the landmarks' kernel, so that it can be inverted
 DIRECTIONS = 500  # a wider table is first projected on to this many
 BLOCK = 4096  # rows at a time
+CACHED_ROWS = 256  # whose nearness to all the landmarks stays in the CPU's cache
 
 
 @members.basis("linear")
@@ -57,7 +59,8 @@ class KernelRegression:
         width = float(np.sqrt(Z.var(axis=1).sum())) or 1.0
         some = _some_distinct_rows(Z, LANDMARKS, rng)
         model = replace(model, landmarks=some / width, width=width)
-        gram = _kernel(some / width, some.T / width) + JITTER * np.eye(len(some))
+        left, right = _factors(some / width, some.T / width)
+        gram = np.exp(left @ right) + JITTER * np.eye(len(some))
         projection = np.linalg.inv(np.linalg.cholesky(gram))
         return _ridge_fits(model, rows, projection, self.penalties)
 
@@ -82,21 +85,24 @@ class Regression(Fitted):
             feature[:] = np.interp(feature, values, transformed)
         return features
 
-    def features(self, X: np.ndarray) -> np.ndarray:
-        """What the coefficients multiply, by feature and row."""
-        Z = self.standardised(X)
-        if self.landmarks is None:
-            return Z
-        Z /= self.width
-        return _kernel(self.landmarks, Z)
+    def features(self, X: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+        """Some of the rows at a time, and what the coefficients multiply, by feature and row."""
+        for start in range(0, len(X), BLOCK):
+            Z = self.standardised(X[start : start + BLOCK])
+            if self.landmarks is None:
+                yield slice(start, start + BLOCK), Z
+                continue
+            left, right = _factors(self.landmarks, Z / self.width)
+            for k in range(0, Z.shape[1], CACHED_ROWS):
+                nearness = left @ right[:, k : k + CACHED_ROWS]
+                yield slice(start + k, start + k + CACHED_ROWS), np.exp(nearness, out=nearness)
 
     def raw_score(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
         slopes = self.coefficients[:-1]
         intercept = self.coefficients[-1]
         log_odds = np.empty(len(X))
-        for start in range(0, len(X), BLOCK):
-            block = slice(start, start + BLOCK)
-            log_odds[block] = slopes @ self.features(X[block]) + intercept
+        for block, features in self.features(X):
+            log_odds[block] = slopes @ features + intercept
         return log_odds
 
     @property
@@ -173,12 +179,11 @@ def _some_distinct_rows(Z: np.ndarray, count: int, rng: np.random.RandomState) -
     return np.asarray(distinct[rng.permutation(len(distinct))[:count]])
 
 
-def _kernel(landmarks: np.ndarray, Z: np.ndarray) -> np.ndarray:
-    """exp of minus the squared distance, by landmark and row."""
-    nearness = (2 * landmarks) @ Z
-    nearness -= (landmarks**2).sum(axis=1)[:, None]
-    nearness -= (Z**2).sum(axis=0)
-    return np.asarray(np.exp(nearness, out=nearness))
+def _factors(landmarks: np.ndarray, Z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Two matrices whose product is minus the squared distance, by landmark and row."""
+    left = np.column_stack([2 * landmarks, -(landmarks**2).sum(axis=1), np.ones(len(landmarks))])
+    right = np.vstack([Z, np.ones(Z.shape[1]), -(Z**2).sum(axis=0)])
+    return left, right
 
 
 def _ridge_fits(
@@ -187,9 +192,7 @@ def _ridge_fits(
     """One for each penalty. Each starts from the one before."""
     features = len(model.knots) if projection is None else len(projection)
     Z = np.ones((features + 1, len(rows.y)))  # the last is the intercept's
-    for start in range(0, len(rows.y), BLOCK):
-        block = slice(start, start + BLOCK)
-        found = model.features(rows.X[block])
+    for block, found in model.features(rows.X):
         Z[:-1, block] = found if projection is None else projection @ found
 
     total = rows.weight.sum()

@@ -25,6 +25,7 @@ class Boosting:
     learner: Learner = "logistic"
     rounds: int = 100
     depth: int = DEFAULT_DEPTH
+    max_bins: int | None = None  # of the learners that have one feature
     reconstructed: bool = False  # whether to follow the reconstruction of the authors' code
     random_feature: bool = False  # whether each round draws one feature
     start_2016: bool = False  # whether CSB2 and AdaC2 start from the costs
@@ -196,7 +197,7 @@ class Method:
             learner=learner,
             rounds=rounds,
             shrinkage=self.shrinkage or variant.shrinkage,
-            max_bins=self.max_bins,
+            max_bins=self.max_bins or (None if learner == "tree" else boosting.max_bins),
             chooses_rounds=self.choose_rounds,
             stream=(variant.stream, variant.start, c) if draws_features else None,
             authors=authors,

@@ -6,6 +6,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from calboost.parallel import in_threads
 from calboost.reading import numbers
 from calboost.reading.columns import LONGEST_WHOLE, is_numeric, is_text, spell
 
@@ -16,8 +17,11 @@ _AMOUNT = rf"\s*[-+]?[$€£¥]?(?:{numbers.PATTERNS['.']}|{numbers.PATTERNS[','
 
 def csv_blocks(names: Sequence[str], cells: pd.DataFrame) -> Iterator[bytes]:
     yield _lines([pd.Series([name], dtype=str) for name in names])
-    for start in range(0, len(cells), BLOCK):
-        yield _lines([column for _, column in cells[start : start + BLOCK].items()])
+
+    def lines_from(start: int) -> bytes:
+        return _lines([column for _, column in cells[start : start + BLOCK].items()])
+
+    yield from in_threads(lines_from, range(0, len(cells), BLOCK), pa.cpu_count())
 
 
 def _lines(columns: list[pd.Series]) -> bytes:
@@ -31,9 +35,17 @@ def _cells(column: pd.Series) -> pa.Array:
     elif column.dtype.kind == "f" and _is_whole(column):  # or a long id would get an exponent
         column = column.astype("Int64")
     text = pa.array(column).cast(pa.string()).fill_null("")
-    if is_numeric(column):
+    if is_numeric(column) or _are_plain_numbers(text):
         return text
     return _quoted(_guarded(text))
+
+
+def _are_plain_numbers(text: pa.Array) -> bool:
+    """Those need neither quotes nor a guard, and are much quicker to tell."""
+    try:
+        return bool(pc.all(pc.is_finite(text.cast(pa.float64()))).as_py())
+    except pa.ArrowInvalid:
+        return False
 
 
 def _is_whole(column: pd.Series) -> bool:

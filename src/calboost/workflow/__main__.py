@@ -3,7 +3,6 @@
 import argparse
 import gc
 import logging
-import os
 import signal
 import sys
 import traceback
@@ -13,25 +12,38 @@ from inspect import signature
 from pathlib import Path
 from typing import get_args, get_origin
 
+from calboost import progress
 from calboost.core.errors import InputError
 from calboost.files import write_text
+from calboost.starting import importing
+from calboost.workflow import events
 from calboost.workflow.messages import failure_file, wording
 from calboost.workflow.settings import Settings
 
 THREAD_POOLS = "OMP", "OPENBLAS", "MKL", "NUMBA"
+DOING = {
+    "download": "Downloading",
+    "prepare": "Reading",
+    "fit": "Fitting",
+    "score": "Scoring",
+    "model": "Fitting the final model",
+    "figures": "Drawing",
+    "report": "Writing the report",
+}
 COLLECT_AFTER = 50_000  # allocations
 
 log = logging.getLogger("calboost")
 
 
 def main(step: str, *words: str) -> int:
-    # A job spends its threads on repeats, so no library may start more.
-    os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS})
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # at once: a file is either whole or not there
-    run = _import(step)
+    events.connect()
+    progress.show(progress.Status(DOING.get(step, "Working")))
+    with importing(one_thread=THREAD_POOLS):
+        run = import_module(f"calboost.workflow.steps.{step}").run
+    gc.set_threshold(COLLECT_AFTER)
     arguments = vars(_parser(run).parse_args(words))
     log_file = arguments.pop("log")
-    logging.basicConfig(format="%(message)s")
     log.setLevel(logging.INFO)
     log.addHandler(logging.FileHandler(log_file, "w", "utf-8"))
     try:
@@ -43,21 +55,12 @@ def main(step: str, *words: str) -> int:
     except Exception:
         cause = f"the step {step} crashed.\n{traceback.format_exc().rstrip()}"
     else:
+        events.send(finished=step)
         gc.freeze()  # or the exit would go through all that was imported
         return 0
     log.error("Error: %s", cause)
     write_text(failure_file(log_file), f"Error: {cause}\n")
     return 1
-
-
-def _import(step: str) -> Callable[..., None]:
-    """A short job would spend a fifth of its time looking for garbage among its imports."""
-    gc.disable()
-    module = import_module(f"calboost.workflow.steps.{step}")
-    gc.freeze()
-    gc.set_threshold(COLLECT_AFTER)
-    gc.enable()
-    return module.run
 
 
 def _parser(run: Callable[..., None]) -> argparse.ArgumentParser:

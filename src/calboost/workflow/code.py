@@ -26,6 +26,7 @@ FITTING = [
     "evaluation/drivers.py",
     "evaluation/experiment.py",
     "evaluation/fitting.py",
+    "evaluation/forecast.py",
     "evaluation/predictions.py",
     "replication/thinning.py",
 ]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from calboost.core.notice import Notice
 from calboost.files import PARTIAL
+from calboost.workflow import events
 from calboost.workflow.layout import Layout
 from calboost.workflow.messages import FAILED, wording
 
@@ -20,6 +21,7 @@ def start(layout: Layout, cautions: list[Notice]) -> None:
     """Warn before the wait, and clear away what a failed or interrupted run left."""
     for notice in cautions:
         print(f"Warning: {wording()(notice)}", file=sys.stderr)
+        events.send(message=f"Warning: {wording()(notice)}")
     for folder in (layout.results, layout.figures):
         for scratch in folder.glob(f"{PARTIAL}*"):
             shutil.rmtree(scratch)

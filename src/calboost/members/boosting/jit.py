@@ -5,10 +5,12 @@ every CPU does the same arithmetic. Nor is there `parallel`: numba's own threads
 fork nor two callers at once. The kernels release the GIL, and Python's threads run them.
 """
 
+import logging
 import pickle
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -27,6 +29,8 @@ Generate = Callable[[BaseContext, ir.IRBuilder, Signature, list[ir.Value]], ir.V
 
 OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SOURCE = digest([file_digest(path) for path in sorted(Path(__file__).parent.rglob("*.py"))])
+
+log = logging.getLogger(__name__)
 
 inner = njit(no_cpython_wrapper=True, **OPTIONS)
 """For a function that only other kernels call."""
@@ -87,6 +91,11 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+@cache
+def _say_that_it_compiles() -> None:
+    log.info("Compiling kernels, for up to half a minute. Each is compiled once, and then kept.")
+
+
 class _Checksummed(caching.CompileResultCacheImpl):
     """Damaged machine code would crash, or worse; zlib's checksum makes it an exception."""
 
@@ -104,11 +113,14 @@ class _Cache(caching.FunctionCache):
 
     def load_overload(self, signature: Signature, context: BaseContext) -> CompileResult | None:
         try:
-            return super().load_overload(signature, context)
+            found = super().load_overload(signature, context)
         except Exception:
+            found = None
             with suppress(OSError):
                 self.flush()
-            return None
+        if found is None:
+            _say_that_it_compiles()
+        return found
 
     def save_overload(self, signature: Signature, result: CompileResult) -> None:
         with suppress(Exception):

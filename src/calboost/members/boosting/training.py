@@ -24,10 +24,10 @@ GROWTH = 10
 def start_training(booster: Booster, task: Task) -> "Training":
     """Boosters that train on the same rows in turn share their encoding."""
     form = Binned if booster.learner == "tree" else Encoded
-    key = form, booster.max_bins
+    key = booster.learner, booster.max_bins
     if key not in task.memo:
         task.memo.clear()
-        task.memo[key] = form.of(task.training_rows(), booster.max_bins, task.threads)
+        task.memo[key] = form.of(task.training_rows(), booster, task.threads)
     data = task.memo[key]
 
     train = task.part.train
@@ -78,7 +78,7 @@ class Training:
         self.threads = threads
         self.done = 0
         self.ended = False
-        self.progress = Progress("Boosting", booster.rounds, "rounds")
+        self.progress = Progress("Boosting", booster.rounds, "rounds", is_a_part=True)
 
     def until(self, rounds: int) -> Ensemble:
         """Go on to that many rounds, unless boosting ends first."""

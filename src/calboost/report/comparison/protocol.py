@@ -5,7 +5,7 @@ from typing import get_args
 from calboost.core.calibration import holds_out
 from calboost.data.field import Field
 from calboost.data.prices import ELSEWHERE, Prices
-from calboost.data.splitting import ENOUGH_TESTS, MOST_REPEATS, Splitting
+from calboost.data.splitting import ENOUGH_CELLS, ENOUGH_TESTS, MOST_REPEATS, Splitting
 from calboost.evaluation.experiment import SKEW, Design, Experiment, GivenSplit
 from calboost.evaluation.results import Results
 from calboost.evaluation.splits import BY_ROWS, BY_SPLITS
@@ -136,7 +136,8 @@ def _drawn_splits(experiment: Experiment, designs: dict[str, Design]) -> list[st
     each = "One repeat" if splitting.repeats == 1 else f"Each of {splitting.repeats} repeats"
     if splitting.repeats is None:
         each = (
-            f"Each repeat, until {ENOUGH_TESTS:,} rows had been tested or {MOST_REPEATS} were done"
+            f"Each repeat, until {ENOUGH_TESTS:,} rows or {ENOUGH_CELLS:,} cells had been tested "
+            f"or {MOST_REPEATS} were done"
         )
     sentences = [
         f"{each} (seed {splitting.seed}) {commonest[0]}, then split {commonest[1]} into {parts}."
@@ -176,6 +177,8 @@ def _fits(experiment: Experiment) -> list[str]:
         clauses = [
             f"Boosters ran for up to {rounds} of {learners(boosting.learner, boosting.depth)}"
         ]
+        if boosting.max_bins and boosting.learner != "tree":
+            clauses.append(f"on features rounded to {boosting.max_bins} quantiles")
         if boosting.reconstructed:
             clauses.append("in a reconstruction of the original authors' code")
         if any(method.rounds or method.learner for method in methods):

@@ -4,8 +4,8 @@ Each fit is cached under its rows, its splits, its code and its recipe, so only 
 """
 
 import json
+import time
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,8 @@ from calboost.data.arrays import Arrays
 from calboost.digest import digest, file_digest
 from calboost.evaluation.experiment import BASE, Experiment, Protocol, varied
 from calboost.evaluation.fitting import Repeat, repeats_of, tested_rows
-from calboost.evaluation.predictions import Entry, save, to_bytes
+from calboost.evaluation.forecast import Forecast, fits_in
+from calboost.evaluation.predictions import Entry, Prediction, save, to_bytes
 from calboost.files import write_text
 from calboost.methods.method import Method
 from calboost.parallel import in_threads
@@ -85,23 +86,24 @@ class Fits:
         self.imports: list[Imports] = []
 
     def fit(self, variation: str, protocol: Protocol) -> None:
+        """The methods with the most fits go first, which soon shows how long it will all take."""
         repeats = self.repeats.pop(variation)
         self.test_rows[variation] = tested_rows(repeats)
-        methods = self.experiment.methods
-        trained_on = {c: self.data.ratio_to_train_on(c) for c in self.costs}
-        recipes = [
-            {c: method.recipe(ratio, protocol.boosting) for c, ratio in trained_on.items()}
-            for method in methods
-        ]
-        for i, method in enumerate(methods):
-            by_key = {}
-            for c, recipe in recipes[i].items():
+        recipes: dict[str, dict[str, Recipe]] = {}  # by method and key
+        for method in self.experiment.methods:
+            recipes[method.name] = {}
+            for c in self.costs:
+                recipe = method.recipe(self.data.ratio_to_train_on(c), protocol.boosting)
                 key = self._key(method, recipe, protocol)
-                by_key[key] = recipe
-                name = varied(method.name, variation)
-                self.entries.append(Entry(variation, name, c, key))
-            to_come = [recipe for later in recipes[i + 1 :] for recipe in later.values()]
-            self._complete(method, by_key, repeats, to_come)
+                recipes[method.name][key] = recipe
+                self.entries.append(Entry(variation, varied(method.name, variation), c, key))
+
+        fits = {name: fits_in(by_key.values()) for name, by_key in recipes.items()}
+        forecast = Forecast(fits, len(repeats), self.threads)
+        for name in sorted(fits, key=fits.__getitem__, reverse=True):
+            by_key = recipes.pop(name)
+            to_come = [recipe for later in recipes.values() for recipe in later.values()]
+            self._complete(self.experiment.method(name), by_key, repeats, to_come, forecast)
 
     def class_balancing(self) -> str:
         """The records of that experiment, as JSON."""
@@ -128,18 +130,27 @@ class Fits:
         recipes: dict[str, Recipe],
         repeats: list[Repeat],
         to_come: list[Recipe],
+        forecast: Forecast,
     ) -> None:
         """Make those of a method's fits that the cache lacks."""
         missing = {key: recipe for key, recipe in recipes.items() if not self._reuse(key, recipe)}
         if not missing:
-            self.progress.advance(len(repeats))
+            forecast.skip(method.name)
+            self.progress.done += len(repeats)
             return
         shared = [member for recipe in to_come for member in recipe.members]
-        work = partial(Repeat.predict, recipes=list(missing.values()), keep=shared)
+
+        def timed(repeat: Repeat) -> tuple[list[Prediction], float]:
+            began = time.perf_counter()
+            return repeat.predict(list(missing.values()), shared), time.perf_counter() - began
+
+        self.progress.doing = f"Fitting {method.name} to {self.dataset}"
+        self.progress.advance(0, forecast.left())
         by_repeat = []
-        for predictions in in_threads(work, repeats, self.threads):
+        for predictions, seconds in in_threads(timed, repeats, self.threads):
             by_repeat.append(predictions)
-            self.progress.advance()
+            forecast.record(method.name, seconds)
+            self.progress.advance(1, forecast.left())
 
         imports = Imports.loaded(method.import_paths())
         self.imports.append(imports)

@@ -9,14 +9,13 @@ from calboost.data.info import Info
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.results import Results
 from calboost.files import write_text
-from calboost.report import answer
 from calboost.report import latex as tex
 from calboost.report.comparison.cautions import cautions
 from calboost.report.comparison.protocol import protocol
 from calboost.report.comparison.views import VIEWS
-from calboost.report.deciding import distrust, segments
 from calboost.report.page import render
 from calboost.report.provenance import Provenance, versions
+from calboost.report.verdict import verdict_of
 from calboost.workflow import checksums
 from calboost.workflow.imports import origin
 from calboost.workflow.messages import COMMAND, wording
@@ -55,12 +54,7 @@ def run(
     for path in latex:
         write_text(path, _latex(path.stem, results))
     write_text(config, keys["effective_config"])
-    warnings = [f"Warning: {wording()(notice)}" for notice in notices]
-    warnings += _warnings(results, datasets)
-    lines = [*answer.in_brief(results), *warnings]
-    if "segments" in results:
-        lines += ["", segments.errors(results).as_text(), "", segments.gains(results).as_text()]
-    write_text(verdict, "\n".join(lines))
+    write_text(verdict, verdict_of(results, datasets, notices, wording()))
 
 
 def _drawn(figures: Path) -> dict[str, list[Path]]:
@@ -77,17 +71,3 @@ def _latex(name: str, results: Results) -> str:
     if name == "protocol":
         return tex.paragraph(protocol(results))
     return tex.table(name, VIEWS[name](results))
-
-
-def _warnings(results: Results, datasets: list[Info]) -> list[str]:
-    """All those about a table of the user's own. Otherwise, only the reasons for doubt."""
-    worded = wording()
-    if results.experiment.own_table:
-        [info] = datasets
-        warnings = [f"Warning: {worded(notice)}" for notice in distrust.warnings(results, info)]
-        return warnings + [f"Note: {worded(notice)}" for notice in info.harmless]
-    return [
-        f"Warning about {info.dataset}: {worded(notice)}"
-        for info in datasets
-        for notice in info.doubts
-    ]

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,9 +96,11 @@ def _results(
             return read_table(SHIPPED[name])
         return all_tables()[name].make(results)
 
+    labels = cache(datasets[0].labels)
+
     def tested(method: str, c: float) -> Iterator[TestPredictions]:
         [dataset] = datasets
-        return (one for one in load(dataset.predictions, dataset.labels(), method) if one.c == c)
+        return load(dataset.predictions, labels(), method, c)
 
     results = Results(experiment, names, get, tested, partial(Arrays.load, datasets[0].rows))
     return results

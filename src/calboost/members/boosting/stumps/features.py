@@ -36,10 +36,19 @@ def exact_features(X: np.ndarray, threads: int = 1) -> Features:
     return Features(codes, values, counts)
 
 
-def rounded_features(X: np.ndarray, weight: np.ndarray, most: int, threads: int = 1) -> Features:
-    """With each feature rounded to the nearest of at most so many quantiles."""
+def rounded_features(
+    X: np.ndarray, weight: np.ndarray, most: int, threads: int = 1, fine_tails: bool = False
+) -> Features:
+    """With each feature rounded to the nearest of at most so many quantiles.
+
+    A regression feels its extreme values, and a rare class lies among them. So with `fine_tails`
+    the quantiles crowd towards both ends.
+    """
     rows, features = X.shape
     sample = copies(X, weight)
+    places = np.linspace(0, len(sample) - 1, most)
+    if fine_tails:
+        places = (places[-1] * np.sin(np.linspace(0, np.pi / 2, most)) ** 2).round()
     values = np.zeros((features, SLOTS))
     counts = np.empty(features, np.int64)
 
@@ -47,7 +56,7 @@ def rounded_features(X: np.ndarray, weight: np.ndarray, most: int, threads: int 
         column = np.sort(sample[:, j])
         distinct = np.unique(column)
         if len(distinct) > most:
-            distinct = np.unique(column[np.linspace(0, len(column) - 1, most).astype(int)])
+            distinct = np.unique(column[places.astype(int)])
         values[j, : len(distinct)] = distinct
         counts[j] = len(distinct)
 

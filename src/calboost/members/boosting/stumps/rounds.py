@@ -24,12 +24,14 @@ class Encoded(NamedTuple):
     features: Features
 
     @classmethod
-    def of(cls, rows: Rows, max_bins: int | None, threads: int) -> Self:
+    def of(cls, rows: Rows, booster: Booster, threads: int) -> Self:
         encoding = learn_encoding(rows)
         X = encoding(rows.X)
-        if max_bins is None:
+        if booster.max_bins is None:
             return cls(encoding, exact_features(X, threads))
-        return cls(encoding, rounded_features(X, rows.weight, max_bins, threads))
+        fine_tails = booster.learner == "logistic"
+        features = rounded_features(X, rows.weight, booster.max_bins, threads, fine_tails)
+        return cls(encoding, features)
 
 
 class StumpRounds:

@@ -38,9 +38,9 @@ class Binned(NamedTuple):
     columns: np.ndarray  # the same, by feature and row
 
     @classmethod
-    def of(cls, rows: Rows, max_bins: int | None, threads: int) -> Self:
+    def of(cls, rows: Rows, booster: Booster, threads: int) -> Self:
         count, features = rows.X.shape
-        bins = even_bins(rows, max_bins)
+        bins = even_bins(rows, booster.max_bins)
         codes = bins(rows.X, threads)
         columns = np.empty((features, count), np.uint8)
         for start in range(0, count, CHUNK):  # a block at a time stays in cache

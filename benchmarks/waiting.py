@@ -1,0 +1,170 @@
+"""How long the two commands take, beside the last release, CatBoost and pandas. All run warm."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import ROOT, Row, best_times, synthetic
+from benchmarks.pipeline import MEASURE, RELEASE, check_out_release, python
+
+TELCO = ROOT.parent / "shared/tables/telco.csv"
+OLD_REPEATS = 30
+BLEND_ALONE = "--methods", "calibrated_blend", "--repeats", 1
+COPY = "import pandas; pandas.read_csv('new.csv').to_csv('out.csv', index=False)"
+CATBOOST = """
+import sys, pandas
+from catboost import CatBoostClassifier
+from sklearn.model_selection import StratifiedKFold
+X = pandas.read_csv(sys.argv[1], na_values=[" "]).drop(columns="customerID", errors="ignore")
+y = X.pop(sys.argv[2]).astype(str) == sys.argv[3]
+model = CatBoostClassifier(verbose=False, cat_features=list(X.select_dtypes(exclude="number")))
+for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
+    model.copy().fit(X.iloc[train], y.iloc[train]).predict_proba(X.iloc[test])
+model.fit(X, y)
+"""
+ONE_ROW = """
+import sys, timeit, pandas, calboost
+model = calboost.load_model(sys.argv[1])
+row = pandas.read_csv(sys.argv[2], sep=None, engine="python")[:1]
+print(min(timeit.repeat(lambda: model.predict_proba(row), number=1, repeat=50)))
+"""
+
+
+class Used(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: float  # of the largest process
+
+
+class Bench:
+    """A folder in which either code can be run."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.release = check_out_release(folder)
+        self.runs = 0
+
+    def python(self, code: str, *words: object, root: Path = ROOT) -> list[float]:
+        return python(code, *words, folder=self.folder, cache=self.folder, root=root)
+
+    def measure(self, *words: object, root: Path = ROOT) -> Used:
+        start = time.perf_counter()
+        cpu, peak = self.python(MEASURE, sys.executable, *words, root=root)
+        return Used(time.perf_counter() - start, cpu, peak)
+
+    def compare(self, root: Path, table: tuple[object, str, str], *more: object) -> Used:
+        """Into a new folder, whose model is then `self.model`."""
+        self.runs += 1
+        file, label, positive = table
+        words = [file, "--label", label, "--positive", positive, "--out", f"run{self.runs}", *more]
+        return self.measure("-m", "calboost", "compare", *words, root=root)
+
+    @property
+    def model(self) -> Path:
+        return self.folder / f"run{self.runs}/model.json"
+
+    def write(self, name: str, X: np.ndarray, y: np.ndarray) -> tuple[str, str, str]:
+        table = pd.DataFrame(X.round(4)).add_prefix("x").assign(y=np.where(y, "yes", "no"))
+        table.to_csv(self.folder / name, index=False)
+        return name, "y", "yes"
+
+
+@contextmanager
+def warm_bench() -> Iterator[Bench]:
+    with TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch))
+        table = bench.write("warm.csv", *synthetic(12_000, 3))  # long enough for every kernel
+        bench.compare(ROOT, table, "--cost", 2, "--folds", 2)
+        bench.compare(bench.release, table, "--cost", 2, "--repeats", 1)
+        yield bench
+
+
+def waiting() -> Iterator[Row]:
+    with warm_bench() as bench:
+        for part in (_telco, _predicting, _small_model, _reasons, _fraud, _wide):
+            yield from part(bench)
+
+
+def _telco(bench: Bench) -> Iterator[Row]:
+    table = TELCO, "Churn", "Yes"
+    ours = bench.compare(ROOT, table)
+    earlier = bench.compare(bench.release, table)
+    yield Row("compare, CPU time", f"telco, beside {RELEASE}", ours.cpu, earlier.cpu)
+    yield Row("compare, time", f"telco, beside {RELEASE}", ours.seconds, earlier.seconds)
+    catboost = bench.measure("-c", CATBOOST, *table)
+    yield Row("compare, CPU time", "telco, beside CatBoost", ours.cpu, catboost.cpu)
+
+
+def _fraud(bench: Bench) -> Iterator[Row]:
+    """The release is extrapolated from one repeat, less a run of the blend alone, which holds all
+    that is done only once. That leaves the blend's own repeats out, so it errs on the low side.
+    """
+    X, _ = synthetic(285_000, 30)
+    risk = X[:, :10] @ np.linspace(1, 0.2, 10) + X[:, 10] * X[:, 11]
+    risk += np.random.default_rng(1).logistic(size=len(X))
+    table = bench.write("fraud.csv", X, risk > np.quantile(risk, 0.998))
+    ours = bench.compare(ROOT, table)
+    yield Row("compare, largest process", "285,000 x 30", ours.megabytes, unit="MB")
+    yield Row("compare, time", "285,000 x 30", ours.seconds)
+    catboost = bench.measure("-c", CATBOOST, *table)
+    yield Row("compare, CPU time", "285,000 x 30, beside CatBoost", ours.cpu, catboost.cpu)
+    once = bench.compare(bench.release, table, *BLEND_ALONE).cpu
+    each = bench.compare(bench.release, table, "--repeats", 1).cpu - once
+    extrapolated = once + OLD_REPEATS * each
+    yield Row("compare, CPU time", f"285,000 x 30, beside {RELEASE}", ours.cpu, extrapolated)
+
+
+def _wide(bench: Bench) -> Iterator[Row]:
+    table = bench.write("wide.csv", *synthetic(500, 2000))
+    ours, earlier = (bench.compare(root, table).cpu for root in (ROOT, bench.release))
+    yield Row("compare, CPU time", f"500 x 2,000, beside {RELEASE}", ours, earlier)
+
+
+def _predicting(bench: Bench) -> Iterator[Row]:
+    """Each code predicts with its own blend, fitted to 20,000 rows."""
+    X, y = synthetic(20_000, 20)
+    y ^= X[:, 10] * X[:, 11] > 1  # so that the trees have work to do, and run many rounds
+    table = bench.write("old.csv", X, y)
+    commands = []
+    for root in (ROOT, bench.release):
+        bench.compare(root, table, *BLEND_ALONE, "--cost", 5)
+        words = "-m", "calboost", "predict", bench.model, "new.csv", "--out", "out.csv"
+        commands.append(partial(bench.measure, *words, root=root))
+    for rows, repeats in ((1000, 5), (500_000, 2)):
+        new = pd.DataFrame(synthetic(rows, 20, seed=1)[0].round(4)).add_prefix("x")
+        new.to_csv(bench.folder / "new.csv", index=False)
+        copy = partial(bench.measure, "-c", COPY)
+        ours, earlier, pandas = best_times(*commands, copy, repeats=repeats)
+        yield Row("predict", f"{rows:,} x 20, beside {RELEASE}", ours, earlier)
+        yield Row("predict", f"{rows:,} x 20, beside pandas", ours, pandas)
+
+
+def _small_model(bench: Bench) -> Iterator[Row]:
+    lines = TELCO.with_name("bank.csv").read_text().splitlines(keepends=True)
+    (bench.folder / "bank.csv").write_text("".join(lines[: 1 + 3501]))
+    sizes = []
+    times = []
+    for root in (ROOT, bench.release):
+        bench.compare(root, ("bank.csv", "y", "yes"), *BLEND_ALONE, "--cost", 5)
+        sizes.append(bench.model.stat().st_size / 1e6)
+        times += bench.python(ONE_ROW, bench.model, "bank.csv", root=root)
+    yield Row("a blend of 3,501 rows", f"its file, beside {RELEASE}", *sizes, unit="MB")
+    yield Row("a blend of 3,501 rows", f"one row, beside {RELEASE}", *times)
+
+
+def _reasons(bench: Bench) -> Iterator[Row]:
+    """The peer is the same command without them."""
+    bench.compare(ROOT, (TELCO, "Churn", "Yes"), *BLEND_ALONE)
+    new = pd.read_csv(TELCO).drop(columns="Churn").sample(10_000, replace=True, random_state=0)
+    new.to_csv(bench.folder / "new.csv", index=False)
+    flag_all = "-m", "calboost", "predict", bench.model, "new.csv", "--cost", "1e9"
+    runs = (partial(bench.measure, *flag_all, *more) for more in (["--reasons", 3], []))
+    yield Row("reasons", "10,000 flagged rows of telco", *best_times(*runs, repeats=2))
