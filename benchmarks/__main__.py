@@ -17,7 +17,7 @@ BENCHMARKS = [
     *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.release, pipeline.large_table],
     *[reading.reading, reading.many_categories, honesty.coverage, honesty.noise],
     *[gains.gain_coverage, gains.gain_on_rare, gains.gain_on_noise, gains.gain_held_out],
-    *[trees.trees, peers.held_back, peers.savings, waiting.waiting],
+    *[trees.trees, peers.held_back, peers.savings, waiting.waiting, waiting.waiting_long],
     *[blend_search, blend_trial],
 ]
 

@@ -89,8 +89,13 @@ def warm_bench() -> Iterator[Bench]:
 
 def waiting() -> Iterator[Row]:
     with warm_bench() as bench:
-        for part in (_telco, _predicting, _small_model, _reasons, _fraud, _wide):
+        for part in (_telco, _predicting, _small_model, _reasons, _wide):
             yield from part(bench)
+
+
+def waiting_long() -> Iterator[Row]:
+    with warm_bench() as bench:
+        yield from _fraud(bench)
 
 
 def _telco(bench: Bench) -> Iterator[Row]:
@@ -104,9 +109,7 @@ def _telco(bench: Bench) -> Iterator[Row]:
 
 
 def _fraud(bench: Bench) -> Iterator[Row]:
-    """The release is extrapolated from one repeat, less a run of the blend alone, which holds all
-    that is done only once. That leaves the blend's own repeats out, so it errs on the low side.
-    """
+    """The release is extrapolated from what its second repeat adds."""
     X, _ = synthetic(285_000, 30)
     risk = X[:, :10] @ np.linspace(1, 0.2, 10) + X[:, 10] * X[:, 11]
     risk += np.random.default_rng(1).logistic(size=len(X))
@@ -116,9 +119,8 @@ def _fraud(bench: Bench) -> Iterator[Row]:
     yield Row("compare, time", "285,000 x 30", ours.seconds)
     catboost = bench.measure("-c", CATBOOST, *table)
     yield Row("compare, CPU time", "285,000 x 30, beside CatBoost", ours.cpu, catboost.cpu)
-    once = bench.compare(bench.release, table, *BLEND_ALONE).cpu
-    each = bench.compare(bench.release, table, "--repeats", 1).cpu - once
-    extrapolated = once + OLD_REPEATS * each
+    one, two = (bench.compare(bench.release, table, "--repeats", n).cpu for n in (1, 2))
+    extrapolated = one + (OLD_REPEATS - 1) * (two - one)
     yield Row("compare, CPU time", f"285,000 x 30, beside {RELEASE}", ours.cpu, extrapolated)
 
 

@@ -9,6 +9,7 @@ from conftest import config_of, protocol
 from scipy import special, stats
 from test_money import FOLDS, MISS, PRICED, SHARE, P, Y, one_table, paid
 
+from calboost.config.experiment import experiment_of
 from calboost.config.methods import to_method
 from calboost.core.errors import InputError
 from calboost.data.arrays import Arrays
@@ -19,6 +20,7 @@ from calboost.evaluation.current import as_seen_by
 from calboost.evaluation.experiment import Design
 from calboost.evaluation.fitting import repeats_of
 from calboost.report.deciding.findings import advice
+from calboost.report.drawing import drawings
 
 RECIPE = to_method("current").recipe()
 Z = special.logit(P)
@@ -159,3 +161,10 @@ def test_the_model_in_use_stays_unless_switching_clearly_pays():
     assert advice(results)[0].startswith("Keep the model in use")
     assert advice(results)[3].endswith("within the noise.")
     assert list(results["switching"]["other"]) == ["current"]  # log odds are no probabilities
+
+
+def test_no_reliability_diagram_is_planned_for_what_may_be_decisions():
+    datasets = {"d": {"path": "t.csv", "label": "y", "positive": 1, "scores": "old"}}
+    for method, is_planned in (("constant", False), ("calibrated", True)):
+        about = experiment_of(config_of(datasets=datasets, methods=[method]))
+        assert drawings()["reliability"].when(about) == is_planned

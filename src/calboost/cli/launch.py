@@ -15,6 +15,8 @@ from calboost.cli.display import Display
 from calboost.progress import Status
 from calboost.workflow import SNAKEFILE, events
 
+# glibc would give each thread a heap of its own, and keep a quarter more memory on a long table.
+ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}
 IN_SIGHT = 20  # lines of a terminal
 CORES = re.compile(r"-[a-z]*[cj]|--(cores|jobs|profile|workflow-profile)")
 # A block goes on while its lines are indented.
@@ -92,7 +94,7 @@ def _snakemake(
             stderr=subprocess.PIPE,
             text=True,
             errors="replace",
-            env=os.environ | _writable_cache(spare) | (variables or {}),
+            env=ONE_HEAP | os.environ | _writable_cache(spare) | (variables or {}),
         ) as child,
     ):
         signal.signal(signal.SIGTERM, lambda *_: child.send_signal(signal.SIGINT))

@@ -16,6 +16,12 @@ def logistic(log_odds: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-np.maximum(log_odds, LOWEST_LOG_ODDS)))
 
 
+def logit(p: np.ndarray, nearest: float) -> np.ndarray:
+    """The reverse, of probabilities that are taken no nearer than that to 0 or 1."""
+    p = np.clip(p, nearest, 1 - nearest)
+    return np.asarray(np.log(p / (1 - p)))
+
+
 def log_loss(log_odds: np.ndarray, target: np.ndarray) -> np.ndarray:
     return np.asarray(np.logaddexp(0, log_odds) - target * log_odds)
 

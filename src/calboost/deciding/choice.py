@@ -6,7 +6,8 @@ from calboost.core.errors import InputError
 from calboost.core.notice import Remedy
 from calboost.evaluation.comparisons import beaten_by
 from calboost.evaluation.current import CURRENT
-from calboost.evaluation.results import LEVEL, Results
+from calboost.evaluation.dependence import LEVEL
+from calboost.evaluation.results import Results
 
 RECOMMENDED = "calibrated_blend", "calibrated_trees"  # by docs/choosing.md, in this order
 BEST = "best"  # under `save`, for the method that is chosen among those that can be saved

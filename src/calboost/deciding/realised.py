@@ -13,9 +13,9 @@ from calboost.data.schema import Schema
 from calboost.data.units import Units
 from calboost.deciding.audit import Audit
 from calboost.deciding.saved_model import SavedModel
+from calboost.evaluation.dependence import LEVEL
 from calboost.reading.columns import Column
 
-LEVEL = 0.05
 SHORT = 0.2  # the part of what was expected that must be missing, to matter
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from calboost.core.model import Model
+from calboost.core.newton import logit
 from calboost.data.bands import GAP
 from calboost.data.field import Field
 from calboost.data.schema import Schema
@@ -72,8 +73,7 @@ def _usual(field: Field, spread: Spread) -> Usual:
 
 def _log_odds(model: Model, X: np.ndarray) -> np.ndarray:
     with np.errstate(all="ignore"):
-        p = np.clip(model.probability(X), NEAREST, 1 - NEAREST)
-    return np.asarray(np.log(p / (1 - p)))
+        return logit(model.probability(X), NEAREST)
 
 
 def _strongest(rise: np.ndarray, values: np.ndarray, fields: list[Field], count: int) -> list[str]:

@@ -7,8 +7,9 @@ from calboost.deciding import choice
 from calboost.deciding.audit import Audit
 from calboost.deciding.held_out import audit_of
 from calboost.evaluation.comparisons import holm
+from calboost.evaluation.dependence import LEVEL
 from calboost.evaluation.experiment import Experiment
-from calboost.evaluation.results import LEVEL, Results, table
+from calboost.evaluation.results import Results, table
 
 
 def has_segments(experiment: Experiment) -> bool:

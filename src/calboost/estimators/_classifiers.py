@@ -32,8 +32,8 @@ class CostBoostClassifier(Boost):
     shrinkage : float in (0, 1], optional
         Multiplies every alpha. By default 1, or 0.1 in gentle.
     max_bins : int from 2 to 256, optional
-        Round each feature to this many quantiles first. For stumps on large tables, and for trees,
-        which use up to 255.
+        Round each feature to this many quantiles first, which is much quicker on a long table.
+        Trees always do, and use up to 255.
     max_depth : int from 1 to 10, default=4
         Of a tree.
     splitter : {"best", "random"}, default="best"

@@ -6,10 +6,10 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.dependence import Dependence, describe
+from calboost.evaluation.dependence import LEVEL, Dependence, describe
 from calboost.evaluation.losses import Losses, losses_in
 from calboost.evaluation.metrics import COST
-from calboost.evaluation.results import LEVEL, Results, table
+from calboost.evaluation.results import Results, table
 from calboost.evaluation.summary import KEY
 
 RANKING = [*KEY, "mean", "ci_low", "ci_high", "constant", "all_positive", "p_constant", "failed"]

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from calboost.data.units import Units
 
+LEVEL = 0.05  # of every significance test
 UPPER_END = 0.975  # of a 95% interval
 LEAST_WINDOWS = 1.5  # with fewer, the repeats of a split by time are all but the same
 TINY = 1e-100  # stands for a standard error of 0

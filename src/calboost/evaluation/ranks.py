@@ -9,9 +9,10 @@ from calboost.core.errors import InputError
 from calboost.evaluation.averages import by_dataset, by_source
 from calboost.evaluation.brier import areas
 from calboost.evaluation.comparisons import holm, unequal
+from calboost.evaluation.dependence import LEVEL
 from calboost.evaluation.metrics import COST
 from calboost.evaluation.own_metrics import metric_named
-from calboost.evaluation.results import LEVEL, Results, table
+from calboost.evaluation.results import Results, table
 from calboost.evaluation.signed_ranks import compare
 
 SHUFFLES = 20_000  # a p near 0.05 is then good to about 0.003

@@ -19,8 +19,6 @@ from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.splits import BY_ROWS
 from calboost.methods.table import METHODS
 
-LEVEL = 0.05  # of every significance test
-
 Tested = Callable[[str, float], Iterable[TestPredictions]]
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from calboost.core.errors import FitFailed, InputError
 from calboost.core.member import Candidate, Fitted, Gives, Task
-from calboost.core.newton import logistic
+from calboost.core.newton import logistic, logit
 from calboost.core.plain import Plain
 from calboost.core.rows import LEAST_FOLDS, smaller_class
 from calboost.members import definitions
@@ -126,10 +126,7 @@ class FittedClassifier(Fitted):
         p = np.asarray(self.model.predict_proba(rows), float)[:, 1]
         if not ((p >= 0) & (p <= 1)).all():
             raise ValueError("it gave probabilities outside [0, 1], or NaN.")
-        if not self.spec.calibrated:
-            return p
-        p = p.clip(SURE, 1 - SURE)
-        return np.asarray(np.log(p / (1 - p)))
+        return logit(p, SURE) if self.spec.calibrated else p
 
     def score(self, raw: np.ndarray) -> np.ndarray:
         return logistic(raw) if self.spec.calibrated else raw

@@ -12,6 +12,7 @@ from calboost import members
 from calboost.core.calibration import isotonic, platt
 from calboost.core.checked import check_rising, checked_numbers
 from calboost.core.member import Candidate, Fitted, Gives, Task
+from calboost.core.newton import logit
 from calboost.core.plain import Plain
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class Scores:
         is_gap = np.isnan(x)
         share = float(np.average(rows.y, weights=rows.weight))
         positives = rows.weight[is_gap] @ rows.y[is_gap]
-        of_a_gap = float(_logit((positives + share) / (rows.weight[is_gap].sum() + 1)))
+        of_a_gap = float(logit((positives + share) / (rows.weight[is_gap].sum() + 1), NEAREST))
         if is_gap.all():
             yield Candidate(Curve(np.zeros(1), np.array([of_a_gap]), of_a_gap))
             return
@@ -50,7 +51,7 @@ class Scores:
 
         direction = -1 if np.sum(platt(_by_rank(x)(x), filled.y, filled.weight).A) > 0 else 1
         p = isotonic(direction * x, filled.y, filled.weight)(direction * knots)
-        yield Candidate(Curve(knots, _logit(p, nearest=1 / (len(x) + 2)), of_a_gap))
+        yield Candidate(Curve(knots, logit(p, nearest=1 / (len(x) + 2)), of_a_gap))
 
 
 @members.saved
@@ -126,7 +127,7 @@ def _knots(x: np.ndarray) -> np.ndarray:
 
 def _by_rank(x: np.ndarray) -> Scale:
     values, counts = np.unique(x, return_counts=True)
-    z = _logit((counts.cumsum() - counts / 2) / len(x))
+    z = logit((counts.cumsum() - counts / 2) / len(x), NEAREST)
     return lambda scores: np.interp(scores, values, z)
 
 
@@ -137,11 +138,6 @@ def _scales(x: np.ndarray) -> Iterator[Scale]:
     highest = np.nanmax(x)
     if lowest >= 0 and highest <= PERCENT:
         whole = 1 if highest <= 1 else PERCENT
-        yield lambda scores: _logit(scores / whole)
+        yield lambda scores: logit(scores / whole, NEAREST)
     if lowest > 0:
         yield np.log
-
-
-def _logit(p: np.ndarray, nearest: float = NEAREST) -> np.ndarray:
-    p = np.clip(p, nearest, 1 - nearest)
-    return np.asarray(np.log(p / (1 - p)))

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from calboost.evaluation.comparisons import holm
-from calboost.evaluation.dependence import Dependence
+from calboost.evaluation.dependence import LEVEL, Dependence
 from calboost.evaluation.metrics import METRICS
-from calboost.evaluation.results import LEVEL
 
 METHODS = "calibrated", "adamec", "csb2", "adac2"
 UNEQUAL = 1.5, 2, 2.5, 5, 10

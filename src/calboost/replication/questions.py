@@ -4,9 +4,10 @@ import pandas as pd
 
 from calboost.evaluation.averages import at_ratio, by_dataset, by_source, cheaper_constant
 from calboost.evaluation.comparisons import holm
+from calboost.evaluation.dependence import LEVEL
 from calboost.evaluation.experiment import Experiment, Question
 from calboost.evaluation.metrics import COST
-from calboost.evaluation.results import LEVEL, Results, table
+from calboost.evaluation.results import Results, table
 from calboost.evaluation.signed_ranks import compare
 
 BETTER, UNCLEAR, WORSE = "clearly better", "within the noise", "clearly worse"

@@ -1,11 +1,10 @@
-"""The sentences that answer a report's question, the chief ones first."""
+"""The sentences that answer a study's question, the chief ones first."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from calboost.evaluation.results import Results
 from calboost.report.comparison import findings as comparison
-from calboost.report.deciding import findings as deciding
 from calboost.report.replication import findings as replication
 
 
@@ -16,7 +15,6 @@ class Writer(NamedTuple):
 
 
 WRITERS = [
-    Writer("savings", deciding.advice, "Which method costs least?"),
     Writer("questions", replication.questions, "Does rebalancing help?"),
     Writer("brier_areas", replication.brier_areas, "Do we get the 2016 follow-up's numbers?"),
     Writer("readings", replication.seeds, "Do the published numbers return under other seeds?"),
@@ -43,8 +41,6 @@ def in_full(results: Results) -> Answer:
 
 
 def in_brief(results: Results) -> list[str]:
-    if "savings" in results:
-        return deciding.advice(results)
     if "questions" in results:
         return replication.questions(results)
     return [*in_full(results).sentences, *comparison.all_positive(results)][:IN_THE_TERMINAL]

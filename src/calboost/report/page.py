@@ -66,28 +66,33 @@ def render(
     environment.globals |= {
         "results": results,
         "experiment": results.experiment,
-        "reconstructed": results.experiment.protocol.boosting.reconstructed,
-        "answer": answer.in_full(results),
         "cautions": cautions,
         "other_metric": findings.other_metric(results),
-        "class_balancing": class_balancing,
         "explain": methods.explain,
-        "all_positive": findings.all_positive(results),
         "figures": {name: _picture(name, files) for name, files in drawn.items()},
-        "key_figure": _key_figure(results, list(drawn)),
         "views": _views(results),
-        "claims": replication.claims(results) if "claims" in results else [],
         "provenance": provenance,
-        "metrics": list(map(metric_named, results.metrics)),
         "words": words,
         "protocol": protocol,
         "latex": latex,
-        "published": published,
         "shown": [],  # the figures and tables so far, which gives each its number
     }
-    if not results.experiment.own_table:
-        return environment.get_template("study.html").render()
-    return environment.get_template("decision.html").render(parts_of(results, provenance))
+    if results.experiment.own_table:
+        return environment.get_template("decision.html").render(parts_of(results, provenance))
+    return environment.get_template("study.html").render(_parts_of_a_study(results, list(drawn)))
+
+
+def _parts_of_a_study(results: Results, drawn: list[str]) -> dict[str, object]:
+    return {
+        "reconstructed": results.experiment.protocol.boosting.reconstructed,
+        "answer": answer.in_full(results),
+        "class_balancing": class_balancing,
+        "all_positive": findings.all_positive(results),
+        "key_figure": _key_figure(results, drawn),
+        "claims": replication.claims(results) if "claims" in results else [],
+        "metrics": list(map(metric_named, results.metrics)),
+        "published": published,
+    }
 
 
 def _picture(name: str, files: list[Path]) -> Picture:

@@ -5,19 +5,20 @@ from calboost.data.info import Info
 from calboost.evaluation.results import Results
 from calboost.report import answer
 from calboost.report.deciding import distrust, segments
+from calboost.report.deciding.findings import advice
 
 
 def verdict_of(
     results: Results, datasets: list[Info], cautions: list[Notice], worded: Wording
 ) -> str:
     """`cautions` are about the methods."""
-    lines = answer.in_brief(results) + [f"Warning: {worded(notice)}" for notice in cautions]
+    warnings = [f"Warning: {worded(notice)}" for notice in cautions]
     if results.experiment.own_table:
-        lines += _about_one_table(results, datasets[0], worded)
-    else:
-        for info in datasets:
-            lines += [f"Warning about {info.dataset}: {worded(doubt)}" for doubt in info.doubts]
-    return "\n".join(lines)
+        [info] = datasets
+        return "\n".join([*advice(results), *warnings, *_about_one_table(results, info, worded)])
+    for info in datasets:
+        warnings += [f"Warning about {info.dataset}: {worded(doubt)}" for doubt in info.doubts]
+    return "\n".join([*answer.in_brief(results), *warnings])
 
 
 def _about_one_table(results: Results, info: Info, worded: Wording) -> list[str]:

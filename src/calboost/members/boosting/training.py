@@ -97,6 +97,7 @@ class Training:
         """The ensemble as it grows, with its votes on the held-out rows."""
         inputs = self.until(0).inputs(held_out)
         F = np.zeros(len(held_out))
+        del held_out  # or every fold's would stay in memory, as they all grow side by side
         start = 0
         while start < self.booster.rounds:
             step = max(LEAST_STEP, start // GROWTH)

@@ -22,8 +22,8 @@ MOST_TICKS = 16
 
 
 def _calibrates(experiment: Experiment) -> bool:
-    """Whether a method calibrates the same scores at every c."""
-    recipes = map(experiment.recipe, experiment.methods)
+    """Whether a method calibrates the same scores at every c. The model in use may have none."""
+    recipes = [experiment.recipe(m) for m in experiment.methods if not m.takes_scores]
     return any(recipe.calibration and not recipe.cost for recipe in recipes)
 
 

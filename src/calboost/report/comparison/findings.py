@@ -3,9 +3,10 @@
 import pandas as pd
 
 from calboost.evaluation.comparisons import beaten_by, has_winner
+from calboost.evaluation.dependence import LEVEL
 from calboost.evaluation.metrics import COST, Metric
 from calboost.evaluation.own_metrics import metric_named
-from calboost.evaluation.results import LEVEL, Results
+from calboost.evaluation.results import Results
 from calboost.report.words import cases, count, in_a_sentence, number, p_is, series
 
 MOST_NAMED = 3  # rivals in one sentence
@@ -17,8 +18,6 @@ def best(results: Results) -> list[str]:
         return [_across_datasets(results, cheapest)]
     middle = len(cheapest) // 2
     places = {0, middle, len(cheapest) - 1}
-    if "savings" in results:  # whose own sentences are about the middle ratio
-        places.remove(middle)
     sentences = [_at_one_ratio(results, cheapest.iloc[place]) for place in sorted(places)]
     if metric := other_metric(results):
         leader = results.labels[results["ranks"]["method"].iloc[0]]

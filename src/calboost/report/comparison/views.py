@@ -3,8 +3,9 @@
 import pandas as pd
 
 from calboost.evaluation.comparisons import has_winner, wins
+from calboost.evaluation.dependence import LEVEL
 from calboost.evaluation.ranks import higher_is_better
-from calboost.evaluation.results import LEVEL, Results
+from calboost.evaluation.results import Results
 from calboost.evaluation.splits import BY_ROWS, BY_SPLITS
 from calboost.report.comparison.findings import MOST_NAMED, clearly_behind
 from calboost.report.comparison.protocol import INTERVALS, ranked_by

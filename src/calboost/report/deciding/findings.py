@@ -4,17 +4,18 @@ import pandas as pd
 
 from calboost.deciding.choice import BEST, NOT_AS_TESTED, chosen, kept, ratio, winners
 from calboost.evaluation.comparisons import beaten_by
-from calboost.evaluation.results import LEVEL, Results
+from calboost.evaluation.dependence import LEVEL
+from calboost.evaluation.results import Results
 from calboost.report.deciding import segments, switching
 from calboost.report.deciding.assumptions import assumptions
 from calboost.report.deciding.money import (
     GAIN,
+    amount_and_interval,
     design_of,
     named,
     per_row,
     prices_in,
     size_of,
-    with_interval,
 )
 from calboost.report.words import amount, count
 
@@ -130,7 +131,7 @@ def _the_rule(row: pd.Series, results: Results) -> str:
         return f"{what} Here it comes to {constant}."
     if not results.experiment.priced:
         return what
-    saving = with_interval(row[["rule_saving", "rule_low", "rule_high"]], " a row")
+    saving = amount_and_interval(row[["rule_saving", "rule_low", "rule_high"]], " a row")
     return f"{what} By itself it saves {saving} over {constant}."
 
 

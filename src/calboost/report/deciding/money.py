@@ -30,7 +30,7 @@ def prices_in(results: Results) -> Prices:
     return prices_of(design) if design.priced else Prices(ratio(results), 1.0)
 
 
-def with_interval(numbers: Iterable[float], unit: str = "") -> str:
+def amount_and_interval(numbers: Iterable[float], unit: str = "") -> str:
     """From a mean and the two ends of its interval."""
     mean, low, high = numbers
     if math.isnan(low):
@@ -40,9 +40,9 @@ def with_interval(numbers: Iterable[float], unit: str = "") -> str:
 
 def per_row(numbers: pd.Series, results: Results) -> str:
     if results.experiment.priced:
-        return with_interval(numbers, " a row")
+        return amount_and_interval(numbers, " a row")
     unit = f" false alarms in every {PER:,} rows"
-    return f"the equivalent of {with_interval(PER * numbers, unit)}"
+    return f"the equivalent of {amount_and_interval(PER * numbers, unit)}"
 
 
 def cell(numbers: Iterable[float]) -> str:
