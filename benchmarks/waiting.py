@@ -109,7 +109,9 @@ def _telco(bench: Bench) -> Iterator[Row]:
 
 
 def _fraud(bench: Bench) -> Iterator[Row]:
-    """The release is extrapolated from what its second repeat adds."""
+    """The release is extrapolated from one repeat, less a run of the blend alone, which holds all
+    that is done only once. That leaves the blend's own repeats out, so it errs on the low side.
+    """
     X, _ = synthetic(285_000, 30)
     risk = X[:, :10] @ np.linspace(1, 0.2, 10) + X[:, 10] * X[:, 11]
     risk += np.random.default_rng(1).logistic(size=len(X))
@@ -119,8 +121,9 @@ def _fraud(bench: Bench) -> Iterator[Row]:
     yield Row("compare, time", "285,000 x 30", ours.seconds)
     catboost = bench.measure("-c", CATBOOST, *table)
     yield Row("compare, CPU time", "285,000 x 30, beside CatBoost", ours.cpu, catboost.cpu)
-    one, two = (bench.compare(bench.release, table, "--repeats", n).cpu for n in (1, 2))
-    extrapolated = one + (OLD_REPEATS - 1) * (two - one)
+    once = bench.compare(bench.release, table, *BLEND_ALONE).cpu
+    each = bench.compare(bench.release, table, "--repeats", 1).cpu - once
+    extrapolated = once + OLD_REPEATS * each
     yield Row("compare, CPU time", f"285,000 x 30, beside {RELEASE}", ours.cpu, extrapolated)
 
 

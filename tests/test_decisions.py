@@ -322,6 +322,6 @@ def test_a_model_is_saved_for_one_dataset_only():
 def test_a_model_of_format_2_gives_the_answers_that_it_gave():
     """It was saved by 3c8c689, from the table of format 1, with a blend of small members."""
     stored = STORED.with_name("format2")
-    with pytest.warns(UserWarning, match="did not clearly beat|gaps in 'visits'"):
+    with pytest.warns(UserWarning, match="No method clearly beat|gaps in 'visits'"):
         p = load_model(stored / "model.json").predict_proba(NEW)[:, 1]
     np.testing.assert_allclose(p, pd.read_csv(stored / "answers.csv")["model"], rtol=1e-9)
