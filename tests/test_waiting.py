@@ -142,3 +142,13 @@ def test_a_packed_array_comes_back_exactly_and_damage_is_refused():
     for change in ({"shape": [51, 3]}, {"type": "O"}, {"packed": "AAAA"}, {"shape": [10**12]}):
         with pytest.raises(ValueError):  # noqa: PT011  # each in its own words
             unpacked(plain["a"] | change)
+
+
+@pytest.mark.slow
+def test_a_reader_that_leaves_early_does_not_cost_the_model(tmp_path):
+    words = [ROOT / "tests/models/format1/table.csv", "--label", "left", "--positive", "Yes"]
+    words += ["--methods", "adamec", "--cost", "3", "--out", tmp_path]
+    command = [sys.executable, "-m", "calboost", "compare", *words]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
+        run.stdout.close()
+    assert load_model(tmp_path / "model.json").method == "adamec"

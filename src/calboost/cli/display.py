@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import TracebackType
 from typing import TYPE_CHECKING, Self, TextIO
 
@@ -71,7 +71,8 @@ class Display:
         with self._lock:
             if self._bar is not None:
                 self._bar.clear()
-            print(text, file=file or sys.stderr, flush=True)
+            with suppress(BrokenPipeError):  # as under `| head`, which must not stop the work
+                print(text, file=file or sys.stderr, flush=True)
             if file is None:
                 self._spoke = time.monotonic()
 
