@@ -330,7 +330,7 @@ class Config(Protocol):
 
 
 def _as_written(method: Method) -> str | Plain:
-    is_current = method.options() == to_method(CURRENT).options()
+    is_current = method.takes_scores and method.options() == to_method(CURRENT).options()
     if is_current or (method.built_in and not method.label):
         return method.name
     return method.options()

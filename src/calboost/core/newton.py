@@ -59,8 +59,10 @@ def newton(
         if is_stale:
             curvature = _curvature(z, pull * p * (1 - p), penalty)
         step = np.linalg.solve(curvature, gradient)
-        while (trial := loss(b - step, log_odds := (b - step) @ z)) > current + ROUNDING:
+        log_odds = (b - step) @ z
+        while (trial := loss(b - step, log_odds)) > current + ROUNDING:
             step = step / 2
+            log_odds = (b - step) @ z
         b = b - step
         current = trial
         last_size = size

@@ -45,11 +45,13 @@ class Scores:
         filled = rows.select(~is_gap)
         x = x[~is_gap]
         knots = _knots(x)
-        for scale in (_by_rank(x), *_scales(task.rows.X[:, 0])):
-            sigmoid = platt(scale(x), filled.y, filled.weight)
+        scales = [_by_rank(x), *_scales(task.rows.X[:, 0])]
+        sigmoids = [platt(scale(x), filled.y, filled.weight) for scale in scales]
+        for scale, sigmoid in zip(scales, sigmoids):
             yield Candidate(Curve(knots, sigmoid.log_odds(scale(knots)), of_a_gap))
 
-        direction = -1 if np.sum(platt(_by_rank(x)(x), filled.y, filled.weight).A) > 0 else 1
+        of_the_rank = sigmoids[0]
+        direction = -1 if np.sum(of_the_rank.A) > 0 else 1
         p = isotonic(direction * x, filled.y, filled.weight)(direction * knots)
         yield Candidate(Curve(knots, logit(p, nearest=1 / (len(x) + 2)), of_a_gap))
 

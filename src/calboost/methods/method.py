@@ -191,13 +191,14 @@ class Method:
         starts = {"uniform": (1.0, 1.0), "cost": variant.costs(c, rounds), "balanced": None}
         authors = boosting.reconstructed and learner == "logistic"
         draws_features = authors or boosting.random_feature
+        usual_bins = None if learner == "tree" else boosting.max_bins
         booster = Booster(
             update=variant.update(c, rounds),
             start=starts[variant.start],
             learner=learner,
             rounds=rounds,
             shrinkage=self.shrinkage or variant.shrinkage,
-            max_bins=self.max_bins or (None if learner == "tree" else boosting.max_bins),
+            max_bins=self.max_bins or usual_bins,
             chooses_rounds=self.choose_rounds,
             stream=(variant.stream, variant.start, c) if draws_features else None,
             authors=authors,
