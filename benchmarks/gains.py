@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import ROOT, Row
 from benchmarks.honesty import predictions
-from calboost.cli.compare import FOLDS, METHODS
+from calboost.cli.compare import BINS, FOLDS, METHODS
 from calboost.core.costs import Costs, decide
 from calboost.data.arrays import Arrays
 from calboost.data.splitting import Splitting
@@ -47,7 +47,7 @@ SIGNAL = Case(200, 300), Case(150, 5000)
 # With about 25 positives, and about 75.
 RARE = tuple(Case(200, rows, intercept=-5, action_cost=1.0) for rows in (1000, 3000))
 NOISE = Case(200, 300), Case(200, 5000)
-PROTOCOL = Protocol(Splitting(0, None, 0.25, 0.25, "none", folds=FOLDS), Boosting())
+PROTOCOL = Protocol(Splitting(0, None, 0.25, 0.25, "none", folds=FOLDS), Boosting(max_bins=BINS))
 EXPERIMENT = Experiment(
     {"d": Design(miss_cost="amount", action_cost=10.0)},
     list(map(Method.of, METHODS)),
