@@ -20,6 +20,7 @@ BOARD_SIZE = 6
 TICKETS, DONE, STOP, JOB, NODE, SLOT = range(BOARD_SIZE)  # the places on the board
 CHUNK = 2048  # rows whose codes stay in cache while all their features are tallied
 AHEAD = 24  # how many rows before its turn a row is fetched from memory
+FEW_LANES = 5  # of a word's features, up to which a pass for each is quicker than one for all
 SHARED = 2000  # a job on fewer rows is not worth sharing
 MASK_WORDS = 4  # of 64 bits, which hold a bit for each of a feature's bins
 u64 = np.uint64
@@ -193,13 +194,33 @@ def _add(rows: Slabs, chunk: np.ndarray, gathered: np.ndarray, sums: np.ndarray)
     for side in range(2):
         start = negatives if side else u64(0)
         stop = u64(len(chunk)) if side else negatives
+        weights = gathered[groups, start:stop]
         for group in range(groups):
-            tables = sums[side, LANES * group :]
-            for k in range(start, stop):
-                weight = np.int64(gathered[groups, k])
-                word = gathered[group, k]
-                for lane in range(LANES):
-                    tables[lane, word >> u64(8 * lane) & u64(255)] += weight
+            first = LANES * group
+            counts = rows.counts[first : first + LANES]
+            _add_group(gathered[group, start:stop], weights, counts, sums[side, first:])
+
+
+@bare
+def _add_group(
+    words: np.ndarray, weights: np.ndarray, counts: np.ndarray, tables: np.ndarray
+) -> None:
+    """One pass tallies all of a word's features. If the tree may use few, each gets its own."""
+    used = 0
+    for count in counts:
+        used += count > 0
+    if used > FEW_LANES:
+        for k in range(len(words)):
+            weight = np.int64(weights[k])
+            word = words[k]
+            for lane in range(LANES):
+                tables[lane, word >> u64(8 * lane) & u64(255)] += weight
+        return
+    for lane in range(len(counts)):
+        if counts[lane] > 0:
+            table = tables[lane]
+            for k in range(len(words)):
+                table[words[k] >> u64(8 * lane) & u64(255)] += np.int64(weights[k])
 
 
 @bare
