@@ -13,8 +13,7 @@ import numpy as np
 import pytest
 from conftest import ROOT, blobs, booster, protocol, train
 
-from calboost import load_model
-from calboost.cli import display
+from calboost import display, load_model
 from calboost.core import newton
 from calboost.data.arrays import Arrays
 from calboost.deciding.model_file import json_text

@@ -1,4 +1,4 @@
-"""Saying how far long work has got: to a command's display, or else to the log now and then."""
+"""Saying how far long work has got: to a display or, where Python calls it, to the log."""
 
 import logging
 import time
@@ -16,7 +16,7 @@ class Status(NamedTuple):
     left: float | None = None  # that it will take yet, if that is known
 
 
-display: Callable[[Status], None] | None = None  # which a command sets
+display: Callable[[Status], None] | None = None  # which a command or a job sets
 
 
 def show(status: Status) -> None:

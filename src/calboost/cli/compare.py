@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from calboost.cli import flags
-from calboost.cli.display import Display
 from calboost.cli.folder import Folder
 from calboost.cli.launch import follow
 from calboost.config.wording import ByFlag, flag_for
 from calboost.core.errors import InputError, without_passwords
 from calboost.core.plain import Plain
 from calboost.data.remote import Remote, is_url
+from calboost.display import Display
 from calboost.workflow.hooks import failed_since, where_the_model_is
 from calboost.workflow.messages import COMMAND, FLAGS
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from calboost.cli.display import Display
+from calboost.display import Display
 from calboost.progress import Status
 from calboost.workflow import SNAKEFILE, events
 

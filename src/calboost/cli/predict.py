@@ -13,11 +13,11 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from calboost.cli import flags
-from calboost.cli.display import Display
 from calboost.config.wording import ByFlag
 from calboost.core.errors import InputError
 from calboost.core.plain import Plain
 from calboost.data.remote import Remote, is_url
+from calboost.display import Display
 from calboost.files import atomic
 from calboost.progress import Status
 from calboost.starting import importing

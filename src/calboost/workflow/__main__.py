@@ -6,13 +6,12 @@ import logging
 import signal
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
 from typing import get_args, get_origin
 
-from calboost import progress
 from calboost.core.errors import InputError
 from calboost.files import write_text
 from calboost.starting import importing
@@ -37,8 +36,11 @@ log = logging.getLogger("calboost")
 
 def main(step: str, *words: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # at once: a file is either whole or not there
-    events.connect()
-    progress.show(progress.Status(DOING.get(step, "Working")))
+    with events.connected(DOING.get(step, "Working")):
+        return _job(step, words)
+
+
+def _job(step: str, words: Sequence[str]) -> int:
     with importing(one_thread=THREAD_POOLS):
         run = import_module(f"calboost.workflow.steps.{step}").run
     gc.set_threshold(COLLECT_AFTER)

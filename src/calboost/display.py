@@ -1,4 +1,4 @@
-"""The wait, as a command shows it: a bar in a terminal, and elsewhere a plain line now and then."""
+"""Showing the wait: a bar in a terminal, and elsewhere a plain line now and then."""
 
 import logging
 import sys
