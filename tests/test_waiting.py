@@ -4,6 +4,7 @@ import io
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import ROOT, blobs, booster, protocol, train
+from conftest import ROOT, blobs, booster, protocol, train, write_blobs
 
 from calboost import display, load_model
 from calboost.core import newton
@@ -151,3 +152,30 @@ def test_a_reader_that_leaves_early_does_not_cost_the_model(tmp_path):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
         run.stdout.close()
     assert load_model(tmp_path / "model.json").method == "adamec"
+
+
+SLOW_CLASSIFIER = """
+import time
+from sklearn.naive_bayes import GaussianNB
+
+class Model(GaussianNB):
+    def fit(self, X, y):
+        time.sleep({seconds})
+        return super().fit(X, y)
+"""
+
+
+@pytest.mark.slow
+def test_under_plain_snakemake_a_job_speaks_in_the_middle_of_one_long_fit(tmp_path):
+    (tmp_path / "slow.py").write_text(SLOW_CLASSIFIER.format(seconds=display.SILENCE + 2))
+    config = {
+        "datasets": {"a": write_blobs(tmp_path / "a.csv")},
+        "methods": [{"name": "slow", "estimator": "slow.Model"}],
+        "repeats": 1,
+        "class_balancing": False,
+    }
+    (tmp_path / "config.yaml").write_text(json.dumps(config))
+    words = ["--snakefile", ROOT / "Snakefile", "--cores", "1", "--until", "fit"]
+    command = [sys.executable, "-m", "snakemake", *words]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert re.search(r"^Fitting slow to a, \d+ s so far$", done.stderr, re.MULTILINE)
