@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from calboost.core.errors import InputError
+from calboost.core.ties import within
 
 Amount = float | np.ndarray  # the same for all rows, or one for each
 
@@ -91,6 +92,13 @@ class Costs:
     def featureless(self, share: float, rows: int) -> np.ndarray:
         """The decisions of the featureless rule, which gives every row the share of positives."""
         return decide(np.full(rows, share), self.threshold)
+
+    def featureless_within(
+        self, limit: float, share: float, rows: int, weight: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Each row's part in what that rule acts on, if it may act on only so many."""
+        promise = self.expected_saving(np.full(rows, share))
+        return within(limit, self.featureless(share, rows), promise, weight)
 
 
 def _select(amount: Amount, rows: np.ndarray) -> Amount:

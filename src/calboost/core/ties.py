@@ -1,5 +1,7 @@
 """Totals over the rows that come first by some score, whatever order tied rows stand in."""
 
+import math
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -25,6 +27,8 @@ def within(
     limit: float, acts: np.ndarray, promise: np.ndarray, weight: np.ndarray | None = None
 ) -> np.ndarray:
     """Each row's part in being acted on, if only so many of `acts` can be: the most promising."""
+    if limit == math.inf:
+        return acts.astype(float)
     order = np.where(acts, -promise, np.inf)
     _, level = np.unique(order.round(DIGITS), return_inverse=True)
     rows = np.bincount(level, weight)

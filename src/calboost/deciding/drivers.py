@@ -66,7 +66,7 @@ def directions(results: Results) -> pd.DataFrame:
 
 
 def _columns(results: Results, method: str) -> list[str]:
-    [design] = results.experiment.datasets.values()
+    design = results.experiment.design
     [columns] = results["infos"]["columns"]
     return [str(design.scores)] if results.experiment.method(method).takes_scores else list(columns)
 

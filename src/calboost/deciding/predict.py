@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.core.costs import Costs, decide
+from calboost.core.costs import decide
 from calboost.core.errors import InputError, about
 from calboost.core.notice import Notice, Remedy
-from calboost.core.ties import within
 from calboost.data.matching import places
 from calboost.data.missing import find_missing
 from calboost.data.prices import Prices
@@ -72,7 +71,8 @@ def predict(saved: SavedModel, path: Path, spec: TableSpec, request: Request, na
     p = saved.model.at_prior(p, saved.prior)
     saving = costs.expected_saving(p)
     acts = _at_most(request.top, decide(p, saved.model.threshold(costs)), saving)
-    by_the_rule = _by_the_rule(costs, saved.share, len(p), request.top)
+    limit = np.inf if request.top is None else request.top
+    by_the_rule = costs.featureless_within(limit, saved.share, len(p))
     expected = None
     if saved.gives_probabilities:
         expected = Expected(float(saving @ (acts - by_the_rule)), float(saving[acts].sum()))
@@ -92,14 +92,6 @@ def predict(saved: SavedModel, path: Path, spec: TableSpec, request: Request, na
     names = _output_names(table, list(added), notices)
     cells = pd.concat([table.cells, added], axis=1)
     return Decided(names, cells, prices, saved.share, int(acts.sum()), expected, audit, notices)
-
-
-def _by_the_rule(costs: Costs, share: float, rows: int, top: int | None) -> np.ndarray:
-    """Each row's part in what the featureless rule acts on, under the same costs and limit."""
-    acts = costs.featureless(share, rows)
-    if top is None:
-        return acts.astype(float)
-    return within(top, acts, costs.expected_saving(np.full(rows, share)))
 
 
 def _at_most(top: int | None, acts: np.ndarray, saving: np.ndarray) -> np.ndarray:

@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from calboost.core.costs import Costs, decide
+from calboost.core.costs import decide
 from calboost.core.ties import total_of_first
 from calboost.deciding import choice
+from calboost.deciding.change import Change
 from calboost.deciding.held_out import splits_of
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.losses import losses_in
@@ -80,13 +81,12 @@ def capacity(results: Results) -> pd.DataFrame:
 @table(when=is_explained)
 def wrong_costs(results: Results) -> pd.DataFrame:
     """If a miss really costs `factor` times the guess: the saving as decided, and had one known."""
-    [design] = results.experiment.datasets.values()
+    design = results.experiment.design
 
     def measure(o: Outcome) -> Curves:
         by_factor = []
         for factor in FACTORS:
-            miss, alarm, action = o.costs.parts(design.success_rate)
-            true_costs = Costs.of_acting(factor * miss, alarm, action, design.success_rate)
+            true_costs = Change("miss_cost", factor).of(o.costs, design.success_rate)
             knowing = decide(o.score, true_costs.threshold)
             known = Outcome(o.y, o.score, knowing, true_costs, o.weight)
             constant = min(known.constants)

@@ -1,13 +1,12 @@
 """What the chosen method gains if a cost or the success rate is not as it was guessed."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from calboost.core.costs import Costs
 from calboost.deciding import choice
+from calboost.deciding.change import Change
 from calboost.deciding.held_out import splits_of
 from calboost.deciding.savings import is_own_table
 from calboost.evaluation.experiment import Design
@@ -20,21 +19,6 @@ COLUMNS = ["method", "changed", "factor", "average_cost", "gain", "gain_low", "g
 COLUMNS += ["if_told", "if_told_low", "if_told_high", "flagged_if_told"]
 
 
-class Change(NamedTuple):
-    changed: str  # a key of the config
-    factor: float
-
-    def of(self, costs: Costs, success_rate: float) -> Costs:
-        names = "miss_cost", "alarm_cost", "action_cost"
-        miss, alarm, action = (
-            part * self._factor_of(name) for name, part in zip(names, costs.parts(success_rate))
-        )
-        return Costs.of_acting(miss, alarm, action, success_rate * self._factor_of("success_rate"))
-
-    def _factor_of(self, name: str) -> float:
-        return self.factor if name == self.changed else 1.0
-
-
 @table(when=is_own_table)
 def what_if(results: Results) -> pd.DataFrame:
     """Per row, over the featureless rule, which knows the true costs.
@@ -44,7 +28,7 @@ def what_if(results: Results) -> pd.DataFrame:
     method = choice.chosen(results)
     splits = splits_of(results, method)
     cases = cases_in(results, splits)
-    [design] = results.experiment.datasets.values()
+    design = results.experiment.design
     acts = np.concatenate([one.decisions for one in splits])
 
     records = []

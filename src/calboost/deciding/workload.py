@@ -67,14 +67,10 @@ def _acting(one: TestPredictions, share: float) -> np.ndarray:
         return np.array([one.decisions, one.by_the_rule], float)
     weight = one.rows.weight
     limit = share * (len(one.y) if weight is None else weight.sum())
-    by_the_model = one.costs.expected_saving(one.prediction.score)
-    by_the_rule = one.costs.expected_saving(np.full(len(one.y), one.prediction.share))
-    return np.array(
-        [
-            within(limit, one.decisions, by_the_model, weight),
-            within(limit, one.by_the_rule, by_the_rule, weight),
-        ]
-    )
+    promise = one.costs.expected_saving(one.prediction.score)
+    by_the_model = within(limit, one.decisions, promise, weight)
+    by_the_rule = one.costs.featureless_within(limit, one.prediction.share, len(one.y), weight)
+    return np.array([by_the_model, by_the_rule])
 
 
 def _limits(flagged: float) -> list[int]:

@@ -86,8 +86,9 @@ def pairwise(losses: Iterable[Losses]) -> pd.DataFrame:
         p = []
         for i in range(len(one.methods) - 1):  # a method at a time, since cases may be rows
             differences = one.costs[:, [i]] - one.costs[:, i + 1 :]
-            means += list(describe(differences)[0])
-            p += list(one.shared.test(differences))
+            mean, deviation, n = describe(differences)
+            means += list(mean)
+            p += list(one.shared.p(mean, deviation, n))
         rows = zip(combinations(one.methods, 2), means, p, holm(np.array(p)))
         records += [(one.dataset, one.c, *pair, *numbers) for pair, *numbers in rows]
     columns = ["dataset", "c", "method", "other", "difference", "p", "p_holm"]

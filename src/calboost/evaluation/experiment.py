@@ -155,6 +155,12 @@ class Experiment:
         return self.protocols[BASE]
 
     @property
+    def design(self) -> Design:
+        """That of its one dataset, where it is about a user's own table."""
+        [design] = self.datasets.values()
+        return design
+
+    @property
     def variations(self) -> list[str]:
         return [name for name in self.protocols if name != BASE]
 

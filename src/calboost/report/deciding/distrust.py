@@ -8,7 +8,6 @@ from calboost.deciding.choice import explained
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.results import Results
 from calboost.report.deciding import segments
-from calboost.report.deciding.money import design_of
 
 FAR_OFF = 0.05  # a gap between a probability and the observed share that matters
 # Kinds of notice. With one of these, every figure may be far too good.
@@ -61,7 +60,7 @@ def _about_the_model(results: Results) -> Iterator[Notice]:
 
 
 def _standing(results: Results) -> Iterator[Notice]:
-    design = design_of(results)
+    design = results.experiment.design
     if not (design.by_time or design.given_split):
         finding = (
             "The rows were split at random, so the model was not tested on rows later than those "

@@ -11,7 +11,6 @@ from calboost.report.deciding.assumptions import assumptions
 from calboost.report.deciding.money import (
     GAIN,
     amount_and_interval,
-    design_of,
     named,
     per_row,
     prices_in,
@@ -46,14 +45,14 @@ def answer(results: Results) -> list[str]:
 
 def assumed(results: Results) -> list[str]:
     sentences = [_assumptions(results)]
-    if design_of(results).by_time:
+    if results.experiment.design.by_time:
         sentences.append(BY_TIME)
     return sentences + _balance(results)
 
 
 def _balance(results: Results) -> list[str]:
     experiment = results.experiment
-    design = design_of(results)
+    design = results.experiment.design
     if (design.balance or experiment.protocol.splitting.balance) == "none":
         return []
     if design.priced or design.prior:
@@ -174,7 +173,7 @@ def _assumptions(results: Results) -> str:
     share = counts["positives"] / (counts["positives"] + counts["negatives"])
     if results.experiment.balance_of(counts["dataset"]) == "undersample":
         share = 0.5
-    return assumptions(prices_in(results), design_of(results).prior or share)
+    return assumptions(prices_in(results), results.experiment.design.prior or share)
 
 
 def _opening(word: str, results: Results) -> str:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from calboost.data.prices import Prices
 from calboost.deciding.choice import ratio
-from calboost.evaluation.experiment import Design
 from calboost.evaluation.results import Results
 from calboost.report.comparison.protocol import prices_of
 from calboost.report.words import amount
@@ -16,17 +15,12 @@ GAIN = ["gain", "gain_low", "gain_high"]
 PER = 1000  # rows, in which false alarms are counted
 
 
-def design_of(results: Results) -> Design:
-    [design] = results.experiment.datasets.values()
-    return design
-
-
 def size_of(results: Results) -> int:
     return int(results["datasets"]["instances"].iloc[0])
 
 
 def prices_in(results: Results) -> Prices:
-    design = design_of(results)
+    design = results.experiment.design
     return prices_of(design) if design.priced else Prices(ratio(results), 1.0)
 
 

@@ -5,7 +5,7 @@ from calboost.data.schema import Schema
 from calboost.deciding.choice import chosen, winners
 from calboost.evaluation.results import Results
 from calboost.report.deciding.distrust import FAR_OFF, groups_off
-from calboost.report.deciding.money import design_of, size_of
+from calboost.report.deciding.money import size_of
 from calboost.report.words import some
 
 MOST_VALUES = 4  # of the label, that are named
@@ -32,7 +32,7 @@ def action(results: Results, info: Info) -> str:
         f"{info.dataset}. That catches {caught:,} of the {positives:,} where {positive(info)}, "
         f"and misses {missed:,}."
     )
-    design = design_of(results)
+    design = results.experiment.design
     if design.by_time or design.given_split:
         sentence += " These counts go by the test rows, which may differ from the rest."
     if design.success_rate < 1:

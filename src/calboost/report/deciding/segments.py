@@ -4,7 +4,7 @@ import pandas as pd
 
 from calboost.core.notice import Notice
 from calboost.evaluation.results import Results
-from calboost.report.deciding.money import GAIN, cell, design_of, per_row
+from calboost.report.deciding.money import GAIN, cell, per_row
 from calboost.report.view import View
 from calboost.report.words import percent
 
@@ -33,13 +33,13 @@ def _range(what: str, rate: pd.Series, among: pd.Series, noun: str, results: Res
         f"{rate[k]:.0%} of {among[k]:,} {noun} for {names[k]!r}"
         for k in (rate.idxmin(), rate.idxmax())
     )
-    return f"By {design_of(results).by}, the {what} runs from {low} to {high}."
+    return f"By {results.experiment.design.by}, the {what} runs from {low} to {high}."
 
 
 def notices(results: Results) -> list[Notice]:
     if "segments" not in results:
         return []
-    column = str(design_of(results).by)
+    column = str(results.experiment.design.by)
     found = []
     for _, row in results["segments"].iterrows():
         if row["loses"]:
@@ -74,9 +74,16 @@ def errors(results: Results) -> View:
         "The test rows of each segment. Under the misses is their share of its positives, and "
         "under the false alarms their share of its other rows."
     )
-    if design_of(results).prior:
+    if results.experiment.design.prior:
         caption += " These are the extract's own counts, and not weighted as the other figures are."
-    head = [str(design_of(results).by), "Rows", "Acted on", "Caught", "Missed", "False alarms"]
+    head = [
+        str(results.experiment.design.by),
+        "Rows",
+        "Acted on",
+        "Caught",
+        "Missed",
+        "False alarms",
+    ]
     return View(caption, head, rows, data)
 
 
@@ -87,5 +94,5 @@ def gains(results: Results) -> View:
         shares = percent(row["predicted"], 1), percent(row["observed"], 1)
         rows.append([row["segment"], *shares, cell(row[GAIN])])
     caption = "The share of positives in each segment, and the gain for each of its rows."
-    head = [str(design_of(results).by), "Predicted", "Observed", "Gain a row"]
+    head = [str(results.experiment.design.by), "Predicted", "Observed", "Gain a row"]
     return View(caption, head, rows, data)

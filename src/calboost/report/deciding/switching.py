@@ -4,7 +4,7 @@ from calboost.deciding.choice import challenger, chosen, kept, winners
 from calboost.deciding.switching import UNCALIBRATED
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.results import Results
-from calboost.report.deciding.money import GAIN, design_of, named, per_row
+from calboost.report.deciding.money import GAIN, named, per_row
 
 ADDS = ["adds", "adds_low", "adds_high"]
 
@@ -44,7 +44,7 @@ def sentences(results: Results) -> list[str]:
 
 
 def _by_itself(results: Results) -> str:
-    column = design_of(results).scores
+    column = results.experiment.design.scores
     gain = per_row(results["savings"].set_index("method").loc[CURRENT, GAIN], results)
     if CURRENT not in results.with_probabilities:
         return f"Today's decisions, in {column}, gain {gain} over the featureless rule."
