@@ -5,6 +5,8 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+COLLECT_AFTER = 50_000  # allocations
+
 
 @contextmanager
 def importing(one_thread: Iterable[str]) -> Iterator[None]:
@@ -18,4 +20,5 @@ def importing(one_thread: Iterable[str]) -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(COLLECT_AFTER)  # since more imports may follow
         gc.enable()

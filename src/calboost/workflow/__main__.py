@@ -29,7 +29,6 @@ DOING = {
     "figures": "Drawing",
     "report": "Writing the report",
 }
-COLLECT_AFTER = 50_000  # allocations
 
 log = logging.getLogger("calboost")
 
@@ -43,7 +42,6 @@ def main(step: str, *words: str) -> int:
 def _job(step: str, words: Sequence[str]) -> int:
     with importing(one_thread=THREAD_POOLS):
         run = import_module(f"calboost.workflow.steps.{step}").run
-    gc.set_threshold(COLLECT_AFTER)
     arguments = vars(_parser(run).parse_args(words))
     log_file = arguments.pop("log")
     log.setLevel(logging.INFO)
