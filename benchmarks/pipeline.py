@@ -21,7 +21,9 @@ MIRRORS = ("--config", f"mirrors=['{ROOT}/data/mirror', '{ROOT}/../shared/datase
 # A fresh interpreter, since a child's peak memory starts at its parent's.
 MEASURE = """
 import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, capture_output=True)
+done = subprocess.run(sys.argv[1:], capture_output=True)
+if done.returncode not in (0, 124):  # the second is from `timeout`
+    sys.exit(done.stderr.decode())
 usage = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3)
 """

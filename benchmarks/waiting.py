@@ -17,8 +17,14 @@ from benchmarks.pipeline import MEASURE, RELEASE, check_out_release, python
 
 TELCO = ROOT.parent / "shared/tables/telco.csv"
 OLD_REPEATS = 30
+TIMED_REPEATS = 2, 4  # even numbers, which keep both cores busy as the whole run does
+PATIENCE = 540  # seconds by the clock, after which the release is stopped on the wide table
 BLEND_ALONE = "--methods", "calibrated_blend", "--repeats", 1
 COPY = "import pandas; pandas.read_csv('new.csv').to_csv('out.csv', index=False)"
+ONE_KERNEL = """
+import numba
+numba.njit(cache=True)(lambda x: x + 1)(1)
+"""
 CATBOOST = """
 import sys, pandas
 from catboost import CatBoostClassifier
@@ -55,17 +61,21 @@ class Bench:
     def python(self, code: str, *words: object, root: Path = ROOT) -> list[float]:
         return python(code, *words, folder=self.folder, cache=self.folder, root=root)
 
-    def measure(self, *words: object, root: Path = ROOT) -> Used:
+    def measure(self, *words: object, root: Path = ROOT, limit: int = 0) -> Used:
+        """It is interrupted after `limit` seconds, unless that is 0."""
+        command = "timeout", "--signal=INT", limit, sys.executable, *words
         start = time.perf_counter()
-        cpu, peak = self.python(MEASURE, sys.executable, *words, root=root)
+        cpu, peak = self.python(MEASURE, *command, root=root)
         return Used(time.perf_counter() - start, cpu, peak)
 
-    def compare(self, root: Path, table: tuple[object, str, str], *more: object) -> Used:
+    def compare(
+        self, root: Path, table: tuple[object, str, str], *more: object, limit: int = 0
+    ) -> Used:
         """Into a new folder, whose model is then `self.model`."""
         self.runs += 1
         file, label, positive = table
         words = [file, "--label", label, "--positive", positive, "--out", f"run{self.runs}", *more]
-        return self.measure("-m", "calboost", "compare", *words, root=root)
+        return self.measure("-m", "calboost", "compare", *words, root=root, limit=limit)
 
     @property
     def model(self) -> Path:
@@ -89,13 +99,14 @@ def warm_bench() -> Iterator[Bench]:
 
 def waiting() -> Iterator[Row]:
     with warm_bench() as bench:
-        for part in (_telco, _predicting, _small_model, _reasons, _wide):
+        for part in (_telco, _predicting, _small_model, _reasons):
             yield from part(bench)
 
 
 def waiting_long() -> Iterator[Row]:
     with warm_bench() as bench:
         yield from _fraud(bench)
+        yield from _wide(bench)
 
 
 def _telco(bench: Bench) -> Iterator[Row]:
@@ -109,9 +120,7 @@ def _telco(bench: Bench) -> Iterator[Row]:
 
 
 def _fraud(bench: Bench) -> Iterator[Row]:
-    """The release is extrapolated from one repeat, less a run of the blend alone, which holds all
-    that is done only once. That leaves the blend's own repeats out, so it errs on the low side.
-    """
+    """The release is timed at two small numbers of repeats, and extrapolated to its default."""
     X, _ = synthetic(285_000, 30)
     risk = X[:, :10] @ np.linspace(1, 0.2, 10) + X[:, 10] * X[:, 11]
     risk += np.random.default_rng(1).logistic(size=len(X))
@@ -121,16 +130,19 @@ def _fraud(bench: Bench) -> Iterator[Row]:
     yield Row("compare, time", "285,000 x 30", ours.seconds)
     catboost = bench.measure("-c", CATBOOST, *table)
     yield Row("compare, CPU time", "285,000 x 30, beside CatBoost", ours.cpu, catboost.cpu)
-    once = bench.compare(bench.release, table, *BLEND_ALONE).cpu
-    each = bench.compare(bench.release, table, "--repeats", 1).cpu - once
-    extrapolated = once + OLD_REPEATS * each
+    timed = [bench.compare(bench.release, table, "--repeats", n).cpu for n in TIMED_REPEATS]
+    for repeats, cpu in zip(TIMED_REPEATS, timed):
+        yield Row(f"compare at {RELEASE}, CPU time", f"285,000 x 30, {repeats} repeats", cpu)
+    extrapolated = np.polyval(np.polyfit(TIMED_REPEATS, timed, deg=1), OLD_REPEATS)
     yield Row("compare, CPU time", f"285,000 x 30, beside {RELEASE}", ours.cpu, extrapolated)
 
 
 def _wide(bench: Bench) -> Iterator[Row]:
     table = bench.write("wide.csv", *synthetic(500, 2000))
-    ours, earlier = (bench.compare(root, table).cpu for root in (ROOT, bench.release))
-    yield Row("compare, CPU time", f"500 x 2,000, beside {RELEASE}", ours, earlier)
+    ours = bench.compare(ROOT, table)
+    earlier = bench.compare(bench.release, table, limit=PATIENCE)
+    peer = RELEASE if earlier.seconds < PATIENCE else f"{RELEASE}, stopped unfinished"
+    yield Row("compare, CPU time", f"500 x 2,000, beside {peer}", ours.cpu, earlier.cpu)
 
 
 def _predicting(bench: Bench) -> Iterator[Row]:
@@ -143,13 +155,15 @@ def _predicting(bench: Bench) -> Iterator[Row]:
         bench.compare(root, table, *BLEND_ALONE, "--cost", 5)
         words = "-m", "calboost", "predict", bench.model, "new.csv", "--out", "out.csv"
         commands.append(partial(bench.measure, *words, root=root))
+    (bench.folder / "one_kernel.py").write_text(ONE_KERNEL)
+    copy = partial(bench.measure, "-c", COPY)
+    floor = partial(bench.measure, "-c", f"import one_kernel; {COPY}")
     for rows, repeats in ((1000, 5), (500_000, 2)):
         new = pd.DataFrame(synthetic(rows, 20, seed=1)[0].round(4)).add_prefix("x")
         new.to_csv(bench.folder / "new.csv", index=False)
-        copy = partial(bench.measure, "-c", COPY)
-        ours, earlier, pandas = best_times(*commands, copy, repeats=repeats)
-        yield Row("predict", f"{rows:,} x 20, beside {RELEASE}", ours, earlier)
-        yield Row("predict", f"{rows:,} x 20, beside pandas", ours, pandas)
+        ours, *others = best_times(*commands, copy, floor, repeats=repeats)
+        for peer, theirs in zip((RELEASE, "pandas", "pandas with one cached kernel"), others):
+            yield Row("predict", f"{rows:,} x 20, beside {peer}", ours, theirs)
 
 
 def _small_model(bench: Bench) -> Iterator[Row]:
