@@ -98,7 +98,7 @@ def test_how_often_the_interval_of_repeated_folds_covers_the_truth():
         return (np.abs(means - means.mean()) <= dependence.half_width(deviations, 15)).mean()
 
     assert covered(Dependence()) < 0.7
-    assert round(covered(shared), 2) == 0.92  # short of 95%, as docs/methods.md says
+    assert round(covered(shared), 2) == 0.92  # short of 95%, as docs/statistics.md says
 
 
 def test_given_folds_are_used_once_and_as_they_are():

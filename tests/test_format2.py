@@ -115,7 +115,7 @@ def test_a_reference_of_its_blend_names_the_change_and_the_docs_remake_it(tmp_pa
     assert "calboost has redefined calibrated_blend since the reference was made" in said
     assert "another name" not in said
 
-    page = (ROOT / "docs/methods.md").read_text()
+    page = (ROOT / "docs/upgrading.md").read_text()
     [block] = re.findall(r"### The earlier blend.*?```yaml\n(.*?)```", page, re.S)
     project.config |= yaml.safe_load(block)
     assert "rows match the reference" in project.run("check")

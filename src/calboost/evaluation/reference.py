@@ -181,5 +181,5 @@ def _redefinition(name: str) -> str:
     return (
         f"calboost has redefined {name} since the reference was made: {REDEFINED[name].change}. "
         "Run the target update_reference or, to keep the old numbers, put the earlier definition "
-        "from docs/methods.md in your config"
+        "from docs/upgrading.md in your config"
     )
