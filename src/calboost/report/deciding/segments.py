@@ -76,14 +76,8 @@ def errors(results: Results) -> View:
     )
     if results.experiment.design.prior:
         caption += " These are the extract's own counts, and not weighted as the other figures are."
-    head = [
-        str(results.experiment.design.by),
-        "Rows",
-        "Acted on",
-        "Caught",
-        "Missed",
-        "False alarms",
-    ]
+    column = str(results.experiment.design.by)
+    head = [column, "Rows", "Acted on", "Caught", "Missed", "False alarms"]
     return View(caption, head, rows, data)
 
 
