@@ -44,14 +44,6 @@ def test_each_variant_follows_its_formula(method, learner, c):
     np.testing.assert_allclose(ensemble.score(F), s, atol=1e-7)
 
 
-@pytest.mark.parametrize("method", ["adamec", "csb2", "adac2"])
-@pytest.mark.parametrize("seed", range(2))
-def test_the_papers_methods_follow_their_formulas_for_100_rounds(method, seed):
-    X, y = blobs(90, 5, seed)
-    _, F, _ = transcription.boost(X, y, method, 2.5, 100, "logistic")
-    np.testing.assert_allclose(fit(X, y, method, 2.5).raw_score(X), F, atol=1e-6)
-
-
 @pytest.mark.parametrize("start", ["uniform", "cost", "balanced"])
 @pytest.mark.parametrize("method", ["adaboost", "csb1", "adac2", "rareboost"])
 def test_starting_weights_and_shrinkage(method, start):

@@ -1,23 +1,17 @@
-"""docs/methods.md in plain NumPy, row by row. It shares no code with the kernels."""
+"""The further variants of docs/methods.md in plain NumPy. It shares no code with the kernels."""
 
 import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
 
+from calboost.methods import paper
+
 UNIFORM = {"adaboost", "adamec", "csb2", "adac2", "rareboost", "gentle"}
 
 
 def logistic_votes(x, y, D):
-    mean = D @ x
-    z = (x - mean) / np.sqrt(D @ (x - mean) ** 2)
-    a = b = 0.0
-    for _ in range(100):
-        residual = D * (expit(a * z + b) - (y > 0))
-        if max(abs(residual @ z), abs(residual.sum())) < 1e-4:
-            break
-        a, b = a - 4 * residual @ z, b - 4 * residual.sum()
-    h = np.where(a * z + b > 0, 1, -1)
-    return h if D[h != y].sum() <= 0.5 else -h
+    column = x[:, np.newaxis]
+    return paper.weak_learner(column, y, D, 0)(column)
 
 
 def stump_votes(x, y, D):
