@@ -16,8 +16,11 @@ dependencies:
   - pydantic>=2.11
   - pyyaml>=6
   - requests>=2.33
+  - ruamel.yaml>=0.18
   - scikit-learn>=1.8
   - scipy>=1.14
+  - tabulate>=0.9
+  - threadpoolctl>=3.5
   - tqdm>=4.66
   - pip
   - pip:

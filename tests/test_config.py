@@ -8,7 +8,7 @@ from calboost.config.load import load
 from calboost.config.model import Protocol
 from calboost.core.errors import InputError
 from calboost.evaluation.experiment import Experiment
-from calboost.members.boosting.variants import AT_CHANCE, NO_GAIN
+from calboost.members.boosting.options import AT_CHANCE, NO_GAIN
 from calboost.methods.method import Method
 from calboost.methods.table import BUILT_IN
 from calboost.workflow.settings import as_yaml
@@ -65,7 +65,7 @@ def test_all_problems_are_listed_together(parse):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (ONE + "seed: 1\nseed: 2", "line 3: the key `seed` is given twice"),
+        (ONE + "seed: 1\nseed: 2", 'line 3: found duplicate key "seed"; remove or rename'),
         (ONE + "costs: [1", "line 2"),
         ("", "key: value"),
         (ONE + "study: famliy", "Did you mean 'family'"),
@@ -103,6 +103,9 @@ def test_yaml_is_read_as_people_mean_it(parse):
     config = parse("datasets: {no: {path: a, label: on, positive: [yes, 010]}}\ncosts: [1e-3, 2]")
     assert (config.datasets["no"].label, config.datasets["no"].positive) == ("on", ["yes", "010"])
     assert config.costs == [0.001, 2]
+    cells = ["NULL", "Null", "007", "0x1F", "1_000", "2024-01-31", "1:10", "="]
+    text = ONE.replace("label: y", f"label: y, missing: [{', '.join(cells)}]")
+    assert parse(text).datasets["a"].missing == cells
     assert parse(ONE + "class_balancing: off").class_balancing is None
 
 

@@ -79,7 +79,7 @@ def test_a_passing_fault_is_retried(get, server, fault):
         (("no length", DATA[:400]), SHA, "SHA-256", 1),
         (("gzip", PACKED[:-8]), None, "stalled or was cut", 3),
         (("no length", PACKED[:-8]), None, "gzip file is cut short", 1),
-        ((503, "9999"), None, "again in 9999 s", 1),
+        ((503, "9999"), None, "HTTP 503", 3),
     ],
     ids=range(11),
 )
@@ -97,14 +97,14 @@ def test_a_body_that_travels_packed_is_unpacked_and_a_packed_file_is_not(get, se
 
 
 def test_it_waits_as_long_as_the_server_asks(get, server):
-    server.routes["/d"] = [(429, "7"), (503, "soon"), DATA]
-    assert (get("/d"), get.waits) == (DATA, [7, 0.8])
+    server.routes["/d"] = [(429, "7"), (503, "9999"), DATA]
+    assert (get("/d"), get.waits) == (DATA, [7, 60])
 
 
 def test_a_longer_timeout_lengthens_the_handshake(server, tmp_path, monkeypatch):
-    allowed, real = [], requests.get
+    allowed, real = [], requests.Session.get
     monkeypatch.setattr(
-        requests, "get", lambda url, **o: allowed.append(o["timeout"]) or real(url, **o)
+        requests.Session, "get", lambda *a, **o: allowed.append(o["timeout"]) or real(*a, **o)
     )
     server.routes["/d"] = [DATA]
     for k, limits in enumerate([Limits(), Limits(timeout_s=90)]):

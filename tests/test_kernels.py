@@ -1,10 +1,12 @@
 """The compiled kernels among threads, forks and bad caches."""
 
 import os
+import shutil
 import subprocess
 import sys
 
 import pytest
+from conftest import ROOT
 
 CONCURRENT = """
 import multiprocessing, numba, numpy as np
@@ -80,16 +82,15 @@ def test_the_papers_learner_compiles_no_tree(tmp_path):
     assert python("-c", PAPER_ONLY, NUMBA_CACHE_DIR=str(tmp_path)) == ["0"]
 
 
-@pytest.mark.parametrize(("suffix", "cut"), [("nbi", True), ("nbc", True), ("nbc", False)])
-def test_a_damaged_cache_costs_one_recompile(tmp_path, suffix, cut):
+def test_an_edit_to_any_kernels_file_compiles_again(tmp_path):
+    shutil.copytree(ROOT / "src", tmp_path / "src", ignore=shutil.ignore_patterns("__pycache__"))
     (script := tmp_path / "k.py").write_text(KERNEL)
-    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-    assert python(script, **cache) == ["42", "0"]
-    [path] = tmp_path.rglob(f"*.{suffix}")
-    content = path.read_bytes()
-    path.write_bytes(content[:200] + (b"" if cut else bytes(50) + content[250:]))
-    assert python(script, **cache) == ["42", "0"]
-    assert python(script, **cache) == ["42", "1"]
+    env = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(tmp_path / "src")}
+    assert python(script, **env) == ["42", "0"]
+    assert python(script, **env) == ["42", "1"]
+    with (tmp_path / "src/calboost/members/boosting/alpha.py").open("a") as file:
+        file.write("# edited")
+    assert python(script, **env) == ["42", "0"]
 
 
 def test_with_no_writable_folder_it_compiles_each_time(tmp_path):

@@ -205,7 +205,7 @@ def test_an_edited_file_reruns_its_dataset_alone_even_with_an_old_date(project):
     [
         ("report/comparison/curves.py", SHOWING),
         ("replication/claims.py", DOWNSTREAM),
-        ("members/boosting/variants.py", {"fit"} | DOWNSTREAM),
+        ("members/boosting/options.py", {"fit"} | DOWNSTREAM),
         ("reading/tidy.py", {"prepare", "fit"} | DOWNSTREAM),
     ],
 )

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from calboost.core.plain import Plain
-from calboost.members.boosting.booster import MAX_DEPTH, MAX_ROUNDS
+from calboost.members.boosting.options import MAX_DEPTH, MAX_ROUNDS
 
 MAX_REPEATS = 1000
 

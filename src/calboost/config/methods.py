@@ -17,8 +17,7 @@ from calboost.core.recipe import Decide
 from calboost.evaluation import current
 from calboost.evaluation.current import CURRENT
 from calboost.members import bases
-from calboost.members.boosting.booster import MAX_BINS, Learner
-from calboost.members.boosting.variants import Start
+from calboost.members.boosting.options import MAX_BINS, Learner, Start
 from calboost.members.classifier import sets_its_threshold, what_it_gives
 from calboost.methods.method import UNNAMED, Method
 from calboost.methods.table import BUILT_IN, VARIANTS

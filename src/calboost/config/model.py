@@ -27,7 +27,7 @@ from calboost.data.splitting import Balance, Splitting
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, as_printed
 from calboost.evaluation.own_metrics import metric_named
-from calboost.members.boosting.booster import MAX_BINS, Learner
+from calboost.members.boosting.options import MAX_BINS, Learner
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import METHODS
 

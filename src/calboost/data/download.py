@@ -5,7 +5,6 @@ from __future__ import annotations
 import gzip
 import logging
 import shutil
-import time
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -27,8 +26,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 ATTEMPTS = 3
-BACK_OFF = 0.2  # seconds, times the square of the attempts so far
-LONGEST_WAIT = 60.0  # seconds that a server may ask for, unless the timeout is longer
+BACK_OFF = 0.4  # seconds, which double with each further attempt
+LONGEST_WAIT = 60  # seconds that a server may ask for, unless the timeout is longer
 PASSING_STATUSES = (408, 429, *range(500, 600))
 CHUNK = 1 << 16  # bytes
 MEGABYTE = 1e6
@@ -59,14 +58,6 @@ class _TooLarge(_Failed):
     def __init__(self, limit: str, megabytes: float) -> None:
         super().__init__(f"it is over {megabytes:g} MB")
         self.remedy = Remedy("raise {} to allow it", f"limits.{limit}")
-
-
-class _Interrupted(_Failed):
-    """This source may give the file if asked again, after `wait` seconds."""
-
-    def __init__(self, cause: str, wait: float = 0) -> None:
-        super().__init__(cause)
-        self.wait = wait
 
 
 def download(remote: Remote, path: Path, mirrors: list[Path], bounds: Bounds) -> None:
@@ -136,10 +127,10 @@ def _verify(path: Path, sha256: str | None, bounds: Bounds) -> None:
 def _download(address: str, bounds: Bounds, target: Path) -> None:
     url, member = urldefrag(address)
     if not member:
-        _transfer_with_retries(url, bounds, target)
+        _transfer(url, bounds, target)
         return
     archive = target.with_name(target.name + ".zip")
-    _transfer_with_retries(url, bounds, archive)
+    _transfer(url, bounds, archive)
     try:
         with zipfile.ZipFile(archive) as zipped, zipped.open(unquote(member)) as file:
             _save(_chunks(file, "unpacked_mb", bounds.unpacked_mb), target)
@@ -147,71 +138,64 @@ def _download(address: str, bounds: Bounds, target: Path) -> None:
         raise _Failed(f"this is no sound zip file with a member {member}") from None
 
 
-def _transfer_with_retries(url: str, bounds: Bounds, target: Path) -> None:
-    for attempt in range(1, ATTEMPTS + 1):
-        try:
-            _transfer(url, bounds, target)
-            return
-        except _Interrupted as failure:
-            if attempt == ATTEMPTS:
-                raise _Failed(f"{failure} ({ATTEMPTS} attempts)") from None
-            time.sleep(max(BACK_OFF * attempt**2, failure.wait))
-
-
 def _transfer(url: str, bounds: Bounds, target: Path) -> None:
+    import requests  # not needed when a mirror has the file
     from urllib3.exceptions import HTTPError
 
-    with _request(url, bounds) as response:
-        _check_status(response, bounds)
-        length = response.headers.get("Content-Length", "")
-        packed = "gzip" in response.headers.get("Content-Encoding", "").lower()
-        if length.isdigit():
-            _check_size(int(length), "download_mb", bounds.download_mb)
-        elif "Transfer-Encoding" not in response.headers and not packed:
-            unsure = "%s states no length, so only a checksum would reveal a cut transfer."
-            log.warning(unsure, without_passwords(url))
-
-        # urllib3 would unpack a gzip body that lacks its end without a word.
-        response.raw.decode_content = not packed
-        try:
-            body = gzip.GzipFile(fileobj=response.raw, mode="rb") if packed else response.raw
-            _save(_chunks(body, "download_mb", bounds.download_mb), target)
-        except (HTTPError, EOFError, gzip.BadGzipFile, zlib.error):
-            raise _Interrupted("the transfer stalled or was cut") from None
-
-
-def _request(url: str, bounds: Bounds) -> requests.Response:
-    import requests  # not needed when a mirror has the file
-    from urllib3.exceptions import HTTPError, ProtocolError
-
     timeout = bounds.connect_s, bounds.timeout_s
-    try:
-        return requests.get(url, headers={"Accept-Encoding": "gzip"}, stream=True, timeout=timeout)
-    except requests.ReadTimeout:
-        raise _Interrupted("no answer in time") from None
-    except (requests.RequestException, HTTPError) as error:
-        if error.args and isinstance(error.args[0], ProtocolError):
-            raise _Interrupted("the connection was dropped") from None
-        # Not retried: with no network, fail at once.
-        raise _Failed(f"could not connect ({type(error).__name__})") from None
+    headers = {"Accept-Encoding": "gzip"}
+    for _ in range(ATTEMPTS):  # `Retry` sees a request only as far as its headers
+        try:
+            with (
+                _session(bounds) as session,
+                session.get(url, headers=headers, stream=True, timeout=timeout) as response,
+            ):
+                if _received(response, bounds, target):
+                    return
+        except (requests.RequestException, HTTPError) as error:
+            raise _Failed(f"could not connect, or got no answer ({type(error).__name__})") from None
+    raise _Failed(f"the transfer stalled or was cut ({ATTEMPTS} attempts)")
 
 
-def _check_status(response: requests.Response, bounds: Bounds) -> None:
+def _session(bounds: Bounds) -> requests.Session:
+    from requests import Session, adapters
     from urllib3 import Retry
-    from urllib3.exceptions import InvalidHeader
 
-    status = response.status_code
-    if status == HTTPStatus.OK:
-        return
-    if status not in PASSING_STATUSES:
-        raise _Failed(f"HTTP {status}")
+    retry = Retry(
+        total=ATTEMPTS - 1,
+        connect=0,  # with no network, fail at once
+        status_forcelist=PASSING_STATUSES,
+        backoff_factor=BACK_OFF,
+        retry_after_max=max(LONGEST_WAIT, int(bounds.timeout_s)),
+        raise_on_status=False,
+    )
+    session = Session()
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, adapters.HTTPAdapter(max_retries=retry))
+    return session
+
+
+def _received(response: requests.Response, bounds: Bounds, target: Path) -> bool:
+    """Whether the whole body came."""
+    from urllib3.exceptions import HTTPError
+
+    if response.status_code != HTTPStatus.OK:
+        raise _Failed(f"HTTP {response.status_code}")
+    length = response.headers.get("Content-Length", "")
+    packed = "gzip" in response.headers.get("Content-Encoding", "").lower()
+    if length.isdigit():
+        _check_size(int(length), "download_mb", bounds.download_mb)
+    elif "Transfer-Encoding" not in response.headers and not packed:
+        unsure = "%s states no length, so only a checksum would reveal a cut transfer."
+        log.warning(unsure, without_passwords(response.url))
+    # urllib3 would unpack a gzip body that lacks its end without a word.
+    response.raw.decode_content = not packed
     try:
-        wait = Retry().get_retry_after(response.raw) or 0
-    except InvalidHeader:
-        wait = 0
-    if wait > max(LONGEST_WAIT, bounds.timeout_s):
-        raise _Failed(f"HTTP {status}, and it asks to be tried again in {wait:.0f} s")
-    raise _Interrupted(f"HTTP {status}", wait)
+        body = gzip.GzipFile(fileobj=response.raw, mode="rb") if packed else response.raw
+        _save(_chunks(body, "download_mb", bounds.download_mb), target)
+    except (HTTPError, EOFError, gzip.BadGzipFile, zlib.error):
+        return False
+    return True
 
 
 def _chunks(source: Readable, limit: str, megabytes: float) -> Iterator[bytes]:

@@ -15,9 +15,8 @@ from calboost.core.costs import Amount
 from calboost.core.errors import suggest
 from calboost.core.recipe import Recipe
 from calboost.estimators._base import Base
-from calboost.members.boosting.booster import MAX_BINS, MAX_DEPTH, MAX_ROUNDS, Learner
 from calboost.members.boosting.ensemble import Ensemble
-from calboost.members.boosting.variants import Start
+from calboost.members.boosting.options import MAX_BINS, MAX_DEPTH, MAX_ROUNDS, Learner, Start
 from calboost.methods.method import Method
 from calboost.methods.table import VARIANTS
 from calboost.methods.variant import Variant

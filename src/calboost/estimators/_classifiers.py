@@ -5,8 +5,7 @@ from dataclasses import replace
 from calboost.core.calibration import CALIBRATIONS
 from calboost.estimators._boost import Boost, check_choice
 from calboost.estimators._types import Folds, Label, Seed
-from calboost.members.boosting.booster import DEFAULT_DEPTH, Learner
-from calboost.members.boosting.variants import Start
+from calboost.members.boosting.options import DEFAULT_DEPTH, Learner, Start
 from calboost.methods.method import Method
 from calboost.methods.variant import Variant
 

@@ -18,8 +18,8 @@ from calboost.deciding import format_1
 from calboost.deciding.drift import Spread
 from calboost.deciding.saved_model import SavedModel
 from calboost.members.boosting.bins import Bins
-from calboost.members.boosting.booster import DEFAULT_DEPTH
 from calboost.members.boosting.ensemble import Ensemble
+from calboost.members.boosting.options import DEFAULT_DEPTH
 from calboost.members.boosting.trees.forest import Forest
 from calboost.members.boosting.trees.rows import Tree
 from calboost.members.classifier import Classifier, FittedClassifier

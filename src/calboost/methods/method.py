@@ -9,8 +9,8 @@ from calboost.core.member import Gives, Member
 from calboost.core.plain import Plain
 from calboost.core.recipe import Decide, Recipe
 from calboost.members import bases, scores
-from calboost.members.boosting.booster import DEFAULT_DEPTH, Booster, Learner
-from calboost.members.boosting.variants import BY_LEAF, Formulas, Start
+from calboost.members.boosting.booster import Booster
+from calboost.members.boosting.options import BY_LEAF, DEFAULT_DEPTH, Formulas, Learner, Start
 from calboost.members.classifier import Classifier
 from calboost.methods.table import BUILT_IN, METHODS
 from calboost.methods.variant import Variant, formulas_of

@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from calboost.core.plain import Plain
-from calboost.members.boosting.variants import (
+from calboost.members.boosting.options import (
     BY_LEAF,
     BY_VOTE,
     LEAST_LOSS,

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from calboost.core.errors import InputError, suggest
 from calboost.core.importing import imported, is_import_path
-from calboost.members.boosting.variants import (
+from calboost.members.boosting.options import (
     Formula,
     Formulas,
     Start,

@@ -24,7 +24,8 @@ from calboost.data.roles import TEST
 from calboost.data.splitter import Splitter
 from calboost.digest import derive_seed
 from calboost.evaluation.experiment import Protocol, Thinning
-from calboost.members.boosting.booster import Booster, Learner
+from calboost.members.boosting.booster import Booster
+from calboost.members.boosting.options import Learner
 
 if TYPE_CHECKING:  # finding the tables imports this module, and need not wait for numba
     from calboost.members.boosting.ensemble import Ensemble

@@ -3,7 +3,7 @@
 import math
 
 from calboost.members.boosting.jit import inner
-from calboost.members.boosting.variants import BY_VOTE, FN, FP, LEAST_LOSS, TN, TP, Cells, Update
+from calboost.members.boosting.options import BY_VOTE, FN, FP, LEAST_LOSS, TN, TP, Cells, Update
 
 MAX_EDGE = 1 - 2e-10  # a perfect learner counts as one with an error of 1e-10
 MAX_EXPONENT = 300.0  # exp of this, squared, is still finite

@@ -6,19 +6,14 @@ fork nor two callers at once. The kernels release the GIL, and Python's threads 
 """
 
 import logging
-import pickle
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import TypeVar, cast
 
 from llvmlite import ir
-from numba import int64, njit, void
-from numba.core import caching, cgutils, serialize, types
+from numba import config, int64, njit, void
+from numba.core import cgutils, event, types
 from numba.core.base import BaseContext
-from numba.core.compiler import CompileResult
 from numba.core.typing import Context, Signature
 from numba.extending import intrinsic
 
@@ -28,7 +23,9 @@ Function = TypeVar("Function", bound=Callable[..., object])
 Generate = Callable[[BaseContext, ir.IRBuilder, Signature, list[ir.Value]], ir.Value | None]
 
 OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-_SOURCE = digest([file_digest(path) for path in sorted(Path(__file__).parent.rglob("*.py"))])
+KERNELS = Path(__file__).parent
+# The name of the cache's folder. numba would miss an edit to a function that another file calls.
+_SOURCE = digest([file_digest(path) for path in sorted(KERNELS.rglob("*.py"))])
 
 log = logging.getLogger(__name__)
 
@@ -83,45 +80,29 @@ def prefetch(
 
 def kernel(function: Function) -> Function:
     """For a function that Python calls. Its machine code is cached on disk, where it can be."""
-    # numba names the cache file after the function, and misses edits to callees in other files.
-    function.__qualname__ += f"_{_SOURCE}"
-    compiled = njit(**OPTIONS)(function)
-    with suppress(RuntimeError):  # no folder is writable
-        compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+    usual = config.CACHE_DIR
+    config.CACHE_DIR = str(Path(usual or KERNELS / "__pycache__", _SOURCE))
+    try:
+        return cast(Function, njit(cache=True, **OPTIONS)(function))
+    except RuntimeError:  # no folder is writable
+        return cast(Function, njit(**OPTIONS)(function))
+    finally:
+        config.CACHE_DIR = usual
 
 
-@cache
-def _say_that_it_compiles() -> None:
-    log.info("Compiling kernels, for up to half a minute. Each is compiled once, and then kept.")
+class _Compiling(event.Listener):
+    """Explains the wait, the first time that a kernel is not in the cache."""
+
+    has_spoken = False
+
+    def on_start(self, compiling: event.Event) -> None:
+        is_ours = compiling.data["dispatcher"].__module__.startswith(__package__)
+        if is_ours and not self.has_spoken:
+            self.has_spoken = True
+            log.info("Compiling kernels, for up to half a minute. They are then kept.")
+
+    def on_end(self, compiling: event.Event) -> None:
+        pass
 
 
-class _Checksummed(caching.CompileResultCacheImpl):
-    """Damaged machine code would crash, or worse; zlib's checksum makes it an exception."""
-
-    def reduce(self, result: CompileResult) -> bytes:
-        return zlib.compress(serialize.dumps(super().reduce(result)), 1)
-
-    def rebuild(self, context: BaseContext, payload: bytes) -> CompileResult:
-        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
-
-
-class _Cache(caching.FunctionCache):
-    """A cache whose every failure costs a recompile and no more."""
-
-    _impl_class = _Checksummed
-
-    def load_overload(self, signature: Signature, context: BaseContext) -> CompileResult | None:
-        try:
-            found = super().load_overload(signature, context)
-        except Exception:
-            found = None
-            with suppress(OSError):
-                self.flush()
-        if found is None:
-            _say_that_it_compiles()
-        return found
-
-    def save_overload(self, signature: Signature, result: CompileResult) -> None:
-        with suppress(Exception):
-            super().save_overload(signature, result)
+event.register("numba:compile", _Compiling())

@@ -11,21 +11,11 @@ import numpy as np
 
 from calboost.members.boosting.alpha import alphas
 from calboost.members.boosting.jit import inner, kernel
+from calboost.members.boosting.options import BY_LEAF, FN, FP, NEVER, NO_GAIN, TN, TP, Cells, Update
 from calboost.members.boosting.stumps import choice
 from calboost.members.boosting.stumps.authors_learner import Draws
 from calboost.members.boosting.stumps.candidates import TIE
 from calboost.members.boosting.trees.grow import Grower, grow, keep
-from calboost.members.boosting.variants import (
-    BY_LEAF,
-    FN,
-    FP,
-    NEVER,
-    NO_GAIN,
-    TN,
-    TP,
-    Cells,
-    Update,
-)
 
 NEGATIVE, POSITIVE, ONE_ROW = range(3)  # in `mass`: each class's weight, and what counts as a row's
 VOTE, VALUE = 2, 3  # in a leaf, after its NEGATIVE and POSITIVE weights

@@ -7,12 +7,11 @@ import numba
 import numpy as np
 
 from calboost.core.member import Candidate, Task
-from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.ensemble import Ensemble
 from calboost.members.boosting.loop import LEAF_FIELDS, Learned, State
+from calboost.members.boosting.options import BY_LEAF, Options
 from calboost.members.boosting.stumps.rounds import Encoded, StumpRounds
 from calboost.members.boosting.trees.rounds import Binned, TreeRounds
-from calboost.members.boosting.variants import BY_LEAF
 from calboost.progress import Progress
 
 CORES: int = numba.config.NUMBA_NUM_THREADS  # the most threads that a fit may use
@@ -21,7 +20,7 @@ LEAST_STEP = 10
 GROWTH = 10
 
 
-def start_training(booster: Booster, task: Task) -> "Training":
+def start_training(booster: Options, task: Task) -> "Training":
     """Boosters that train on the same rows in turn share their encoding."""
     form = Binned if booster.learner == "tree" else Encoded
     key = booster.learner, booster.max_bins
@@ -42,7 +41,7 @@ def start_training(booster: Booster, task: Task) -> "Training":
     return Training(booster, rounds, base_rate, task.threads)
 
 
-def _first_state(booster: Booster, y: np.ndarray, weight: np.ndarray) -> tuple[State, float]:
+def _first_state(booster: Options, y: np.ndarray, weight: np.ndarray) -> tuple[State, float]:
     """The starting weights, and the score that the ensemble has while it is empty."""
     yD = np.where(y, 1.0, -1.0)
     yD *= weight / weight.max()
@@ -70,7 +69,7 @@ def _first_state(booster: Booster, y: np.ndarray, weight: np.ndarray) -> tuple[S
 
 class Training:
     def __init__(
-        self, booster: Booster, rounds: TreeRounds | StumpRounds, base_rate: float, threads: int
+        self, booster: Options, rounds: TreeRounds | StumpRounds, base_rate: float, threads: int
     ) -> None:
         self.booster = booster
         self.rounds = rounds

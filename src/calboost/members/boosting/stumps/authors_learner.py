@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from calboost.digest import derive_seed
-from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.jit import inner, kernel
+from calboost.members.boosting.options import Options
 from calboost.members.boosting.stumps.candidates import (
     Candidates,
     class_weights,
@@ -34,7 +34,7 @@ class Draws(NamedTuple):
     authors: bool
 
 
-def draw(booster: Booster, features: Features, seed: int) -> Draws | None:
+def draw(booster: Options, features: Features, seed: int) -> Draws | None:
     """All the random numbers of a fit, or None if it needs none."""
     if booster.stream is None:
         return None

@@ -8,10 +8,10 @@ import numpy as np
 from calboost.members.boosting.alpha import alphas, minimise_loss
 from calboost.members.boosting.fixed_point import LEAST_WEIGHT
 from calboost.members.boosting.jit import inner
+from calboost.members.boosting.options import FN, FP, LEAST_LOSS, NO_GAIN, TN, TP, Cells, Update
 from calboost.members.boosting.stumps.authors_learner import Draws, propose_drawn
 from calboost.members.boosting.stumps.candidates import TIE, Candidates, propose
 from calboost.members.boosting.stumps.features import Features
-from calboost.members.boosting.variants import FN, FP, LEAST_LOSS, NO_GAIN, TN, TP, Cells, Update
 
 
 class Chooser(NamedTuple):

@@ -6,14 +6,13 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from calboost.core.rows import Rows
-from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.ensemble import Ensemble
 from calboost.members.boosting.loop import NEGATIVE, POSITIVE, Learned, State, boost
+from calboost.members.boosting.options import LEAST_LOSS, NO_GAIN, Options
 from calboost.members.boosting.stumps.authors_learner import draw
 from calboost.members.boosting.stumps.candidates import SCRATCH_ROWS, Candidates, propose_share
 from calboost.members.boosting.stumps.choice import Chooser
 from calboost.members.boosting.stumps.features import Features, exact_features, rounded_features
-from calboost.members.boosting.variants import LEAST_LOSS, NO_GAIN
 from calboost.members.encoding import Encoding, learn_encoding
 
 CELLS_AT_A_TIME = 5_000_000  # that the loop goes through before it returns to Python
@@ -24,7 +23,7 @@ class Encoded(NamedTuple):
     features: Features
 
     @classmethod
-    def of(cls, rows: Rows, booster: Booster, threads: int) -> Self:
+    def of(cls, rows: Rows, booster: Options, threads: int) -> Self:
         encoding = learn_encoding(rows)
         X = encoding(rows.X)
         if booster.max_bins is None:
@@ -36,7 +35,7 @@ class Encoded(NamedTuple):
 
 class StumpRounds:
     def __init__(
-        self, booster: Booster, data: Encoded, state: State, seed: int, threads: int
+        self, booster: Options, data: Encoded, state: State, seed: int, threads: int
     ) -> None:
         features = data.features
         count = len(features.counts)

@@ -9,9 +9,9 @@ import numpy as np
 from calboost.core.rows import Rows
 from calboost.digest import derive_seed
 from calboost.members.boosting.bins import SLOTS, Bins, even_bins
-from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.fixed_point import UNIT
 from calboost.members.boosting.loop import ONE_ROW, Learned, State, boost
+from calboost.members.boosting.options import Options
 from calboost.members.boosting.trees.forest import Forest
 from calboost.members.boosting.trees.grow import Grower, Growth
 from calboost.members.boosting.trees.rows import (
@@ -38,7 +38,7 @@ class Binned(NamedTuple):
     columns: np.ndarray  # the same, by feature and row
 
     @classmethod
-    def of(cls, rows: Rows, booster: Booster, threads: int) -> Self:
+    def of(cls, rows: Rows, booster: Options, threads: int) -> Self:
         count, features = rows.X.shape
         bins = even_bins(rows, booster.max_bins)
         codes = bins(rows.X, threads)
@@ -51,7 +51,7 @@ class Binned(NamedTuple):
 
 class TreeRounds:
     def __init__(
-        self, booster: Booster, data: Binned, state: State, seed: int, threads: int
+        self, booster: Options, data: Binned, state: State, seed: int, threads: int
     ) -> None:
         features, rows = data.columns.shape
         self.booster = booster

@@ -1,12 +1,13 @@
-"""What a variant of AdaBoost is. The variants themselves are rows of the table of methods.
+"""What decides an ensemble: a variant of AdaBoost, and the options of its loop and its learner.
 
-A row's cost c and its agreement u = y h depend only on its label and the learner's vote. So each
-sum over rows is a sum over the four cells of the weighted confusion matrix, and a variant's
-formulas come down to four numbers each. The loop takes those, and knows no variant by name.
+The variants themselves are rows of the table of methods. A row's cost c and its agreement u = y h
+depend only on its label and the learner's vote. So each sum over rows is a sum over the four cells
+of the weighted confusion matrix, and a variant's formulas come down to four numbers each. The loop
+takes those, and knows no variant by name.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 Start = Literal["uniform", "cost", "balanced"]
@@ -29,6 +30,12 @@ BY_LEAF = 3  # none: each leaf has its own value, (W+ - W-) / (W+ + W- + lambda)
 AT_CHANCE = 0  # no learner has an error below 1/2
 NO_GAIN = 1  # none of those has a positive alpha
 NEVER = 2
+
+Learner = Literal["logistic", "stump", "tree"]
+DEFAULT_DEPTH = 4
+MAX_DEPTH = 10
+MAX_BINS = 256
+MAX_ROUNDS = 100_000
 
 
 class Update(NamedTuple):
@@ -90,3 +97,23 @@ class Formulas:
         if self.start == "cost":
             return True
         return any(self.update(c, 1) != self.update(1.0, 1) for c in PROBES)
+
+
+@dataclass(frozen=True)
+class Options:
+    """All that decides an ensemble, apart from its rows and its seed."""
+
+    update: Update = field(default=Formulas().update(1.0, 1))
+    start: tuple[float, float] | None = (1.0, 1.0)  # a negative's and a positive's; None balances
+    learner: Learner = "logistic"
+    rounds: int = 100
+    shrinkage: float = 1.0
+    max_bins: int | None = None
+    depth: int = DEFAULT_DEPTH
+    randomised: bool = False  # whether a tree tries one random threshold per feature, and not all
+    feature_share: float = 1.0  # that each tree may use
+    category_penalty: float = 0.0  # in rows' worth, for each category that a tree's split sorts
+    chooses_rounds: bool = False  # by the held-out loss, of up to `rounds`
+    # These two follow the paper's authors' code, for the studies that need it.
+    stream: tuple[object, ...] | None = None  # names the random numbers that draw the features
+    authors: bool = False
