@@ -13,7 +13,7 @@ from benchmarks.common import ROOT, ROUNDS, Row, best_times, synthetic
 from calboost import CostBoostClassifier
 from calboost.config.load import load
 from calboost.data.arrays import Arrays
-from calboost.data.roles import TRAIN, VALIDATION
+from calboost.data.splitter import TRAIN, VALIDATION
 from calboost.workflow.layout import Layout
 
 Ours = partial(CostBoostClassifier, n_estimators=ROUNDS)

@@ -29,7 +29,7 @@ from calboost.evaluation.fitting import repeats_of, tested_rows
 from calboost.evaluation.results import Results
 from calboost.evaluation.scoring import score
 from calboost.methods.method import Boosting, Method
-from calboost.parallel import in_processes
+from calboost.support.parallel import in_processes
 from calboost.workflow.tables import all_tables
 
 CORES = 2

@@ -7,15 +7,13 @@ import pandas as pd
 
 from benchmarks.common import Row
 from calboost.cli.compare import METHODS
-from calboost.data.arrays import Arrays
-from calboost.data.roles import TEST
+from calboost.data.arrays import Arrays, Units
+from calboost.data.splitter import TEST
 from calboost.data.splitting import Splitting
-from calboost.data.units import Units
-from calboost.evaluation.comparisons import cheapest_first, has_winner
-from calboost.evaluation.dependence import Dependence, dependence_of
+from calboost.evaluation.comparisons import cheapest_first, has_winner, of_splits
 from calboost.evaluation.experiment import Protocol
 from calboost.evaluation.fitting import Repeat, repeats_of, tested_rows
-from calboost.evaluation.losses import of_splits
+from calboost.evaluation.intervals import Dependence, dependence_of
 from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.scoring import score
 from calboost.methods.method import Boosting, Method

@@ -19,9 +19,9 @@ from calboost.cli import main
 from calboost.config.datasets import Dataset, Limits
 from calboost.config.model import Config
 from calboost.config.validate import validate
+from calboost.core.fit import Sample
+from calboost.core.member import ALL, NONE, Part, Rows
 from calboost.core.notice import BY_NAME
-from calboost.core.rows import ALL, NONE, Part, Rows
-from calboost.core.sample import Sample
 from calboost.data.prepare import prepare
 from calboost.data.prices import Prices
 from calboost.data.splitting import Splitting

@@ -8,14 +8,14 @@ from conftest import ROOT, results_of
 from scipy import stats
 from sklearn import metrics
 
-from calboost.config.model import Protocol
+from calboost.config.model import ProtocolKeys
 from calboost.core.costs import Costs
 from calboost.core.errors import InputError
-from calboost.evaluation import brier, comparisons, ranks
-from calboost.evaluation.dependence import Dependence
+from calboost.evaluation import averages, comparisons, ranks
+from calboost.evaluation.intervals import Dependence
 from calboost.evaluation.metrics import CONSTANTS, METRICS, Outcome
 from calboost.evaluation.reference import Summary, check, upgrade
-from calboost.evaluation.table_files import read_table, write_table
+from calboost.evaluation.results import read_table, write_table
 from calboost.methods.method import Method
 from calboost.methods.table import REDEFINED
 from calboost.replication import claims, measures, published
@@ -123,7 +123,7 @@ def test_the_cheaper_constant_answer_has_the_published_area():
     ratios = {r for c in (100, 50, 25, 20, 15, 10, 5, 2.5, 2, 1.5, 1) for r in (c, 1 / c)}
     runs = pd.concat(runs_of([(9, 7, 0, 0) if c > 1 else (0, 0, 7, 9)], c=c) for c in ratios)
     curves = results_of(runs=runs)["brier_curves"]
-    assert brier.areas(curves).item() == pytest.approx(0.2499, abs=5e-5)
+    assert averages.areas(curves).item() == pytest.approx(0.2499, abs=5e-5)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ class TestCheck:
     def check(self, summary, reference=reference, **changes):
         now = Summary(summary, self.protocol | changes)
         then = Summary(reference, self.protocol)
-        passed, lines = check(now, then, lambda keys: Protocol(**keys).model_dump())
+        passed, lines = check(now, then, lambda keys: ProtocolKeys(**keys).model_dump())
         return passed, "\n".join(lines)
 
     def test_a_configured_subset_passes(self):

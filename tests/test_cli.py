@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT, Project, write_blobs
 
 import calboost
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import read_table
 
 
 def calboost_in(folder, *words):

@@ -12,7 +12,7 @@ import pytest
 from conftest import ROOT, Project, write_blobs
 from test_cli import calboost_in
 
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import read_table
 
 pytestmark = pytest.mark.slow
 WORDS = ["--label", "y", "--positive", "yes", "--cost", "2", "--repeats", "2", "--out", "out"]

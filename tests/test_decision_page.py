@@ -15,7 +15,7 @@ from PIL import Image
 from test_cli import calboost_in
 from test_reasons import made_up
 
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import read_table
 from calboost.report import panels, style
 
 TABLE, TRUTH = made_up(0, 1500)

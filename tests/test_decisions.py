@@ -20,7 +20,7 @@ from calboost.core.errors import InputError
 from calboost.data.prices import Prices
 from calboost.deciding import model_file
 from calboost.deciding.final_model import fit_to_all
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import read_table
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import BUILT_IN
 from calboost.report.words import amount

@@ -12,7 +12,7 @@ import requests
 from calboost.config.datasets import Limits
 from calboost.core.errors import InputError
 from calboost.data.download import download
-from calboost.data.remote import Remote
+from calboost.support.remote import Remote
 
 DATA = b"a,b\n" + b"1,2\n" * 5000
 PACKED = gzip.compress(DATA)

@@ -8,7 +8,7 @@ from calboost import CalibratedBlendClassifier, CalibratedBoostClassifier, CostB
 from calboost.core.costs import Costs
 from calboost.core.errors import InputError
 from calboost.data.arrays import Arrays
-from calboost.data.roles import TEST, TRAIN, UNUSED, VALIDATION
+from calboost.data.splitter import TEST, TRAIN, UNUSED, VALIDATION
 from calboost.evaluation.experiment import Thinning
 from calboost.evaluation.fitting import Repeat
 from calboost.evaluation.metrics import Outcome

@@ -24,19 +24,17 @@ from sklearn import metrics as peer
 
 from calboost import CostBoostClassifier, Variant
 from calboost.config.datasets import Limits
-from calboost.config.each import expanded
-from calboost.config.load import load
+from calboost.config.load import expanded, load
 from calboost.core.costs import Costs
 from calboost.core.errors import InputError
+from calboost.data.arrays import Units
 from calboost.data.prepare import prepare
-from calboost.data.roles import TEST, TRAIN, UNUSED, VALIDATION
-from calboost.data.units import Units
-from calboost.evaluation.dependence import Dependence, dependence_of
+from calboost.data.splitter import TEST, TRAIN, UNUSED, VALIDATION
 from calboost.evaluation.experiment import Design, Experiment, Question
-from calboost.evaluation.metrics import Outcome
-from calboost.evaluation.own_metrics import metric_named
-from calboost.evaluation.signed_ranks import compare
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.intervals import Dependence, dependence_of
+from calboost.evaluation.metrics import Outcome, metric_named
+from calboost.evaluation.ranks import signed_ranks
+from calboost.evaluation.results import read_table
 
 X, y = blobs(200, rate=0.15)
 DATASET = {"path": "d.csv", "label": "y", "positive": 1}
@@ -267,7 +265,7 @@ def test_metrics_agree_with_their_peers(cut, digits):
 @pytest.mark.parametrize("seed", range(6))
 def test_wilcoxons_p_is_exact_with_ties_and_zeros(seed):
     gaps = np.random.RandomState(seed).randint(-3, 6, 9) / 10
-    found = compare(pd.Series(gaps), pd.Series(np.zeros(9)))
+    found = signed_ranks(pd.Series(gaps), pd.Series(np.zeros(9)))
     assert found.p == pytest.approx(wilcoxon(gaps[gaps != 0], method=PermutationMethod()).pvalue)
     assert found[:3] == ((gaps < 0).sum(), (gaps == 0).sum(), (gaps > 0).sum())
 

@@ -11,9 +11,9 @@ import pytest
 from conftest import ROOT, Project
 from sklearn.base import clone
 
-from calboost.config import papers
+from calboost.config import experiment as papers
 from calboost.config.load import load
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import read_table
 
 STORED = ROOT / "tests/format1"
 ANSWERS = json.loads((STORED / "answers.json").read_text())

@@ -15,7 +15,7 @@ from sklearn.base import clone
 
 from calboost import CalibratedBlendClassifier, load_model
 from calboost.cli import main
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import read_table
 
 STORED = ROOT / "tests/format2"
 ANSWERS = json.loads((STORED / "answers.json").read_text())

@@ -30,7 +30,7 @@ from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost import average_cost_scorer, progress
 from calboost.core.fit import fit
-from calboost.core.rows import Rows
+from calboost.core.member import Rows
 from calboost.members import encoding
 from calboost.members.boosting.stumps import rounds
 

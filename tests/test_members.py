@@ -10,11 +10,10 @@ from sklearn.metrics import roc_auc_score
 
 from calboost import CalibratedBlendClassifier
 from calboost.core.errors import InputError
-from calboost.core.fit import fit
-from calboost.core.recipe import Recipe
-from calboost.core.rows import Part, Rows
+from calboost.core.fit import Recipe, fit
+from calboost.core.member import Part, Rows
+from calboost.data.arrays import Units
 from calboost.data.splitter import Splitter
-from calboost.data.units import Units
 from calboost.deciding.model_file import json_text, model_from_json, model_to_json
 from calboost.members import bases, saved_kinds
 from calboost.members.classifier import Classifier

@@ -14,17 +14,15 @@ from test_cli import calboost_in
 from calboost import load_model
 from calboost.config.methods import to_method
 from calboost.core.costs import Costs, decide
-from calboost.data.arrays import Arrays
-from calboost.data.units import Units
+from calboost.data.arrays import Arrays, Units
 from calboost.deciding import choice
 from calboost.evaluation import predictions, splits
+from calboost.evaluation.comparisons import of_rows
 from calboost.evaluation.experiment import BASE, Design, Experiment
 from calboost.evaluation.fitting import repeats_of
-from calboost.evaluation.losses import of_rows
 from calboost.evaluation.metrics import METRICS, Outcome
-from calboost.evaluation.results import Results
+from calboost.evaluation.results import Results, read_table
 from calboost.evaluation.scoring import score
-from calboost.evaluation.table_files import read_table
 from calboost.methods.method import Method
 from calboost.report.deciding.findings import advice
 from calboost.workflow.tables import all_tables

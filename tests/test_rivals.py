@@ -21,12 +21,12 @@ from calboost.core.costs import Costs
 from calboost.core.errors import InputError
 from calboost.core.notice import BY_NAME
 from calboost.data.arrays import Arrays
-from calboost.data.roles import TEST, TRAIN, VALIDATION
+from calboost.data.splitter import TEST, TRAIN, VALIDATION
 from calboost.evaluation import predictions
 from calboost.evaluation.fitting import Repeat
 from calboost.evaluation.reference import Summary, check
+from calboost.evaluation.results import read_table
 from calboost.evaluation.scoring import score
-from calboost.evaluation.table_files import read_table
 from calboost.replication.advice import _pairs
 from calboost.report.comparison.cautions import cautions
 

@@ -7,16 +7,13 @@ from conftest import Project, blobs, protocol, write_blobs
 from sklearn.calibration import CalibratedClassifierCV
 
 from calboost.core.errors import InputError
-from calboost.data.arrays import Arrays
+from calboost.data.arrays import Arrays, Units
 from calboost.data.dates import read_times
-from calboost.data.roles import TEST, TRAIN, VALIDATION
-from calboost.data.splitter import Splitter
-from calboost.data.units import Units
-from calboost.evaluation.comparisons import cheapest_first, has_winner
-from calboost.evaluation.dependence import Dependence, dependence_of
+from calboost.data.splitter import TEST, TRAIN, VALIDATION, Splitter
+from calboost.evaluation.comparisons import cheapest_first, has_winner, of_splits
 from calboost.evaluation.fitting import repeats_of
-from calboost.evaluation.losses import of_splits
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.intervals import Dependence, dependence_of
+from calboost.evaluation.results import read_table
 from calboost.methods.method import Method
 from calboost.report.comparison.terminal import results_text
 

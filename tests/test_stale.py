@@ -7,7 +7,7 @@ import shutil
 import pytest
 from conftest import Project, write_blobs
 
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import read_table
 
 SUMMARY = "results/summary.csv"
 # Every probability is the constant P, so the results show which code ran.

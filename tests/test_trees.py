@@ -22,8 +22,8 @@ from calboost import CostBoostClassifier as Cost
 from calboost.config.methods import to_method
 from calboost.core.calibration import CALIBRATIONS, HeldOut, platt
 from calboost.core.errors import InputError
-from calboost.core.rows import ALL, NONE, Part, Rows
-from calboost.core.sample import Sample
+from calboost.core.fit import Sample
+from calboost.core.member import ALL, NONE, Part, Rows
 from calboost.members import regressions
 from calboost.methods.table import VARIANTS
 

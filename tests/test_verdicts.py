@@ -9,10 +9,10 @@ from conftest import experiment, results_of
 from scipy import stats
 
 from calboost.evaluation import comparisons, ranks
-from calboost.evaluation.dependence import Dependence
-from calboost.evaluation.losses import of_splits
+from calboost.evaluation.comparisons import of_splits
+from calboost.evaluation.intervals import Dependence
 from calboost.evaluation.metrics import BASELINES
-from calboost.replication import claims, published, sensitivity, verdicts
+from calboost.replication import claims, published, sensitivity
 from calboost.replication.measures import FAIL, NOISE, PASS, Numbers, Runs
 
 METHODS = ["calibrated", "adamec", "csb2", "adac2"]
@@ -185,7 +185,7 @@ def test_a_lead_that_could_be_chance_is_not_a_pass():
     ],
 )
 def test_a_verdict_counts_the_datasets(outcomes, verdict):
-    assert verdicts.verdict(outcomes) == verdict
+    assert claims.verdict(outcomes) == verdict
 
 
 def test_the_rank_correlation_is_of_the_methods_mean_ranks():

@@ -16,9 +16,9 @@ from conftest import ROOT, blobs, booster, protocol, train, write_blobs
 
 from calboost import display, load_model
 from calboost.core import newton
+from calboost.core.saved_numbers import unpacked
 from calboost.data.arrays import Arrays
 from calboost.deciding.model_file import json_text
-from calboost.deciding.packing import unpacked
 from calboost.evaluation import drivers
 from calboost.evaluation.forecast import Forecast
 from calboost.progress import Progress, Status

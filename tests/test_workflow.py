@@ -12,7 +12,7 @@ import yaml
 from conftest import Project, broken_links, write_blobs
 from sklearn.metrics import roc_auc_score
 
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import read_table
 from calboost.report.comparison.views import VIEWS
 
 ODD = "=a $x$ & '顧客'; touch pwned"
@@ -203,7 +203,7 @@ def test_an_edited_file_reruns_its_dataset_alone_even_with_an_old_date(project):
 @pytest.mark.parametrize(
     ("file", "stages"),
     [
-        ("report/comparison/curves.py", SHOWING),
+        ("report/comparison/figures.py", SHOWING),
         ("replication/claims.py", DOWNSTREAM),
         ("members/boosting/options.py", {"fit"} | DOWNSTREAM),
         ("reading/tidy.py", {"prepare", "fit"} | DOWNSTREAM),

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.blend.cases import Case, Split, remembered, split
-from calboost.core import sample
+from calboost.core import fit as sample
 from calboost.core.calibration import platt
-from calboost.core.rows import Rows
+from calboost.core.member import Rows
 from calboost.data.splitter import Splitter
-from calboost.digest import digest, file_digest
 from calboost.methods.method import PAPERS_BOOSTING, Method
+from calboost.support.digests import digest, file_digest
 from calboost.workflow.layout import PACKAGE
 
 FOLDS = 5

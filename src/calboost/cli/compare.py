@@ -15,9 +15,9 @@ from calboost.cli.folder import Folder
 from calboost.cli.launch import follow
 from calboost.config.wording import ByFlag, flag_for
 from calboost.core.errors import InputError, without_passwords
-from calboost.core.plain import Plain
-from calboost.data.remote import Remote, is_url
 from calboost.display import Display
+from calboost.support.files import Plain
+from calboost.support.remote import Remote, is_url
 from calboost.workflow.hooks import failed_since, where_the_model_is
 from calboost.workflow.messages import COMMAND, FLAGS
 
@@ -155,7 +155,7 @@ def _command(args: argparse.Namespace, path: str, out: Path) -> str:
 
 
 def _name_for(path: str) -> str:
-    from calboost.config.each import stem_of
+    from calboost.config.load import stem_of
 
     file = Remote([path]).filename if is_url(path) else Path(path).name
     name = re.sub(r"\W+", "_", stem_of(file)).strip("_")

@@ -8,8 +8,8 @@ from typing import TypedDict
 
 from calboost.config.wording import flag_for
 from calboost.core.errors import InputError
-from calboost.core.plain import Plain
-from calboost.data.remote import is_url
+from calboost.support.files import Plain
+from calboost.support.remote import is_url
 
 
 class Count(TypedDict, total=False):

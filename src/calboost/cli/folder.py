@@ -9,10 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from calboost.core.errors import InputError
-from calboost.core.plain import Plain
-from calboost.data.remote import is_url
-from calboost.digest import file_digest
-from calboost.files import copy_access, write_text
+from calboost.support.digests import file_digest
+from calboost.support.files import Plain, copy_access, write_text
+from calboost.support.remote import is_url
 from calboost.workflow.layout import Layout
 
 ELSEWHERE = "Choose a folder with --out."

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from calboost.core.errors import InputError
-from calboost.files import write_text
+from calboost.support.files import write_text
 from calboost.workflow.layout import PROJECT
 
 KEYS = ()  # of the config, that its flags set

@@ -15,12 +15,11 @@ from typing import TYPE_CHECKING
 from calboost.cli import flags
 from calboost.config.wording import ByFlag
 from calboost.core.errors import InputError
-from calboost.core.plain import Plain
-from calboost.data.remote import Remote, is_url
 from calboost.display import Display
-from calboost.files import atomic
 from calboost.progress import Status
 from calboost.starting import importing
+from calboost.support.files import Plain, atomic
+from calboost.support.remote import Remote, is_url
 
 if TYPE_CHECKING:
     from calboost.deciding.predict import Decided

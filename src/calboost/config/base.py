@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from calboost.core.plain import Plain
 from calboost.members.boosting.options import MAX_DEPTH, MAX_ROUNDS
+from calboost.support.files import Plain
 
 MAX_REPEATS = 1000
 

@@ -16,12 +16,12 @@ from pydantic import (
 )
 
 from calboost.config.base import OneOrMany, Positive, Section, Text, as_list
-from calboost.core.plain import Plain
 from calboost.data.download import Bounds
-from calboost.data.remote import Remote, is_url
 from calboost.data.spec import Gaps, Price, TableSpec
 from calboost.data.splitting import Balance
 from calboost.reading.options import ColumnRef
+from calboost.support.files import Plain
+from calboost.support.remote import Remote, is_url
 
 CONNECT_SECONDS = 4.0  # unless `timeout_s` is set: with no network, a run should fail soon
 NAMED_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " ", r"\s+": " "}

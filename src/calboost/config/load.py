@@ -1,19 +1,24 @@
 """From config.yaml, a study and the command line to one validated config."""
 
+import glob
+import os
 import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from calboost.config.each import expanded
+from calboost.config.base import as_list
 from calboost.config.model import Config
 from calboost.config.syntax import as_typed, read_yaml
 from calboost.config.validate import validate
 from calboost.core.errors import InputError, suggest
-from calboost.core.plain import Plain
+from calboost.support.files import Plain
 
 DEFAULT_STUDY = "paper"
 EXPONENT_FORM = re.compile(r"[-+]?[\d.]+[eE][-+]?\d+")  # such as 1e-3
+
+ENDING = r"(?i)\.[a-z]+(\.(gz|zip))?$"  # but not the .2024 of sales.2024.csv
+PLACES = {"path", "urls", "parts", "bundled", "sha256", "test"}
 
 
 @cache
@@ -109,3 +114,45 @@ def _scalars(value: object) -> Iterator[object]:
         return
     for item in value:
         yield from _scalars(item)
+
+
+def stem_of(file_name: str) -> str:
+    return re.sub(ENDING, "", file_name)
+
+
+def expanded(datasets: Plain) -> Plain:
+    found: Plain = {}
+    for name, entry in datasets.items():
+        several = {name: entry}
+        if isinstance(entry, dict) and "each" in entry:
+            several = _for_each(name, entry)
+        if twice := sorted(several.keys() & found.keys()):
+            raise _named_twice(twice[0])
+        found |= several
+    return found
+
+
+def _for_each(name: str, entry: Plain) -> Plain:
+    keys = dict(entry)
+    patterns = as_list(keys.pop("each"))
+    if clashing := sorted(PLACES & keys.keys()):
+        raise InputError(f"datasets.{name}: `each` finds the files; remove `{clashing[0]}`.")
+    datasets = {}
+    for pattern in map(str, patterns):
+        matches = glob.glob(os.path.expanduser(pattern), recursive=True)
+        paths = sorted(filter(os.path.isfile, matches))
+        if not paths:
+            raise InputError(f"datasets.{name}: no file matches {pattern!r} from {Path.cwd()}.")
+        for path in paths:
+            stem = stem_of(Path(path).name)
+            if stem in datasets:
+                raise _named_twice(stem)
+            datasets[stem] = keys | {"path": path}
+    return datasets
+
+
+def _named_twice(name: str) -> InputError:
+    return InputError(
+        f"datasets: two would be called {name!r}, since `each` names them after their files. "
+        "Rename one, or narrow the pattern."
+    )

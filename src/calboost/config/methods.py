@@ -9,11 +9,9 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from calboost.config.base import Depth, NotNegative, Positive, Rounds, Section, Text
 from calboost.core.calibration import CALIBRATIONS, holds_out
-from calboost.core.errors import InputError, suggest
-from calboost.core.importing import is_import_path
+from calboost.core.errors import InputError, is_import_path, suggest
+from calboost.core.fit import Decide
 from calboost.core.notice import Remedy
-from calboost.core.plain import Plain
-from calboost.core.recipe import Decide
 from calboost.evaluation import current
 from calboost.evaluation.current import CURRENT
 from calboost.members import bases
@@ -21,6 +19,7 @@ from calboost.members.boosting.options import MAX_BINS, Learner, Start
 from calboost.members.classifier import sets_its_threshold, what_it_gives
 from calboost.methods.method import UNNAMED, Method
 from calboost.methods.table import BUILT_IN, VARIANTS
+from calboost.support.files import Plain
 
 # What may stand beside the key that says which kind of method it is. The rest are a booster's.
 KINDS = {

@@ -19,17 +19,17 @@ from calboost.config.base import Count, Depth, OneOrMany, Positive, Repeats, Rou
 from calboost.config.datasets import Dataset, DatasetName, Limits
 from calboost.config.methods import TREE_KEYS, to_method, with_current
 from calboost.core.errors import suggest
-from calboost.core.plain import Plain
-from calboost.core.rows import LEAST_FOLDS
-from calboost.data.folds import MOST_FOLDS
+from calboost.core.member import LEAST_FOLDS
 from calboost.data.spec import Gaps, TableSpec
+from calboost.data.splitter import MOST_FOLDS
 from calboost.data.splitting import Balance, Splitting
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, as_printed
-from calboost.evaluation.own_metrics import metric_named
+from calboost.evaluation.metrics import metric_named
 from calboost.members.boosting.options import MAX_BINS, Learner
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import METHODS
+from calboost.support.files import Plain
 
 ROUNDING = 1e-6  # by which the shares of a split may miss 1
 MOST_SPLITS = 10_000
@@ -82,7 +82,7 @@ class Internal(Section):
     start_2016: bool = False  # CSB2 and AdaC2 start from the costs
 
 
-class Protocol(Section):
+class ProtocolKeys(Section):
     """What, besides the dataset, the method and c, decides a row of results."""
 
     repeats: CheckedRepeats = 30
@@ -145,7 +145,7 @@ class ClassBalancing(Section):
     max_negatives: Count = 300
 
 
-class Config(Protocol):
+class Config(ProtocolKeys):
     study: str = "paper"
     datasets: dict[DatasetName, Dataset] = Field(min_length=1)
     methods: Annotated[list[CheckedMethod], OneOrMany] = Field(
@@ -160,7 +160,7 @@ class Config(Protocol):
     mirrors: Annotated[list[Text], OneOrMany] = ["data/mirror"]
     limits: Limits = Limits()
     class_balancing: ClassBalancing | None = ClassBalancing()
-    variations: dict[Annotated[str, Field(pattern=r"^\w+$")], Protocol] = {}
+    variations: dict[Annotated[str, Field(pattern=r"^\w+$")], ProtocolKeys] = {}
     save: str | None = None
     questions: list[Question] = []  # internal, for the shipped studies
 
@@ -275,8 +275,8 @@ class Config(Protocol):
     @field_validator("variations")
     @classmethod
     def _comparable(
-        cls, variations: dict[str, Protocol], info: ValidationInfo
-    ) -> dict[str, Protocol]:
+        cls, variations: dict[str, ProtocolKeys], info: ValidationInfo
+    ) -> dict[str, ProtocolKeys]:
         names = [method.name for method in info.data.get("methods", [])]
         if variations and names and ("calibrated" not in names or len(names) < 2):
             raise ValueError("compare `calibrated` with the other methods; list it and another")
@@ -285,12 +285,12 @@ class Config(Protocol):
         return variations
 
     @property
-    def protocols(self) -> dict[str, Protocol]:
+    def protocols(self) -> dict[str, ProtocolKeys]:
         """The protocol itself, then each variation laid over it."""
-        base = self.model_dump(include=set(Protocol.model_fields))
+        base = self.model_dump(include=set(ProtocolKeys.model_fields))
         return {
-            name: Protocol(**base | change.model_dump(exclude_unset=True))
-            for name, change in ({BASE: Protocol()} | self.variations).items()
+            name: ProtocolKeys(**base | change.model_dump(exclude_unset=True))
+            for name, change in ({BASE: ProtocolKeys()} | self.variations).items()
         }
 
     @property

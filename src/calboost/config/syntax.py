@@ -8,7 +8,7 @@ from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError
 
 from calboost.core.errors import InputError
-from calboost.core.plain import Plain
+from calboost.support.files import Plain
 
 WHOLE_NUMBER = re.compile(r"[-+]?(0|[1-9]\d*)")
 NOTHING = "", "~", "null"

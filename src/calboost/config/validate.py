@@ -7,8 +7,8 @@ from pydantic_core import ErrorDetails
 
 from calboost.config.methods import MethodEntry
 from calboost.core.errors import InputError, suggest
-from calboost.core.plain import Plain
 from calboost.methods.method import Method
+from calboost.support.files import Plain
 
 Validated = TypeVar("Validated", bound=BaseModel)
 

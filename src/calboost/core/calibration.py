@@ -6,8 +6,8 @@ from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
-from calboost.core.checked import check_rising, checked_numbers
 from calboost.core.newton import log_loss, logistic, newton
+from calboost.core.saved_numbers import check_rising, checked_numbers
 
 # These multiply the squared differences of a blend's weights from their mean.
 EVENNESS = 10

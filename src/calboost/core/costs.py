@@ -6,14 +6,16 @@ from numbers import Real
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calboost.core.errors import InputError
-from calboost.core.ties import within
 
 Amount = float | np.ndarray  # the same for all rows, or one for each
 
 EXTREME_RATIO = 1e6  # stands for the ratio of a cost to one of 0
 ROUNDING = 1e-12  # a score this close to its threshold, relatively, is on it
+
+TIE_DIGITS = 12  # to which two scores must agree, to tie
 
 
 @dataclass(frozen=True)
@@ -126,3 +128,31 @@ def check_ratio(c: object) -> float:
     if not isinstance(c, Real) or not 0 < float(c) < math.inf:
         raise InputError(f"The cost ratio must be a positive, finite number; got {c!r}.")
     return float(c)
+
+
+def total_of_first(
+    score: np.ndarray, values: np.ndarray, counts: ArrayLike, weight: np.ndarray | None = None
+) -> np.ndarray:
+    """The sum of `values` over so many rows, from the lowest score up.
+
+    Where a count ends among tied rows, each of them takes an equal part. A weight counts as that
+    many copies of its row.
+    """
+    weight = np.ones(len(score)) if weight is None else weight
+    _, level = np.unique(score.round(TIE_DIGITS), return_inverse=True)
+    rows_so_far = np.append(0, np.bincount(level, weight).cumsum())
+    total_so_far = np.append(0, np.bincount(level, weight * values).cumsum())
+    return np.asarray(np.interp(np.asarray(counts, float), rows_so_far, total_so_far))
+
+
+def within(
+    limit: float, acts: np.ndarray, promise: np.ndarray, weight: np.ndarray | None = None
+) -> np.ndarray:
+    """Each row's part in being acted on, if only so many of `acts` can be: the most promising."""
+    if limit == math.inf:
+        return acts.astype(float)
+    order = np.where(acts, -promise, np.inf)
+    _, level = np.unique(order.round(TIE_DIGITS), return_inverse=True)
+    rows = np.bincount(level, weight)
+    before = rows.cumsum() - rows
+    return np.asarray(acts * np.clip((limit - before) / rows, 0, 1)[level])

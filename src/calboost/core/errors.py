@@ -1,15 +1,18 @@
-"""The one exception for problems that a user can fix, and helpers for its messages."""
+"""The one exception for problems that a user can fix, and helpers for what users name."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
+from pkgutil import resolve_name
 
 from calboost.core.notice import BY_NAME, Notice, Remedy, Wording
 
 MOST_LISTED = 8
 MOST_OFFERED = 30
+
+EXTRAS = {"imblearn": "imbalanced-learn"}  # by the name that each is imported under
 
 
 class InputError(ValueError):
@@ -83,3 +86,17 @@ def suggest(word: str, known: Iterable[str]) -> str:
     if near:
         return f"Did you mean {' or '.join(repr(names[name]) for name in near)}?"
     return f"Choose from {listing(names.values(), MOST_OFFERED)}."
+
+
+def imported(path: str) -> object:
+    try:
+        return resolve_name(path)
+    except (ImportError, AttributeError, ValueError, SyntaxError) as error:
+        advice = "Give it as module.name."
+        if isinstance(error, ModuleNotFoundError) and error.name in EXTRAS:
+            advice = f"Install it with `pip install {EXTRAS[error.name]}`."
+        raise InputError(f"cannot import {path} ({error}). {advice}") from None
+
+
+def is_import_path(name: str) -> bool:
+    return "." in name or ":" in name

@@ -1,4 +1,7 @@
-"""What it takes to be a part of a model. The members themselves are in calboost.members."""
+"""What it takes to be a part of a model, and the rows that it learns from.
+
+The members themselves are in calboost.members.
+"""
 
 from __future__ import annotations
 
@@ -10,14 +13,43 @@ from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol, Self,
 import numpy as np
 
 from calboost.core.newton import logistic
-from calboost.core.plain import Plain
-from calboost.core.rows import Part, Rows
+from calboost.support.files import Plain
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Selection = np.ndarray | slice  # a mask, positions or a slice
+ALL = slice(None)
+NONE = slice(0)
+LEAST_FOLDS = 2
+
 Gives = Literal["decisions", "scores", "probabilities"]  # each says more than the one before
 LEAST_TO_MOST = get_args(Gives)
+
+
+def smaller_class(y: np.ndarray) -> int:
+    """Its number of rows."""
+    return int(min(y.sum(), (~y).sum()))
+
+
+class Part(NamedTuple):
+    """The rows that a member trains on, and those held out to tune and calibrate it."""
+
+    train: Selection
+    held_out: Selection
+
+
+@dataclass(frozen=True)
+class Rows:
+    X: np.ndarray  # floats, with NaN for a gap
+    y: np.ndarray  # booleans
+    weight: np.ndarray  # a weight counts as that many copies of its row
+    levels: tuple[int, ...] = ()  # each column's number of categories, or 0 if it holds numbers
+    frame: pd.DataFrame | None = None  # the same rows as the user gave them, if as a DataFrame
+
+    def select(self, chosen: Selection) -> Rows:
+        frame = None if self.frame is None else self.frame.iloc[chosen]
+        return Rows(self.X[chosen], self.y[chosen], self.weight[chosen], self.levels, frame)
 
 
 class Member(Protocol):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Self
 
-from calboost.core.plain import Plain
+from calboost.support.files import Plain
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A prepared dataset, and its file."""
+"""A prepared dataset, with the groups and times that tie its rows together, and its file."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -6,12 +6,31 @@ from typing import NamedTuple
 import numpy as np
 
 from calboost.core.costs import Costs
-from calboost.core.rows import Rows
-from calboost.data.units import INDEPENDENT, Units
-from calboost.digest import array_digest
-from calboost.files import atomic
+from calboost.core.member import Rows, Selection
+from calboost.support.digests import array_digest
+from calboost.support.files import atomic
 
 EXTRAS = "fold", "weight", "scores", "segment"  # the arrays that a dataset may lack
+
+
+class Units(NamedTuple):
+    """Each row's group, and its place in time, as whole numbers."""
+
+    group: np.ndarray | None = None
+    time: np.ndarray | None = None
+
+    def of(self, rows: Selection) -> "Units":
+        group = None if self.group is None else self.group[rows]
+        time = None if self.time is None else self.time[rows]
+        return Units(group, time)
+
+    @property
+    def by(self) -> str:
+        """Such as "group and time". It is empty if the rows are independent."""
+        return " and ".join(name for name, unit in self._asdict().items() if unit is not None)
+
+
+INDEPENDENT = Units()
 
 
 class Arrays(NamedTuple):

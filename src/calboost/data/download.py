@@ -16,9 +16,9 @@ from urllib.parse import unquote, urldefrag
 
 from calboost.core.errors import InputError, without_passwords
 from calboost.core.notice import Remedy
-from calboost.data.remote import Remote
-from calboost.digest import file_digest
-from calboost.files import DAMAGED, atomic, write_text
+from calboost.support.digests import file_digest
+from calboost.support.files import DAMAGED, atomic, write_text
+from calboost.support.remote import Remote
 
 if TYPE_CHECKING:
     import requests

@@ -8,11 +8,18 @@ import pandas as pd
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy
-from calboost.core.plain import Plain
 from calboost.reading import numbers
-from calboost.reading.cells import in_percent
-from calboost.reading.columns import TRUTH, Column, class_of, is_numeric, is_text, plain_as_floats
+from calboost.reading.columns import (
+    TRUTH,
+    Column,
+    class_of,
+    in_percent,
+    is_numeric,
+    is_text,
+    plain_as_floats,
+)
 from calboost.reading.table import title_of
+from calboost.support.files import Plain
 
 Role = Literal["feature", "label", "group", "time", "fold", "scores", "cost", "left out"]
 UNSEEN = -1  # the code of a category that the first table did not have

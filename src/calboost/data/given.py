@@ -1,18 +1,69 @@
-"""What the user's keys say of a table's columns, before any feature's cells are judged."""
+"""What the user's keys say of a table's columns, gaps and folds, before any feature is judged."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy, setting
 from calboost.data.field import Field, Role
 from calboost.data.learn import USE_AS_NUMBERS
-from calboost.data.missing import Missing, find_missing
 from calboost.data.prices import Prices, find_price
 from calboost.data.schema import Schema
 from calboost.data.spec import TableSpec
+from calboost.data.splitter import MOST_FOLDS, ONLY_TRAINS
+from calboost.reading.columns import Column, fold, is_numeric
 from calboost.reading.files import decimal_of
-from calboost.reading.options import ColumnRef
+from calboost.reading.options import MISSING, NA, ColumnRef
 from calboost.reading.table import Table
+
+BY_DEFAULT = tuple(value for value in MISSING if value != NA)
+
+NEVER_TESTED = "-1", "train", "training"
+
+
+class Missing(NamedTuple):
+    everywhere: tuple[str, ...]
+    by_column: dict[int, list[str]]
+    is_default: bool  # whether the user listed no values for all the columns
+
+    def of(self, column: int) -> tuple[str, ...]:
+        return (*self.everywhere, *self.by_column.get(column, ()))
+
+    def listed(self, column: int) -> tuple[str, ...]:
+        """Without the defaults."""
+        return tuple(self.by_column.get(column, ())) if self.is_default else self.of(column)
+
+    def with_na(self, column: int) -> tuple[str, ...]:
+        """For a column in which NA can be no category."""
+        return (*self.of(column), NA) if self.is_default else self.of(column)
+
+
+def find_missing(table: Table, listed: Sequence[str] | None) -> Missing:
+    """An entry such as age=999 is about one column. Any other is about all."""
+    everywhere = []
+    by_column: dict[int, list[str]] = {}
+    for entry in listed or ():
+        column, _, value = entry.rpartition("=")
+        if _names_a_column(column, entry, table):
+            by_column.setdefault(table.find(column, "missing"), []).append(value.strip())
+        else:
+            everywhere.append(entry)
+    if listed is None or (by_column and not everywhere):
+        return Missing(BY_DEFAULT, by_column, is_default=True)
+    return Missing(tuple(everywhere), by_column, is_default=False)
+
+
+def _names_a_column(column: str, entry: str, table: Table) -> bool:
+    """Or tries to. A value such as <=0 has the sign too."""
+    if not any(map(str.isalnum, column)):
+        return False
+    if fold(column) in map(fold, table.names):
+        return True
+    texts = (cells for _, cells in table.cells.items() if not is_numeric(cells))
+    return not any((cells.astype(str) == entry).any() for cells in texts)
 
 
 class Given(NamedTuple):
@@ -103,3 +154,36 @@ def _prices(table: Table, spec: TableSpec, missing: Missing) -> Prices | None:
     action = find_price(table, spec.action_cost or 0, "action_cost")
     prices = Prices(miss, alarm, action, spec.success_rate or 1.0)
     return prices.with_columns(lambda f: f.with_missing(missing.of(f.position)))
+
+
+def folds_by_column(cells: pd.Series, field: Field, decimal: str) -> np.ndarray:
+    """Each row's fold, counted from 0 in the order of their names."""
+    column = Column.of(cells, ["", *field.missing]).without_gap_words()
+    gaps = column.codes < 0
+    if gaps.any():
+        problem = f"{field.title} has a gap on line {cells.index[gaps][0]}; each row needs a fold."
+        raise InputError(problem, option="fold")
+    numbers = column.numbers(decimal)
+    names = column.folded()
+    is_tested = ~np.isin(names, NEVER_TESTED) & (numbers != ONLY_TRAINS)
+    is_numbered = np.isfinite(numbers[is_tested]).all()
+    folds, place = np.unique((numbers if is_numbered else names)[is_tested], return_inverse=True)
+    if len(folds) > MOST_FOLDS:
+        problem = f"{field.title} has {len(folds):,} values, and the most is {MOST_FOLDS:,}."
+        raise InputError(problem, option="fold")
+    fold_of_value = np.full(len(names), ONLY_TRAINS)
+    fold_of_value[is_tested] = place
+    return np.asarray(fold_of_value[column.codes])
+
+
+def folds_by_file(file: np.ndarray, first_test_file: int) -> np.ndarray:
+    return np.where(file >= first_test_file, 0, ONLY_TRAINS)
+
+
+def describe_folds(fold: np.ndarray) -> str:
+    """For the account of the reading. It refuses folds that leave nothing to test or to train."""
+    tested = fold[fold != ONLY_TRAINS]
+    if not len(tested) or len(np.unique(fold)) == 1:
+        lacking = "train" if len(tested) else "test"
+        raise InputError(f"The split that you gave leaves no rows to {lacking} on.")
+    return f"split as given: {len(tested)} rows are tested, in {len(np.unique(tested))} fold(s)"

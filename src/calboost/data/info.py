@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from calboost.core.notice import Notice
-from calboost.core.plain import Plain
-from calboost.files import write_text
+from calboost.support.files import Plain, write_text
 
 # The kinds of notice that are notes, and no warnings: a column that could be of no use is left out.
 HARMLESS = "id", "id_or_text", "index", "empty", "no_input"

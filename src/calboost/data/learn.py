@@ -1,5 +1,6 @@
 """Learning a schema: which columns are numbers, which are categories, and which are no feature."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -10,12 +11,10 @@ from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy
 from calboost.data.dates import DATE
 from calboost.data.field import EXACT, Field
-from calboost.data.ids import FEW, ID_NAME, is_id
-from calboost.data.missing import NA
 from calboost.data.schema import Schema
-from calboost.data.scores import learn_scores
 from calboost.reading import numbers
 from calboost.reading.columns import Column, is_numeric, plain_as_floats
+from calboost.reading.options import NA
 
 BAND = (
     r"(?i)(?:[<>≤≥]=?|over|under) ?[\d.,]+|[\d.,]+ ?(?:\+|(?:or )?(?:more|less)|(?:-|to) ?[\d.,]+)"
@@ -34,6 +33,20 @@ REPEATING_ID = "repeating_id"  # the kind of notice that casts doubt on the resu
 USE_AS_CATEGORIES = Remedy("list it under {}", "categorical", "To use it all the same")
 USE_AS_NUMBERS = Remedy("list it under {}", "keep", "To use it")
 SPLIT_BY_IT = Remedy("name it as {}", "time", "To test on later rows")
+
+_WHO = "customer|cust|client|user|patient|subject|participant|member|person|employee|household"
+ID_NAME = re.compile(
+    r"(?i:(?:^|[\W_])(?:id|uuid|key)$|^id[\W_]|^(?:(?:row|record|sample)[\W_]?)?index$)"
+    rf"|[a-z]I[Dd]$|(?i:^(?:{_WHO})[\W_]?(?:id|index|no|nr|num|number|code|name)?\.?$)"
+)
+
+FEW = 20  # so few different values are categories, even under the name of an id
+FIRST_ROW_NUMBER = 5  # a column that counts the rows starts below this
+LEAST_ROWS = 50  # in fewer, a measurement may have no value twice by chance
+FULL = 0.9  # the share of the whole numbers in their range that shuffled row numbers take
+LONG = 1e11  # numbers of one length that are all above this are no amounts
+DENSE = 0.5  # the share of the whole numbers in its range that a measurement takes, and
+BUNCHED = 0.33  # the share of that range in which the middle half of its rows lie
 
 
 def learn(
@@ -191,3 +204,59 @@ def _repeating_id(distinct: int, rows: int, to_use_it: Remedy) -> Notice:
 
 def _left_out(kind: str, why: str, *remedies: Remedy, **counts: int) -> Notice:
     return Notice(kind, "Column {column} is left out: " + why, numbers=counts, remedies=remedies)
+
+
+def is_id(values: np.ndarray, name: str) -> bool:
+    """Whether these whole numbers label the rows, or groups of them."""
+    if _counts_rows(values):
+        return True
+    distinct = len(pd.unique(values))
+    taken = distinct / (np.ptp(values) + 1)
+    if distinct == len(values) >= LEAST_ROWS and (taken >= FULL or _are_long(values)):
+        return True
+    if distinct < len(values) and taken >= DENSE and _are_bunched(values):
+        return False
+    is_varied = distinct > FEW or distinct > len(values) / 2
+    return is_varied and bool(ID_NAME.search(name))
+
+
+def _counts_rows(values: np.ndarray) -> bool:
+    if len(values) < 2 or values[0] >= FIRST_ROW_NUMBER:
+        return False
+    steps = np.diff(values)
+    return bool((steps > 0).all() and np.median(steps) == 1)
+
+
+def _are_long(values: np.ndarray) -> bool:
+    if values.min() < LONG:
+        return False
+    return len(str(int(values.min()))) == len(str(int(values.max())))
+
+
+def _are_bunched(values: np.ndarray) -> bool:
+    """Ids spread evenly over their range, and measurements crowd about a typical value."""
+    low, high = np.quantile(values, [0.25, 0.75])
+    return bool(high - low < BUNCHED * np.ptp(values))
+
+
+def learn_scores(field: Field, cells: pd.Series, decimal: str) -> Field:
+    """Yes and no are read as 1 and 0. Other words have no order that could be relied on."""
+    column = Column.of(cells, field.missing).without_gap_words()
+    if column.values.empty:
+        raise InputError(f"column {field.title} is empty.", option="scores")
+    field = field.with_unit_of(column)
+    numbers = column.numbers(decimal, field.unit)
+    is_word = np.isnan(numbers)
+    if np.isin(np.where(is_word, column.truths(), numbers), (0, 1)).all():
+        return replace(field, is_flag=True)
+    if is_word.any():
+        value, line = column.first_of(is_word)
+        finding = "column {column} has {value!r} {place} {line}, which is no number."
+        remedies = (
+            Remedy("turn them into numbers", purpose="If it holds grades"),
+            Remedy("write 1 for acting and 0 for not", purpose="If it holds decisions"),
+            Remedy("add it to {}", "missing", "If that means no score"),
+        )
+        notice = Notice("no_score", finding, field.title, {"value": value, "line": line}, remedies)
+        raise InputError(notice, option="scores")
+    return field

@@ -7,18 +7,17 @@ import numpy as np
 
 from calboost.core.errors import InputError, listing
 from calboost.core.notice import Notice, Remedy, setting
-from calboost.data import bands, folds
-from calboost.data.arrays import Arrays
-from calboost.data.checks import repeated, run_checks
+from calboost.data import bands
+from calboost.data.arrays import Arrays, Units
 from calboost.data.dates import read_times
-from calboost.data.given import Given, given_for
+from calboost.data.given import Given, describe_folds, folds_by_column, folds_by_file, given_for
 from calboost.data.info import Info
 from calboost.data.labels import Labels, read_labels
 from calboost.data.learn import REPEATING_ID, about_na, learn
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.data.spec import TableSpec
-from calboost.data.units import Units
+from calboost.data.traps import repeated, run_checks
 from calboost.members.encoding import most_indicators, width
 from calboost.reading.columns import Column
 from calboost.reading.files import MARK_SAMPLE, read_bundled, read_files
@@ -94,7 +93,7 @@ def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
         f"{(~y).sum()} negative ({listing(data.negative_values)})"
     )
     if data.arrays.fold is not None:
-        data.notes.append(folds.describe(data.arrays.fold))
+        data.notes.append(describe_folds(data.arrays.fold))
     if spec.prior:
         data.arrays = data.arrays.at_prior(spec.prior)
         data.notes.append(f"test rows weighted so that {100 * spec.prior:.4g}% are positive")
@@ -189,9 +188,9 @@ def _folds(
 ) -> np.ndarray | None:
     """Those of the usable rows."""
     if field := given.schema.with_role("fold"):
-        return folds.by_column(table.cells[field.position][usable], field, given.schema.mark)
+        return folds_by_column(table.cells[field.position][usable], field, given.schema.mark)
     if test_files and table.file is not None:
-        return folds.by_file(table.file[usable], files - test_files)
+        return folds_by_file(table.file[usable], files - test_files)
     return None
 
 

@@ -10,12 +10,12 @@ import pandas as pd
 from calboost.core.costs import Amount, Costs
 from calboost.core.errors import InputError, suggest
 from calboost.core.notice import Notice
-from calboost.core.plain import Plain
 from calboost.data.field import Field
 from calboost.data.schema import Schema
 from calboost.data.spec import Price
 from calboost.reading.columns import Column, fold, is_numeric
 from calboost.reading.table import Table
+from calboost.support.files import Plain
 
 AMOUNTS = "miss", "alarm", "action"
 UNIT_SAMPLE = 1000  # rows that show a column's unit

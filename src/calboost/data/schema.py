@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from calboost.core.plain import Plain
 from calboost.data.field import Field, Role  # pickles of format 2 look for it here
-from calboost.parallel import run_in_threads
 from calboost.reading.columns import Column
+from calboost.support.files import Plain
+from calboost.support.parallel import run_in_threads
 
 THREADED_ROWS = 100_000  # a longer table has its columns read side by side
 

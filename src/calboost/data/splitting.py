@@ -7,12 +7,11 @@ from typing import Literal
 import numpy as np
 
 from calboost.core.errors import InputError
+from calboost.core.member import Part, smaller_class
 from calboost.core.notice import Remedy
-from calboost.core.rows import Part, smaller_class
-from calboost.data.roles import part_sizes
-from calboost.data.splitter import LEAST_ROWS, Splitter
-from calboost.data.units import INDEPENDENT, Units
-from calboost.digest import derive_seed
+from calboost.data.arrays import INDEPENDENT, Units
+from calboost.data.splitter import LEAST_ROWS, Splitter, part_sizes
+from calboost.support.digests import derive_seed
 
 Balance = Literal["undersample", "none"]
 MOST_REPEATS = 3  # of a short table's folds

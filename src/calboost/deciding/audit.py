@@ -8,7 +8,7 @@ import numpy as np
 
 from calboost.core.costs import Costs
 from calboost.data.arrays import Arrays
-from calboost.evaluation.cases import Cases, Estimate
+from calboost.evaluation.intervals import Cases, Estimate
 
 FAR_OFF = 0.1  # of the predicted share of the rarer class
 

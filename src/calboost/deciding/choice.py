@@ -1,12 +1,17 @@
-"""Which method to recommend, which to save, and which to explain."""
+"""Which method to recommend, to save and to explain, and what it said of the test rows."""
 
 from collections.abc import Collection
 
+import numpy as np
+
+from calboost.core.costs import Costs
 from calboost.core.errors import InputError
 from calboost.core.notice import Remedy
+from calboost.deciding.audit import Audit
 from calboost.evaluation.comparisons import beaten_by
 from calboost.evaluation.current import CURRENT
-from calboost.evaluation.dependence import LEVEL
+from calboost.evaluation.intervals import LEVEL
+from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.results import Results
 
 RECOMMENDED = "calibrated_blend", "calibrated_trees"  # by docs/choosing.md, in this order
@@ -85,3 +90,30 @@ def explained(results: Results) -> str:
             Remedy("add calibrated_blend to the methods"),
         )
     return _best(results, results.with_probabilities)
+
+
+def splits_of(results: Results, method: str) -> list[TestPredictions]:
+    """At the ratio of the choice, and without any in which it failed."""
+    tested = results.tested(method, ratio(results))
+    return [one for one in tested if not one.prediction.failure]
+
+
+def audit_of(results: Results, method: str) -> Audit:
+    """Of every row that was ever a test row."""
+    splits = splits_of(results, method)
+    row, place = np.unique(np.concatenate([one.rows.row for one in splits]), return_inverse=True)
+
+    def by_row(by_split: list[np.ndarray]) -> np.ndarray:
+        return np.bincount(place, np.concatenate(by_split)) / np.bincount(place)
+
+    p = np.full(len(row), np.nan)
+    if method in results.with_probabilities:
+        p = by_row([one.prediction.score for one in splits])
+    rows = results.rows.of(np.isin(results.rows.row, row))
+    return Audit(
+        rows=rows,
+        costs=rows.costs or Costs(ratio(results)),
+        p=p,
+        acts=by_row([one.decisions for one in splits]),
+        by_the_rule=by_row([one.by_the_rule for one in splits]),
+    )

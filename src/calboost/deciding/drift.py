@@ -5,10 +5,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from calboost.core.checked import check_rising, checked_numbers, checked_share
 from calboost.core.notice import Notice, Remedy
-from calboost.core.plain import Plain
+from calboost.core.saved_numbers import check_rising, checked_numbers, checked_share
 from calboost.data.field import UNSEEN, Field
+from calboost.support.files import Plain
 
 DECILES = np.linspace(0, 1, 11)  # with the least value and the greatest
 MOVED = 0.25  # the share of the rows that lie in other tenths, beyond what chance would move

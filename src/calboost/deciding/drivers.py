@@ -6,7 +6,7 @@ import pandas as pd
 from calboost.data import bands
 from calboost.data.bands import Bands
 from calboost.deciding import choice
-from calboost.deciding.held_out import audit_of, splits_of
+from calboost.deciding.choice import audit_of, splits_of
 from calboost.deciding.savings import is_explained
 from calboost.evaluation.results import Results, table
 

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from calboost.core.fit import fit
+from calboost.core.fit import Recipe, fit
 from calboost.core.model import Model
 from calboost.core.notice import BY_NAME
-from calboost.core.recipe import Recipe
 from calboost.data.arrays import Arrays
 from calboost.data.info import Info
 from calboost.data.prices import Prices

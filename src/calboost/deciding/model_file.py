@@ -9,18 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from calboost.core.calibration import CALIBRATIONS, Calibrator
-from calboost.core.checked import checked_share
 from calboost.core.errors import InputError, about
 from calboost.core.model import Model
-from calboost.core.plain import Plain
+from calboost.core.saved_numbers import checked_share, pack, unpacked
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.deciding import format_1
 from calboost.deciding.drift import Spread
-from calboost.deciding.packing import pack, unpacked
 from calboost.deciding.saved_model import SavedModel
-from calboost.files import write_text
 from calboost.members import saved_kinds
+from calboost.support.files import Plain, write_text
 from calboost.version import __version__
 
 FORMAT = 3

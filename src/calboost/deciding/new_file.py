@@ -11,8 +11,7 @@ from calboost.data.field import Field
 from calboost.data.matching import located, orders
 from calboost.data.schema import Schema
 from calboost.deciding.saved_model import SavedModel
-from calboost.reading.cells import Unreadable
-from calboost.reading.columns import class_of, spell
+from calboost.reading.columns import Unreadable, class_of, spell
 from calboost.reading.files import read_file
 from calboost.reading.numbers import is_number
 from calboost.reading.options import Expected, ReadOptions

@@ -17,10 +17,10 @@ from calboost.data.schema import Schema
 from calboost.data.spec import Price
 from calboost.deciding.drift import Tally, differences
 from calboost.deciding.saved_model import SavedModel
-from calboost.parallel import in_threads
 from calboost.progress import Progress
 from calboost.reading.columns import fold
 from calboost.reading.table import Table
+from calboost.support.parallel import in_threads
 
 BLOCK = 16_384  # rows that a thread takes at a time
 

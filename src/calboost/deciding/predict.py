@@ -10,8 +10,8 @@ import pandas as pd
 from calboost.core.costs import decide
 from calboost.core.errors import InputError, about
 from calboost.core.notice import Notice, Remedy
+from calboost.data.given import find_missing
 from calboost.data.matching import places
-from calboost.data.missing import find_missing
 from calboost.data.prices import Prices
 from calboost.data.spec import TableSpec
 from calboost.deciding.audit import Audit
@@ -20,9 +20,9 @@ from calboost.deciding.new_rows import NewPrices, assess, costs_of, prices_in
 from calboost.deciding.realised import labelled_rows, surprises
 from calboost.deciding.reasons import reasons
 from calboost.deciding.saved_model import SavedModel
-from calboost.digest import file_digest
 from calboost.reading.columns import fold
 from calboost.reading.table import Table
+from calboost.support.digests import file_digest
 
 ADDED = ["probability", "decision", "expected_saving"]
 

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 
 from calboost.core.notice import Notice, Remedy, setting
-from calboost.data.arrays import Arrays
+from calboost.data.arrays import Arrays, Units
 from calboost.data.labels import among
 from calboost.data.schema import Schema
-from calboost.data.units import Units
 from calboost.deciding.audit import Audit
 from calboost.deciding.saved_model import SavedModel
-from calboost.evaluation.dependence import LEVEL
+from calboost.evaluation.intervals import LEVEL
 from calboost.reading.columns import Column
 
 SHORT = 0.2  # the part of what was expected that must be missing, to matter

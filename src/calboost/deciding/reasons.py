@@ -14,9 +14,9 @@ from calboost.data.field import Field
 from calboost.data.schema import Schema
 from calboost.deciding.drift import Spread
 from calboost.deciding.saved_model import SavedModel
-from calboost.parallel import in_threads
 from calboost.progress import Progress
 from calboost.reading.columns import spell
+from calboost.support.parallel import in_threads
 
 QUANTILES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])  # that stand for a column of numbers
 LEAST_RISE = 0.01  # in the log odds, below which a column is no reason

@@ -1,17 +1,18 @@
 """The tables for someone with one table of their own: what a method saves."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from calboost.core.costs import decide
-from calboost.core.ties import total_of_first
+from calboost.core.costs import Costs, decide, total_of_first
 from calboost.deciding import choice
-from calboost.deciding.change import Change
-from calboost.deciding.held_out import splits_of
+from calboost.deciding.choice import splits_of
+from calboost.evaluation.comparisons import cases_in, losses_in
+from calboost.evaluation.current import CURRENT
 from calboost.evaluation.experiment import Experiment
-from calboost.evaluation.losses import losses_in
+from calboost.evaluation.intervals import Estimate
 from calboost.evaluation.metrics import Outcome
 from calboost.evaluation.results import Results, table
 from calboost.evaluation.scoring import outcome_of
@@ -21,6 +22,23 @@ FACTORS = 2 ** np.linspace(-2, 2, 9)  # by which the cost of a miss may have bee
 GROUPS = 10
 
 Curves = dict[str, np.ndarray]
+
+UNCALIBRATED = "uncalibrated"  # the scores of the model in use, taken for probabilities
+
+
+class Change(NamedTuple):
+    changed: str  # a key of the config
+    factor: float
+
+    def of(self, costs: Costs, success_rate: float) -> Costs:
+        names = "miss_cost", "alarm_cost", "action_cost"
+        miss, alarm, action = (
+            part * self._factor_of(name) for name, part in zip(names, costs.parts(success_rate))
+        )
+        return Costs.of_acting(miss, alarm, action, success_rate * self._factor_of("success_rate"))
+
+    def _factor_of(self, name: str) -> float:
+        return self.factor if name == self.changed else 1.0
 
 
 def is_own_table(experiment: Experiment) -> bool:
@@ -126,3 +144,37 @@ def _over_repeats(results: Results, measure: Callable[[Outcome], Curves]) -> pd.
     columns = {name: curve.mean(axis=0) for name, curve in curves.items()}
     _, columns["ci_low"], columns["ci_high"] = shared.interval(next(iter(curves.values())))
     return pd.DataFrame({"method": method} | columns)
+
+
+def has_current(experiment: Experiment) -> bool:
+    return experiment.own_table and experiment.has_current
+
+
+@table(when=has_current)
+def switching(results: Results) -> pd.DataFrame:
+    """What `method` adds per row to `other`, with a paired interval."""
+    [losses] = losses_in(results, choice.ratio(results))
+    of_current = losses.costs[:, losses.methods.index(CURRENT)]
+    by_method = zip(losses.methods, *losses.shared.interval(losses.saved_over(of_current)))
+    records = [(method, CURRENT, *adds) for method, *adds in by_method if method != CURRENT]
+    if CURRENT in results.with_probabilities and _look_like_probabilities(results):
+        records.append((CURRENT, UNCALIBRATED, *_from_calibrating(results)))
+    return pd.DataFrame(records, columns=["method", "other", "adds", "adds_low", "adds_high"])
+
+
+def _look_like_probabilities(results: Results) -> bool:
+    """They lie from 0 to 1, and are higher among the positives."""
+    scores = pd.Series(results.rows.scores)
+    y = results.rows.y
+    return bool(scores.min() >= 0 and scores.max() <= 1 and scores[y].mean() > scores[~y].mean())
+
+
+def _from_calibrating(results: Results) -> Estimate:
+    """Either way they are cut at the costs. A row with no score is decided alike by both."""
+    splits = splits_of(results, CURRENT)
+    added = []
+    for one in splits:
+        scores = np.asarray(one.rows.scores)
+        as_they_are = np.where(np.isnan(scores), one.decisions, decide(scores, one.costs.threshold))
+        added.append(one.costs.paid(one.y, as_they_are) - one.costs.paid(one.y, one.decisions))
+    return cases_in(results, splits).estimate(np.concatenate(added))

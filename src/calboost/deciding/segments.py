@@ -5,10 +5,10 @@ import pandas as pd
 
 from calboost.deciding import choice
 from calboost.deciding.audit import Audit
-from calboost.deciding.held_out import audit_of
+from calboost.deciding.choice import audit_of
 from calboost.evaluation.comparisons import holm
-from calboost.evaluation.dependence import LEVEL
 from calboost.evaluation.experiment import Experiment
+from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.results import Results, table
 
 

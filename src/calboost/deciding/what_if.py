@@ -1,4 +1,4 @@
-"""What the chosen method gains if a cost or the success rate is not as it was guessed."""
+"""Costs in which one amount, or the success rate, is not as it was guessed."""
 
 from collections.abc import Iterator
 
@@ -6,16 +6,17 @@ import numpy as np
 import pandas as pd
 
 from calboost.deciding import choice
-from calboost.deciding.change import Change
-from calboost.deciding.held_out import splits_of
-from calboost.deciding.savings import is_own_table
+from calboost.deciding.choice import splits_of
+from calboost.deciding.savings import Change, is_own_table
+from calboost.evaluation.comparisons import cases_in
 from calboost.evaluation.experiment import Design
-from calboost.evaluation.losses import cases_in
 from calboost.evaluation.results import Results, table
 
 FACTORS = 0.5, 2.0
 NOTHING = "nothing"
 COLUMNS = ["method", "changed", "factor", "average_cost", "gain", "gain_low", "gain_high"]
+
+
 COLUMNS += ["if_told", "if_told_low", "if_told_high", "flagged_if_told"]
 
 

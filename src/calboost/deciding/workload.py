@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pandas as pd
 
-from calboost.core.ties import within
+from calboost.core.costs import within
 from calboost.deciding import choice
-from calboost.deciding.held_out import splits_of
+from calboost.deciding.choice import splits_of
 from calboost.deciding.savings import is_own_table
-from calboost.evaluation.losses import cases_in
+from calboost.evaluation.comparisons import cases_in
 from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.results import Results, table
 

@@ -13,19 +13,17 @@ from sklearn.utils import Tags, check_array, check_random_state, check_X_y
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from calboost.core.costs import Amount, Costs, check_ratio, settle
-from calboost.core.fit import fit
+from calboost.core.fit import Recipe, fit
+from calboost.core.member import Rows
 from calboost.core.model import Model
-from calboost.core.plain import Plain
-from calboost.core.recipe import Recipe
-from calboost.core.rows import Rows
 from calboost.data.schema import Schema
 from calboost.data.splitter import Splitter
 from calboost.estimators import _frames as frames
-from calboost.estimators._labels import classes_of, positive_class
-from calboost.estimators._parts import parts_of, units_of
+from calboost.estimators._arguments import classes_of, parts_of, positive_class, units_of
 from calboost.estimators._pickles import lacks_fills, upgrade
 from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.training import CORES
+from calboost.support.files import Plain
 
 FLOATS = [np.float64, np.float32]
 NO_ROWS = np.empty(0)

@@ -7,10 +7,10 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from calboost.core.errors import suggest
+from calboost.core.fit import Recipe
 from calboost.core.member import Member
-from calboost.core.recipe import Recipe
+from calboost.estimators._arguments import Folds, Label, Seed
 from calboost.estimators._base import Base
-from calboost.estimators._types import Folds, Label, Seed
 from calboost.members.classifier import Classifier
 from calboost.methods.method import Method
 from calboost.methods.table import METHODS

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 from calboost.core.errors import InputError, listing
 from calboost.core.notice import Notice, Remedy, Wording
 from calboost.data.field import Field
+from calboost.data.given import BY_DEFAULT
 from calboost.data.learn import learn
 from calboost.data.matching import settled
-from calboost.data.missing import BY_DEFAULT
 from calboost.data.schema import Schema
 from calboost.reading.files import decimal_of
 from calboost.reading.formats.parquet import WHOLE_NUMBERS

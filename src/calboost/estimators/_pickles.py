@@ -11,7 +11,6 @@ from types import ModuleType
 
 from calboost.core.calibration import LogOdds, Monotone, Sigmoid
 from calboost.core.model import Model
-from calboost.core.plain import Plain
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.deciding import format_1
@@ -25,6 +24,7 @@ from calboost.members.boosting.trees.rows import Tree
 from calboost.members.classifier import Classifier, FittedClassifier
 from calboost.members.encoding import Encoding
 from calboost.members.regressions import Regression
+from calboost.support.files import Plain
 
 # Modules that formats 1 and 2 name, and that no longer exist.
 MOVED: dict[str, dict[str, type]] = {

@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import unique_labels
 
 from calboost.core.costs import check_ratio
 from calboost.core.errors import listing
-from calboost.estimators._types import Label
+from calboost.estimators._arguments import Label
 
 Scorer = Callable[..., float]  # of an estimator, rows and their labels
 

@@ -5,13 +5,14 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.comparisons import against_baselines, unequal
+from calboost.evaluation.comparisons import Losses, against_baselines, losses_in, unequal
 from calboost.evaluation.experiment import SKEW, Experiment, Ratio, ratio_on
-from calboost.evaluation.losses import Losses, losses_in
 from calboost.evaluation.metrics import CONSTANTS, COST, FEATURELESS
 from calboost.evaluation.results import Results, table
 
 OVERALL = ["dataset", "method", "mean", "ci_low", "ci_high", "constant", "p_constant", "failed"]
+
+
 OVERALL += ["featureless", "p_gain"]
 MOST_CURVES = 500  # datasets times methods, beyond which nobody would read a panel for each dataset
 
@@ -103,3 +104,23 @@ def _filled(scores: pd.DataFrame, within: pd.Index) -> pd.DataFrame:
     median = scores.median(axis="columns")
     usual_gap = scores.sub(median, axis="index").groupby(within).transform("mean")
     return scores.fillna(usual_gap.add(median, axis="index"))
+
+
+def is_2016(experiment: Experiment) -> bool:
+    return experiment.replicates == 2016
+
+
+@table(when=is_2016)
+def brier_curves(results: Results) -> pd.DataFrame:
+    """The mean of Q = (1 - z) FNR + z FPR at each z = 1/(1+c)."""
+    runs = results.unvaried
+    z = 1 / (1 + runs["c"])
+    loss = (1 - z) * (1 - runs["recall"]) + z * runs["fp"] / (runs["fp"] + runs["tn"])
+    by_point = runs.assign(z=z, loss=loss).groupby(["dataset", "method", "z"])
+    return by_point["loss"].mean().reset_index()
+
+
+def areas(curves: pd.DataFrame) -> pd.Series:
+    """The area under each Brier curve: the trapezoid rule, with no end points added."""
+    by_curve = curves.groupby(["dataset", "method"])[["loss", "z"]]
+    return by_curve.apply(lambda curve: np.trapezoid(curve["loss"], curve["z"]))

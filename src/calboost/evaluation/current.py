@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from calboost.core.plain import Plain
-from calboost.core.recipe import Recipe
+from calboost.core.fit import Recipe
 from calboost.data.arrays import Arrays
 from calboost.members.scores import BASIS, Decisions, Scores
+from calboost.support.files import Plain
 
 CURRENT = "current"
 OPTIONS: Plain = {"label": "Current model", "basis": BASIS, "calibration": "platt", "cv": 5}

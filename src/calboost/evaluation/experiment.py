@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Final, Literal, Self
 
-from calboost.core.plain import Plain
-from calboost.core.recipe import Recipe
+from calboost.core.fit import Recipe
 from calboost.data.splitting import Balance, Splitting
 from calboost.methods.method import Boosting, Method
+from calboost.support.files import Plain
 
 BASE = "base"  # the name of the protocol with nothing varied
 UNEQUAL_COSTS = 2.0  # stands for any ratio but 1, in asking what kind of fit a method makes

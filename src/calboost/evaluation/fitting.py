@@ -7,20 +7,16 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from calboost.core.errors import FitFailed
-from calboost.core.fit import fit
-from calboost.core.member import LEAST_TO_MOST, Member
+from calboost.core.fit import CrossFit, Recipe, fit
+from calboost.core.member import LEAST_TO_MOST, Member, Part
 from calboost.core.model import Model
-from calboost.core.recipe import Recipe
-from calboost.core.rows import Part
-from calboost.core.sample import CrossFit
 from calboost.data.arrays import Arrays
-from calboost.data.roles import TEST, TRAIN, VALIDATION
-from calboost.data.splitter import Splitter
-from calboost.digest import derive_seed
+from calboost.data.splitter import TEST, TRAIN, VALIDATION, Splitter
 from calboost.evaluation import drivers
 from calboost.evaluation.current import as_seen_by, suited_to
 from calboost.evaluation.experiment import Protocol
 from calboost.evaluation.predictions import NOTHING, Prediction
+from calboost.support.digests import derive_seed
 
 
 @dataclass

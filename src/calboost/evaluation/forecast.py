@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from statistics import median_low
 
-from calboost.core.recipe import Recipe
+from calboost.core.fit import Recipe
 
 
 def fits_in(recipes: Iterable[Recipe]) -> int:

@@ -13,7 +13,7 @@ import numpy as np
 from calboost.core.costs import Costs, decide, threshold_for
 from calboost.core.member import Gives
 from calboost.data.arrays import Arrays
-from calboost.files import atomic
+from calboost.support.files import atomic
 
 INDEX = "index.json"
 TEST_ROWS = "test_rows.npz"

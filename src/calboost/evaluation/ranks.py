@@ -1,21 +1,48 @@
-"""Which method is best across cost ratios and datasets."""
+"""Which method is best across cost ratios and datasets, by the tests of Demsar (2006)."""
 
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError
-from calboost.evaluation.averages import by_dataset, by_source
-from calboost.evaluation.brier import areas
+from calboost.evaluation.averages import areas, by_dataset, by_source
 from calboost.evaluation.comparisons import holm, unequal
-from calboost.evaluation.dependence import LEVEL
-from calboost.evaluation.metrics import COST
-from calboost.evaluation.own_metrics import metric_named
+from calboost.evaluation.intervals import LEVEL
+from calboost.evaluation.metrics import COST, metric_named
 from calboost.evaluation.results import Results, table
-from calboost.evaluation.signed_ranks import compare
+
+DIGITS = 10  # to which two scores must agree, to tie
 
 SHUFFLES = 20_000  # a p near 0.05 is then good to about 0.003
+
+
+class Compared(NamedTuple):
+    """On how many datasets the first method has the lower loss, the same, and the higher."""
+
+    wins: int
+    ties: int
+    losses: int
+    p: float
+
+
+def signed_ranks(first: pd.Series, second: pd.Series) -> Compared:
+    """Wilcoxon's test. Datasets on which either has no score are left out."""
+    gaps = (first - second).dropna().round(DIGITS)
+    counts = (gaps < 0).sum(), (gaps == 0).sum(), (gaps > 0).sum()
+    wins, ties, losses = map(int, counts)
+    return Compared(wins, ties, losses, _exact_p(gaps[gaps != 0]))
+
+
+def _exact_p(gaps: pd.Series) -> float:
+    """Two-sided and exact, with tied ranks too, where scipy would approximate or resample."""
+    doubled_ranks = (2 * gaps.abs().rank()).astype(int)  # a tie may share half a rank
+    chance = np.ones(1)  # of each sum of ranks, if every sign is the toss of a coin
+    for rank in doubled_ranks:
+        chance = (np.pad(chance, (0, rank)) + np.pad(chance, (rank, 0))) / 2
+    smaller_sum = min(doubled_ranks[gaps < 0].sum(), doubled_ranks[gaps > 0].sum())
+    return float(min(1, 2 * chance[: smaller_sum + 1].sum()))
 
 
 @table()
@@ -48,7 +75,7 @@ def wilcoxon(results: Results) -> pd.DataFrame:
     """Each pair, the better in rank first, with Holm's correction over all the pairs."""
     scores = losses(results)
     pairs = combinations(results["ranks"]["method"], 2)
-    records = [(a, b, *compare(scores[a], scores[b])) for a, b in pairs]
+    records = [(a, b, *signed_ranks(scores[a], scores[b])) for a, b in pairs]
     found = pd.DataFrame(records, columns=["method", "other", "wins", "ties", "losses", "p"])
     return found.assign(p_holm=holm(found["p"].to_numpy(float)))
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError
-from calboost.core.plain import Plain
 from calboost.evaluation.experiment import SKEW, varied
 from calboost.evaluation.summary import KEY
 from calboost.methods.method import Method
 from calboost.methods.table import REDEFINED
+from calboost.support.files import Plain
 
 VALUES = ["mean", "ci_low", "ci_high", "n"]
 # One changed test row in one repeat of the largest dataset moves a mean by 2e-7 or more.

@@ -4,22 +4,29 @@ A function under `@table` is a file of results/, named after the function. It ma
 module of evaluation, replication or deciding.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from calboost.data.arrays import Arrays
 from calboost.evaluation.current import CURRENT
-from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.experiment import BASE, Experiment
+from calboost.evaluation.intervals import Dependence
 from calboost.evaluation.metrics import with_the_usual
 from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.splits import BY_ROWS
 from calboost.methods.table import METHODS
+from calboost.support.files import write_text
 
 Tested = Callable[[str, float], Iterable[TestPredictions]]
+
+# The columns that are text.
+NAMES = ["dataset", "method", "other", "column", "error", "cost", "segment", "band"]
+_GUARDED = re.compile(r"[=+\-@\t\r']")  # a spreadsheet runs what starts so, unless a quote leads
 
 
 class Results:
@@ -127,3 +134,30 @@ def table(when: When = always) -> Callable[[Make], Make]:
         return make
 
     return register
+
+
+def _guard(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _GUARDED.match(cell) else cell
+
+
+def table_text(table: pd.DataFrame) -> str:
+    """Ten significant digits, which hides last-bit differences between maths libraries."""
+    table = table.copy()
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = table[name].map({cell: _guard(cell) for cell in table[name].unique()})
+    table = table.rename(columns=_guard)
+    return str(table.to_csv(index=False, float_format="%.10g", lineterminator="\n"))
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    write_text(path, table_text(table))
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """Read a table, with names such as `NA` and `007` as they were written."""
+    return pd.read_csv(
+        path,
+        converters=dict.fromkeys(NAMES, lambda name: name.removeprefix("'")) | {"c": float},
+        keep_default_na=False,
+        na_values=[""],
+    )

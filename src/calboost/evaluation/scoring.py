@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.metrics import ALWAYS, BASELINES, Outcome, bin_of
-from calboost.evaluation.own_metrics import metric_named
+from calboost.evaluation.metrics import ALWAYS, BASELINES, Outcome, bin_of, metric_named
 from calboost.evaluation.predictions import TestPredictions
 
 BINS = 20  # of a reliability diagram

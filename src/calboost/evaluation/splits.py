@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calboost.core.rows import smaller_class
+from calboost.core.member import smaller_class
 from calboost.data.arrays import Arrays
-from calboost.evaluation.dependence import dependence_of
 from calboost.evaluation.experiment import Experiment
+from calboost.evaluation.intervals import dependence_of
 
 BY_ROWS, BY_SPLITS = "rows", "splits"
 LEAST_OF_A_CLASS = 75  # rows. With fewer, their losses give too narrow an interval

@@ -1,16 +1,18 @@
-"""The datasets, the runs, and their means with 95% intervals."""
+"""The datasets, the runs, their means with 95% intervals, and how the fits went."""
 
 from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.experiment import varied
-from calboost.evaluation.own_metrics import metric_named
+from calboost.evaluation.intervals import Dependence
+from calboost.evaluation.metrics import metric_named
 from calboost.evaluation.results import Results, table
 
 KEY = ["dataset", "method", "c"]
+
+BY_METHOD = ["dataset", "method"]
 
 
 @table()
@@ -90,3 +92,30 @@ def reliability(results: Results) -> pd.DataFrame:
         "observed": sums["positives"] / sums["rows"],
     }
     return sums[["rows"]].assign(**means).reset_index()
+
+
+@table()
+def failures(results: Results) -> pd.DataFrame:
+    fits = results["fits"]
+    failed = fits[fits["failure"] != ""].rename(columns={"failure": "error"})
+    return failed[[*KEY, "repeat", "error"]].sort_values([*KEY, "repeat"])
+
+
+@table()
+def diagnostics(results: Results) -> pd.DataFrame:
+    """The mean probability beside the share of positives, and the fewest folds if rows lacked."""
+    fits = results["fits"]
+    finished = fits[fits["failure"] == ""].groupby(BY_METHOD)
+    found = finished.agg({"predicted": "mean", "observed": "mean", "fewer_folds": "min"})
+    return found.reset_index()
+
+
+@table()
+def timings(results: Results) -> pd.DataFrame:
+    """All of a method's fits to a dataset, with their predictions.
+
+    Each counts as the median one, which leaves out the first fit's imports and compiling.
+    """
+    fits = results["fits"].drop_duplicates([*BY_METHOD, "fit", "repeat"])
+    seconds = fits.groupby(BY_METHOD)["seconds"]
+    return (seconds.median() * seconds.count()).round(4).reset_index()

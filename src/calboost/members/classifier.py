@@ -11,12 +11,11 @@ from typing import TYPE_CHECKING, ClassVar, NoReturn
 import numpy as np
 
 from calboost.core.errors import FitFailed, InputError
-from calboost.core.member import Candidate, Fitted, Gives, Task
+from calboost.core.member import LEAST_FOLDS, Candidate, Fitted, Gives, Task, smaller_class
 from calboost.core.newton import logistic, logit
-from calboost.core.plain import Plain
-from calboost.core.rows import LEAST_FOLDS, smaller_class
 from calboost.members import definitions
 from calboost.members.encoding import Encoding, learn_encoding
+from calboost.support.files import Plain
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,10 +6,9 @@ from difflib import get_close_matches
 from inspect import signature
 from typing import NamedTuple, TypeGuard
 
-from calboost.core.errors import InputError, suggest
-from calboost.core.importing import imported
+from calboost.core.errors import InputError, imported, suggest
 from calboost.core.notice import Remedy
-from calboost.core.plain import Plain
+from calboost.support.files import Plain
 
 MISSPELT = 0.85  # how like a known parameter an unknown one must be, to be taken for a slip
 

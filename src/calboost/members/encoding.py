@@ -8,9 +8,9 @@ from typing import Self
 
 import numpy as np
 
-from calboost.core.checked import checked_indices, checked_numbers
-from calboost.core.plain import Plain
-from calboost.core.rows import Rows
+from calboost.core.member import Rows
+from calboost.core.saved_numbers import checked_indices, checked_numbers
+from calboost.support.files import Plain
 
 SAMPLE = 50_000  # rows that place the fills and the bins
 MOST_COPIES = 1e15  # weights are scaled to add up to no more, which a float counts exactly

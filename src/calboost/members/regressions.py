@@ -12,12 +12,11 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from calboost import members
-from calboost.core.checked import check_rising, checked_numbers
-from calboost.core.member import Candidate, Fitted, Task
+from calboost.core.member import Candidate, Fitted, Rows, Task
 from calboost.core.newton import newton
-from calboost.core.plain import Plain
-from calboost.core.rows import Rows
+from calboost.core.saved_numbers import check_rising, checked_numbers
 from calboost.members.encoding import Encoding, copies, learn_encoding
+from calboost.support.files import Plain
 
 if TYPE_CHECKING:
     import pandas as pd

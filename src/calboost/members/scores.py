@@ -10,10 +10,10 @@ import numpy as np
 
 from calboost import members
 from calboost.core.calibration import isotonic, platt
-from calboost.core.checked import check_rising, checked_numbers
 from calboost.core.member import Candidate, Fitted, Gives, Task
 from calboost.core.newton import logit
-from calboost.core.plain import Plain
+from calboost.core.saved_numbers import check_rising, checked_numbers
+from calboost.support.files import Plain
 
 if TYPE_CHECKING:
     import pandas as pd

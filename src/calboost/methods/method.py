@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, fields, replace
 
-from calboost.core.importing import is_import_path
+from calboost.core.errors import is_import_path
+from calboost.core.fit import Decide, Recipe
 from calboost.core.member import Gives, Member
-from calboost.core.plain import Plain
-from calboost.core.recipe import Decide, Recipe
 from calboost.members import bases, scores
 from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.options import BY_LEAF, DEFAULT_DEPTH, Formulas, Learner, Start
 from calboost.members.classifier import Classifier
 from calboost.methods.table import BUILT_IN, METHODS
 from calboost.methods.variant import Variant, formulas_of
+from calboost.support.files import Plain
 
 UNNAMED = "member"  # the name of a blend's member that has none
 

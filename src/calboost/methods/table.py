@@ -7,7 +7,6 @@ and -1 if not. docs/methods.md has them in print. Equation numbers are the 2015 
 import math
 from typing import NamedTuple
 
-from calboost.core.plain import Plain
 from calboost.members.boosting.options import (
     BY_LEAF,
     BY_VOTE,
@@ -18,6 +17,7 @@ from calboost.members.boosting.options import (
     larger_is_one,
     smaller_is_one,
 )
+from calboost.support.files import Plain
 
 
 class Row(NamedTuple):

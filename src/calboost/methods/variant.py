@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from calboost.core.errors import InputError, suggest
-from calboost.core.importing import imported, is_import_path
+from calboost.core.errors import InputError, imported, is_import_path, suggest
 from calboost.members.boosting.options import (
     Formula,
     Formulas,

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
 from typing import NamedTuple
@@ -12,9 +13,12 @@ import pandas as pd
 import pyarrow as pa
 
 from calboost.reading import numbers
-from calboost.reading.cells import Percent, in_percent
 
 TRUTH = dict.fromkeys(["1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"], 1.0)
+
+PERCENT_DIGITS = 10  # so that 0.29 is 29%, and not 28.999999999999996%
+
+
 TRUTH |= dict.fromkeys(["0", "false", "f", "no", "n", "falsch", "faux", "falso"], 0.0)
 LONGEST_WHOLE = 2**63  # floats below this are written in digits, where they are whole
 
@@ -149,3 +153,29 @@ class Column(NamedTuple):
         """The first of the chosen values, and the first line that has it."""
         code = chosen.argmax()
         return self.values[code], str(self.lines[(self.codes == code).argmax()])
+
+
+def in_percent(fractions: np.ndarray) -> np.ndarray:
+    return (100 * fractions).round(PERCENT_DIGITS)
+
+
+@dataclass(frozen=True)
+class Percent:
+    """A fraction that is shown as a percentage."""
+
+    fraction: float
+
+    def __str__(self) -> str:
+        return f"{100 * self.fraction:.12g}%"
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A cell whose value the file does not tell. That is an error only if the value is needed."""
+
+    text: str  # what stands for it in the output
+    problem: str
+    remedy: str
+
+    def __str__(self) -> str:
+        return self.text

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError, about, listing
-from calboost.files import DAMAGED
 from calboost.reading import formats
 from calboost.reading.columns import Column, fold, is_numeric
 from calboost.reading.formats.text import read_text
@@ -17,6 +16,7 @@ from calboost.reading.numbers import decimal_mark
 from calboost.reading.options import ReadOptions
 from calboost.reading.table import Grid, Table
 from calboost.reading.tidy import tidy
+from calboost.support.files import DAMAGED
 
 MARK_SAMPLE = 10_000  # a column's different values that are searched for the decimal mark
 

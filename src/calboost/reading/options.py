@@ -8,7 +8,8 @@ from calboost.core.errors import InputError
 from calboost.core.notice import Remedy
 
 ColumnRef = int | str  # a column's name, or its number from 1
-MISSING = ("", "?", "NA")  # the values that mean missing, unless the user lists others
+NA = "NA"  # by default it is a gap, except among categories, where it may be North America
+MISSING = ("", "?", NA)  # the values that mean missing, unless the user lists others
 MEGABYTE = 1e6
 CELL_BYTES = 8  # in memory, however well a file packs its cells
 

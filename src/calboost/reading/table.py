@@ -9,8 +9,7 @@ import pandas as pd
 
 from calboost.core.errors import InputError, suggest
 from calboost.core.notice import Notice, Remedy
-from calboost.reading.cells import Unreadable
-from calboost.reading.columns import fold, spell
+from calboost.reading.columns import Unreadable, fold, spell
 from calboost.reading.numbers import is_number
 from calboost.reading.options import ColumnRef
 

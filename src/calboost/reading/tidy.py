@@ -5,8 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from calboost.reading.cells import Unreadable
-from calboost.reading.columns import LONGEST_WHOLE, Column, spell
+from calboost.reading.columns import LONGEST_WHOLE, Column, Unreadable, spell
 from calboost.reading.layout import without_blank_rows
 from calboost.reading.table import Table
 

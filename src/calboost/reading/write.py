@@ -6,9 +6,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from calboost.parallel import in_threads
 from calboost.reading import numbers
 from calboost.reading.columns import LONGEST_WHOLE, is_numeric, is_text, spell
+from calboost.support.parallel import in_threads
 
 BLOCK = 50_000
 _FORMULA = r"^(?:\s*(?:[=@]|[-+].)|[\t\r])"

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from calboost.evaluation.comparisons import holm, unequal
-from calboost.evaluation.dependence import LEVEL
 from calboost.evaluation.experiment import Experiment
+from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.results import Results, table
 from calboost.methods.method import Method
 

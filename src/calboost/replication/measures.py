@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from calboost.evaluation.comparisons import holm
-from calboost.evaluation.dependence import LEVEL, Dependence
+from calboost.evaluation.intervals import LEVEL, Dependence
 from calboost.evaluation.metrics import METRICS
 
 METHODS = "calibrated", "adamec", "csb2", "adac2"

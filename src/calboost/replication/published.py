@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from calboost.evaluation.brier import areas, is_2016
+from calboost.evaluation.averages import areas, is_2016
 from calboost.evaluation.experiment import Experiment, varied
 from calboost.evaluation.results import Results, table
 from calboost.evaluation.summary import KEY

@@ -4,11 +4,11 @@ import pandas as pd
 
 from calboost.evaluation.averages import at_ratio, by_dataset, by_source, cheaper_constant
 from calboost.evaluation.comparisons import holm
-from calboost.evaluation.dependence import LEVEL
 from calboost.evaluation.experiment import Experiment, Question
+from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.metrics import COST
+from calboost.evaluation.ranks import signed_ranks
 from calboost.evaluation.results import Results, table
-from calboost.evaluation.signed_ranks import compare
 
 BETTER, UNCLEAR, WORSE = "clearly better", "within the noise", "clearly worse"
 # By whether any pair is clearly better, and whether any is clearly worse.
@@ -49,7 +49,7 @@ def _pairs(question: Question, results: Results) -> pd.DataFrame:
         means = scores[[method, other]].dropna().mean()
         record = {"name": question.name, "method": method, "other": other}
         record |= {"value": means[method], "other_value": means[other]}
-        records.append(record | compare(scores[method], scores[other])._asdict())
+        records.append(record | signed_ranks(scores[method], scores[other])._asdict())
     found = pd.DataFrame(records)
     found["p_holm"] = holm(found["p"].to_numpy())
     leaning = (found["wins"] > found["losses"]).map({True: BETTER, False: WORSE})

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from calboost.evaluation.comparisons import unequal
-from calboost.evaluation.dependence import Dependence
 from calboost.evaluation.experiment import Experiment, varied
+from calboost.evaluation.intervals import Dependence
 from calboost.evaluation.results import Results, table
 
 

@@ -14,18 +14,15 @@ import numpy as np
 
 from calboost.core.calibration import shift_prior
 from calboost.core.costs import decide
-from calboost.core.fit import fit
+from calboost.core.fit import Recipe, Sample, fit
+from calboost.core.member import ALL, NONE, Part
 from calboost.core.model import Model
-from calboost.core.recipe import Recipe
-from calboost.core.rows import ALL, NONE, Part
-from calboost.core.sample import Sample
 from calboost.data.arrays import Arrays
-from calboost.data.roles import TEST
-from calboost.data.splitter import Splitter
-from calboost.digest import derive_seed
+from calboost.data.splitter import TEST, Splitter
 from calboost.evaluation.experiment import Protocol, Thinning
 from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.options import Learner
+from calboost.support.digests import derive_seed
 
 if TYPE_CHECKING:  # finding the tables imports this module, and need not wait for numba
     from calboost.members.boosting.ensemble import Ensemble

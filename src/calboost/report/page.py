@@ -7,9 +7,8 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from calboost.core.notice import Notice, Wording
-from calboost.evaluation.own_metrics import metric_named
-from calboost.evaluation.results import Results
-from calboost.evaluation.table_files import table_text
+from calboost.evaluation.metrics import metric_named
+from calboost.evaluation.results import Results, table_text
 from calboost.replication import published
 from calboost.report import answer, latex, words
 from calboost.report.comparison import findings, methods, protocol

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from calboost.files import atomic
 from calboost.report import style
 from calboost.report.words import evenly
+from calboost.support.files import atomic
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

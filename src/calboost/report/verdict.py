@@ -4,8 +4,9 @@ from calboost.core.notice import Notice, Wording
 from calboost.data.info import Info
 from calboost.evaluation.results import Results
 from calboost.report import answer
-from calboost.report.deciding import distrust, segments
+from calboost.report.deciding import segments
 from calboost.report.deciding.findings import advice
+from calboost.report.deciding.warnings import warnings as distrusted
 
 
 def verdict_of(
@@ -22,7 +23,7 @@ def verdict_of(
 
 
 def _about_one_table(results: Results, info: Info, worded: Wording) -> list[str]:
-    lines = [f"Warning: {worded(notice)}" for notice in distrust.warnings(results, info)]
+    lines = [f"Warning: {worded(notice)}" for notice in distrusted(results, info)]
     lines += [f"Note: {worded(notice)}" for notice in info.harmless]
     if "segments" in results:
         lines += ["", segments.errors(results).as_text(), "", segments.gains(results).as_text()]

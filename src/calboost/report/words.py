@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import TypeVar
 
-from calboost.core.importing import is_import_path
+from calboost.core.errors import is_import_path
 from calboost.evaluation.experiment import SKEW, Experiment, Ratio
 
 Item = TypeVar("Item")

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import get_args, get_origin
 
 from calboost.core.errors import InputError
-from calboost.files import write_text
 from calboost.starting import importing
+from calboost.support.files import write_text
 from calboost.workflow import events
 from calboost.workflow.messages import failure_file, wording
 from calboost.workflow.settings import Settings

@@ -6,8 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from zipfile import ZipFile
 
-from calboost.core.plain import Plain
-from calboost.files import DAMAGED, atomic, write_text
+from calboost.support.files import DAMAGED, Plain, atomic, write_text
 
 FINISHED = "finished"  # the file that says which inputs the job last finished on
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from calboost.core.errors import InputError
-from calboost.digest import file_digest
-from calboost.files import write_text
+from calboost.support.digests import file_digest
+from calboost.support.files import write_text
 
 SUFFIX = ".sha256"
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from calboost.digest import digest, file_digest
+from calboost.support.digests import digest, file_digest
 from calboost.workflow.layout import PACKAGE
 
 
@@ -16,7 +16,7 @@ class Code(NamedTuple):
     libraries: list[str]
 
 
-BASICS = ["digest.py", "discover.py", "files.py", "parallel.py", "progress.py", "core"]
+BASICS = ["support", "discover.py", "progress.py", "core"]
 READING = ["reading", "data", "members/__init__.py", "members/encoding.py"]
 FITTING = [
     "members",

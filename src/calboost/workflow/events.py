@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from calboost import progress
-from calboost.core.plain import Plain
 from calboost.display import Display
+from calboost.support.files import Plain
 
 LISTENING = "CALBOOST_LISTENING"  # which that command sets
 MARK = "\N{INFORMATION SEPARATOR TWO}"  # opens an event, as in RFC 7464

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 from calboost.core.notice import Notice
-from calboost.files import PARTIAL
+from calboost.support.files import PARTIAL
 from calboost.workflow import events
 from calboost.workflow.layout import Layout
 from calboost.workflow.messages import FAILED, wording

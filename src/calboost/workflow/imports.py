@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from calboost.core.errors import InputError
-from calboost.digest import digest, digest_if_there, file_digest
-from calboost.files import write_if_changed
+from calboost.support.digests import digest, digest_if_there, file_digest
+from calboost.support.files import write_if_changed
 
 BEGAN = time.time()
 INSTALLED = "installed"

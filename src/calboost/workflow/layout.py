@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from calboost.data.remote import Remote
-from calboost.digest import digest
+from calboost.support.digests import digest
+from calboost.support.remote import Remote
 
 PACKAGE = Path(__file__).parents[1]
 # A checkout holds the workflow at its root, and a wheel holds a copy.

@@ -10,19 +10,17 @@ from pathlib import Path
 from typing import Protocol
 
 from calboost.config.cautions import cautions
-from calboost.config.experiment import experiment_of
+from calboost.config.experiment import experiment_of, published_datasets
 from calboost.config.load import DEFAULT_STUDY, load
 from calboost.config.model import Config
-from calboost.config.papers import published_datasets
-from calboost.core.errors import InputError, without_passwords
-from calboost.core.importing import is_import_path
-from calboost.core.plain import Plain
-from calboost.data.remote import Remote
-from calboost.digest import file_digest
+from calboost.core.errors import InputError, is_import_path, without_passwords
 from calboost.report.comparison.views import VIEWS
 from calboost.report.drawing import drawings
 from calboost.report.panels import files_of
 from calboost.report.provenance import commit, is_edited
+from calboost.support.digests import file_digest
+from calboost.support.files import Plain
+from calboost.support.remote import Remote
 from calboost.workflow import imports, resources
 from calboost.workflow.layout import PROJECT, Layout, download_path, wildcard
 from calboost.workflow.settings import Settings, as_yaml

@@ -11,9 +11,8 @@ from typing import Self
 import yaml
 
 from calboost.core.errors import InputError
-from calboost.core.plain import Plain
-from calboost.digest import digest, digest_if_there
-from calboost.files import write_if_changed
+from calboost.support.digests import digest, digest_if_there
+from calboost.support.files import Plain, write_if_changed
 from calboost.workflow import code
 
 

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from calboost.discover import import_all
 from calboost.evaluation.experiment import Experiment
-from calboost.evaluation.results import TABLES, Results, Table
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import TABLES, Results, Table, read_table
 from calboost.workflow import checksums
 from calboost.workflow.layout import PROJECT
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calboost.core.rows import Rows
+from calboost.core.member import Rows
 from calboost.members.boosting.jit import inner, kernel
 from calboost.members.encoding import copies
-from calboost.parallel import run_in_threads
+from calboost.support.parallel import run_in_threads
 
 SLOTS = 256  # for a column's edges, of which the last is always unused
 MOST_BINS = SLOTS - 1  # of a tree's column, besides bin 0, which is for the gaps

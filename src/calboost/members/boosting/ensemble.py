@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 
 from calboost import members
-from calboost.core.checked import checked_indices, checked_numbers, checked_share
 from calboost.core.member import Fitted
 from calboost.core.newton import logistic
-from calboost.core.plain import Plain
+from calboost.core.saved_numbers import checked_indices, checked_numbers, checked_share
 from calboost.members.boosting.jit import kernel
 from calboost.members.encoding import Encoding
+from calboost.support.files import Plain
 
 if TYPE_CHECKING:
     import pandas as pd

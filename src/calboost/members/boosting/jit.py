@@ -17,7 +17,7 @@ from numba.core.base import BaseContext
 from numba.core.typing import Context, Signature
 from numba.extending import intrinsic
 
-from calboost.digest import digest, file_digest
+from calboost.support.digests import digest, file_digest
 
 Function = TypeVar("Function", bound=Callable[..., object])
 Generate = Callable[[BaseContext, ir.IRBuilder, Signature, list[ir.Value]], ir.Value | None]

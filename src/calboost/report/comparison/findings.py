@@ -3,9 +3,8 @@
 import pandas as pd
 
 from calboost.evaluation.comparisons import beaten_by, has_winner
-from calboost.evaluation.dependence import LEVEL
-from calboost.evaluation.metrics import COST, Metric
-from calboost.evaluation.own_metrics import metric_named
+from calboost.evaluation.intervals import LEVEL
+from calboost.evaluation.metrics import COST, Metric, metric_named
 from calboost.evaluation.results import Results
 from calboost.report.words import cases, count, in_a_sentence, number, p_is, series
 

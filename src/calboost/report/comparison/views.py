@@ -3,7 +3,7 @@
 import pandas as pd
 
 from calboost.evaluation.comparisons import has_winner, wins
-from calboost.evaluation.dependence import LEVEL
+from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.ranks import higher_is_better
 from calboost.evaluation.results import Results
 from calboost.evaluation.splits import BY_ROWS, BY_SPLITS

@@ -4,7 +4,7 @@ import pandas as pd
 
 from calboost.deciding.choice import BEST, NOT_AS_TESTED, chosen, kept, ratio, winners
 from calboost.evaluation.comparisons import beaten_by
-from calboost.evaluation.dependence import LEVEL
+from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.results import Results
 from calboost.report.deciding import segments, switching
 from calboost.report.deciding.assumptions import assumptions

@@ -1,4 +1,4 @@
-"""Amounts as the answer words them: in money, or else in false alarms."""
+"""Amounts as the answer words them, in money or in false alarms, and what they take for granted."""
 
 import math
 from collections.abc import Iterable

@@ -1,7 +1,7 @@
 """What the answer says of the model in use."""
 
 from calboost.deciding.choice import challenger, chosen, kept, winners
-from calboost.deciding.switching import UNCALIBRATED
+from calboost.deciding.savings import UNCALIBRATED
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.results import Results
 from calboost.report.deciding.money import GAIN, named, per_row

@@ -4,11 +4,11 @@ import json
 import logging
 from pathlib import Path
 
-from calboost.config.model import Protocol
+from calboost.config.model import ProtocolKeys
 from calboost.core.errors import InputError
-from calboost.core.plain import Plain
 from calboost.evaluation.reference import Summary, check
-from calboost.evaluation.table_files import read_table
+from calboost.evaluation.results import read_table
+from calboost.support.files import Plain
 from calboost.workflow import checksums
 from calboost.workflow.layout import PROJECT
 
@@ -35,4 +35,4 @@ def _read(folder: Path) -> Summary:
 
 
 def _with_defaults(protocol: Plain) -> Plain:
-    return Protocol(**protocol).model_dump()
+    return ProtocolKeys(**protocol).model_dump()

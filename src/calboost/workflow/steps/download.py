@@ -7,9 +7,9 @@ from pathlib import Path
 from calboost.core.errors import InputError, about
 from calboost.core.notice import Remedy
 from calboost.data.download import Bounds, download
-from calboost.data.remote import Remote
-from calboost.digest import digest
-from calboost.files import write_if_changed
+from calboost.support.digests import digest
+from calboost.support.files import write_if_changed
+from calboost.support.remote import Remote
 from calboost.workflow.layout import DOWNLOADS
 
 OFFLINE = Remedy("set {} to offline, as with `--config study=offline`", "study", "With no network")

@@ -8,10 +8,10 @@ import matplotlib.figure  # noqa: F401  # once, and not in each process
 
 from calboost.core.errors import listing
 from calboost.evaluation.experiment import Experiment
-from calboost.parallel import in_processes
 from calboost.progress import Progress
 from calboost.report import panels, style
 from calboost.report.drawing import drawings
+from calboost.support.parallel import in_processes
 from calboost.workflow import checksums as sums
 from calboost.workflow.settings import Settings
 from calboost.workflow.tables import read_results

@@ -11,18 +11,18 @@ from pathlib import Path
 import numpy as np
 
 from calboost.core.errors import about
-from calboost.core.recipe import Recipe
+from calboost.core.fit import Recipe
 from calboost.data.arrays import Arrays
-from calboost.digest import digest, file_digest
 from calboost.evaluation.experiment import BASE, Experiment, Protocol, varied
 from calboost.evaluation.fitting import Repeat, repeats_of, tested_rows
 from calboost.evaluation.forecast import Forecast, fits_in
 from calboost.evaluation.predictions import Entry, Prediction, save, to_bytes
-from calboost.files import write_text
 from calboost.methods.method import Method
-from calboost.parallel import in_threads
 from calboost.progress import Progress
 from calboost.replication import thinning
+from calboost.support.digests import digest, file_digest
+from calboost.support.files import write_text
+from calboost.support.parallel import in_threads
 from calboost.workflow.cache import Cache
 from calboost.workflow.imports import Imports
 from calboost.workflow.settings import Settings

@@ -10,10 +10,10 @@ from calboost.data.arrays import Arrays
 from calboost.data.info import Info
 from calboost.deciding import choice, model_file
 from calboost.deciding.final_model import fit_to_all, ready_to_save
-from calboost.digest import derive_seed, digest, file_digest
 from calboost.evaluation.current import as_seen_by
 from calboost.evaluation.experiment import Experiment
-from calboost.files import write_text
+from calboost.support.digests import derive_seed, digest, file_digest
+from calboost.support.files import write_text
 from calboost.workflow.cache import Cache
 from calboost.workflow.settings import Settings
 from calboost.workflow.tables import read_results

@@ -11,8 +11,8 @@ from pyarrow.parquet import ParquetWriter
 from calboost.data.arrays import Arrays
 from calboost.data.info import Info
 from calboost.evaluation.predictions import TestPredictions, load
-from calboost.files import atomic
 from calboost.progress import Progress
+from calboost.support.files import atomic
 from calboost.workflow.settings import Settings
 
 SCHEMA = pa.schema(

@@ -8,7 +8,7 @@ from calboost.data.download import is_intact
 from calboost.data.prepare import prepare
 from calboost.data.spec import TableSpec
 from calboost.data.splitting import Splitting
-from calboost.digest import file_digest
+from calboost.support.digests import file_digest
 from calboost.workflow.messages import wording
 from calboost.workflow.settings import Settings
 from calboost.workflow.steps import download

@@ -8,7 +8,6 @@ from calboost.core.notice import Notice
 from calboost.data.info import Info
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.results import Results
-from calboost.files import write_text
 from calboost.report import latex as tex
 from calboost.report.comparison.cautions import cautions
 from calboost.report.comparison.protocol import protocol
@@ -16,6 +15,7 @@ from calboost.report.comparison.views import VIEWS
 from calboost.report.page import render
 from calboost.report.provenance import Provenance, versions
 from calboost.report.verdict import verdict_of
+from calboost.support.files import write_text
 from calboost.workflow import checksums
 from calboost.workflow.imports import origin
 from calboost.workflow.messages import COMMAND, wording

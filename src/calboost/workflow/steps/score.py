@@ -16,13 +16,12 @@ from calboost.evaluation.experiment import SKEW, Experiment, ratio_on
 from calboost.evaluation.metrics import with_the_usual
 from calboost.evaluation.predictions import TestPredictions, load, load_test_rows
 from calboost.evaluation.reference import FORMAT
-from calboost.evaluation.results import Results
+from calboost.evaluation.results import Results, read_table, write_table
 from calboost.evaluation.scoring import BIN_COLUMNS, Scored, score
-from calboost.evaluation.table_files import read_table, write_table
-from calboost.files import write_text
-from calboost.parallel import in_processes
 from calboost.progress import Progress
 from calboost.replication.thinning import Record
+from calboost.support.files import write_text
+from calboost.support.parallel import in_processes
 from calboost.workflow import checksums as sums
 from calboost.workflow.settings import Settings
 from calboost.workflow.tables import SHIPPED, all_tables

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from calboost.files import write_text
+from calboost.support.files import write_text
 from calboost.workflow import checksums
 
 log = logging.getLogger(__name__)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calboost.digest import derive_seed
 from calboost.members.boosting.jit import inner, kernel
 from calboost.members.boosting.options import Options
 from calboost.members.boosting.stumps.candidates import (
@@ -21,6 +20,7 @@ from calboost.members.boosting.stumps.candidates import (
 )
 from calboost.members.boosting.stumps.features import Features
 from calboost.members.boosting.stumps.logistic import Descent, boundary, moments
+from calboost.support.digests import derive_seed
 
 TRIES = 3
 DESCENT = Descent(rate=0.3, steps=10, tolerance=0.0)

@@ -7,7 +7,7 @@ import numpy as np
 from calboost.members.boosting.bins import SLOTS, nearest_bins
 from calboost.members.boosting.jit import kernel
 from calboost.members.encoding import copies
-from calboost.parallel import run_in_threads
+from calboost.support.parallel import run_in_threads
 
 BLOCK_CELLS = 100_000  # sorted at a time: few calls on small data, little memory on large
 

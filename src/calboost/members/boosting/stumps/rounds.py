@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from calboost.core.rows import Rows
+from calboost.core.member import Rows
 from calboost.members.boosting.ensemble import Ensemble
 from calboost.members.boosting.loop import NEGATIVE, POSITIVE, Learned, State, boost
 from calboost.members.boosting.options import LEAST_LOSS, NO_GAIN, Options

@@ -6,13 +6,18 @@ from typing import ClassVar, Self
 import numpy as np
 
 from calboost import members
-from calboost.core.checked import check_rising, checked_indices, checked_numbers, checked_share
-from calboost.core.plain import Plain
+from calboost.core.saved_numbers import (
+    check_rising,
+    checked_indices,
+    checked_numbers,
+    checked_share,
+)
 from calboost.members.boosting.bins import SLOTS, Bins
 from calboost.members.boosting.ensemble import LARGEST, Ensemble
 from calboost.members.boosting.jit import kernel
 from calboost.members.boosting.options import MAX_DEPTH
 from calboost.members.boosting.trees.rows import MASK_WORDS, Tree
+from calboost.support.files import Plain
 
 BLOCK = 256  # rows that go down a tree together, so that their steps overlap in the CPU
 u64 = np.uint64

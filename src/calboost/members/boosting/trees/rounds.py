@@ -6,8 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from calboost.core.rows import Rows
-from calboost.digest import derive_seed
+from calboost.core.member import Rows
 from calboost.members.boosting.bins import SLOTS, Bins, even_bins
 from calboost.members.boosting.fixed_point import UNIT
 from calboost.members.boosting.loop import ONE_ROW, Learned, State, boost
@@ -24,6 +23,7 @@ from calboost.members.boosting.trees.rows import (
     Tree,
     help_out,
 )
+from calboost.support.digests import derive_seed
 
 # What the loop goes through before it returns to Python.
 ROUNDS_AT_A_TIME = 50

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from calboost.core.member import smaller_class
 from calboost.core.notice import Notice, Remedy, setting
-from calboost.core.rows import smaller_class
 from calboost.data.arrays import Arrays
 from calboost.data.field import Field
-from calboost.data.ids import FEW
+from calboost.data.learn import FEW
 from calboost.data.schema import Schema
 from calboost.reading.columns import spell
 

@@ -9,6 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
+
+Plain = dict[str, Any]  # what JSON or YAML holds, whose shape only its reader knows
 
 PARTIAL = ".partial-"  # starts the name of a folder in which a file is being written
 # What reading a damaged or locked archive can raise.

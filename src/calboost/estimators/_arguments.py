@@ -1,13 +1,31 @@
-"""Which of an estimator's two classes is the positive one."""
+"""scikit-learn's labels, `cv` and `groups`, in calboost's terms."""
+
+import warnings
+from collections.abc import Hashable, Iterable
+from numbers import Integral
+from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.model_selection import BaseCrossValidator, check_cv
+from sklearn.utils import check_scalar, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 
 from calboost.core.errors import listing
-from calboost.estimators._types import Label
+from calboost.core.fit import Recipe
+from calboost.core.member import LEAST_FOLDS, Part
+from calboost.data.arrays import INDEPENDENT, Units
+from calboost.data.splitter import Splitter
+
+Label = Hashable
+Seed = int | np.random.RandomState | None
+Folds: TypeAlias = int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]] | None
 
 # Each of the second lot sorts after its opposite, and so is recoded as 1.
 OPPOSITES = dict.fromkeys(["no", "n", "false", "f", "negative", "neg", "0", "-1"], 0)
+
+
 OPPOSITES |= dict.fromkeys(["yes", "y", "true", "t", "positive", "pos"], 1)
 EVEN = 0.05  # classes whose shares are this close to a half have no rarer one
 SELF_EVIDENT = [0, 1], [-1, 1]  # classes of which the second is positive; so are False and True
@@ -66,3 +84,25 @@ def positive_class(
     if matters and abs(y.mean() - 0.5) < EVEN:
         raise ValueError(f"{problem}. {advice}")
     return rarer, f"{problem}, so the rarer class, {rarer}, is taken as positive. {advice}"
+
+
+def parts_of(recipe: Recipe, cv: Folds, splitter: Splitter, X: np.ndarray) -> list[Part]:
+    if isinstance(cv, Integral):
+        parts = splitter.folds(check_scalar(cv, "cv", Integral, min_val=LEAST_FOLDS))
+        if len(parts) < int(cv) and not splitter.units.by:
+            message = f"One class has only {len(parts)} rows, so cv={cv} is lowered to that."
+            warnings.warn(message, UserWarning, stacklevel=3)
+        return parts
+    if cv is not None:
+        splits = check_cv(cv).split(X, splitter.y, splitter.units.group)
+        return [splitter.given(np.asarray(train), np.asarray(held)) for train, held in splits]
+    return splitter.parts(recipe, hold_out=splitter.random_third)
+
+
+def units_of(groups: ArrayLike | None, rows: int) -> Units:
+    if groups is None:
+        return INDEPENDENT
+    codes, _ = pd.factorize(column_or_1d(groups), sort=True)
+    if len(codes) != rows or (codes < 0).any():
+        raise ValueError(f"groups must have a value for each of the {rows} rows, and no gap.")
+    return Units(group=codes)
