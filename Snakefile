@@ -15,6 +15,6 @@ rule all:
         expand(rules.prepare.output, dataset=PLAN.datasets),
         expand(rules.fit.output, dataset=PLAN.datasets),
         rules.score.output,
-        rules.model.output,
         rules.figures.output,
         rules.report.output,
+        rules.model.output if PLAN.saves else [],

@@ -22,6 +22,7 @@ dependencies:
   - tabulate>=0.9
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - urllib3>=2.6.3
   - pip
   - pip:
       - snakemake[reports]>=9.27,<10

@@ -18,7 +18,7 @@ snakemake all check --cores 2 \
 test -s results/report.html
 
 python -c 'from sklearn.datasets import load_wine as w; w(as_frame=True).frame.to_excel("wine list.xlsx")'
-calboost compare "wine list.xlsx" --label target --positive 1 --repeats 5 \
+calboost compare "wine list.xlsx" --label target --positive 1 \
   --miss-cost alcohol --alarm-cost 2.5
 test -s calboost-wine_list/figures/capacity.pdf
 calboost predict calboost-wine_list/model.json "wine list.xlsx" --top 10 --out calls.csv

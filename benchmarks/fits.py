@@ -14,7 +14,7 @@ from calboost import CostBoostClassifier
 from calboost.config.load import load
 from calboost.data.arrays import Arrays
 from calboost.data.splitter import TRAIN, VALIDATION
-from calboost.workflow.layout import Layout
+from calboost.workflow.folder import Folder
 
 Ours = partial(CostBoostClassifier, n_estimators=ROUNDS)
 PEER_ROUNDS = 5  # of the logistic peer, whose time is then scaled to ROUNDS
@@ -24,7 +24,7 @@ def seven_sets() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
     """The 75% of each dataset that the first repeat trains on, as `make run` left it."""
     config = load(ROOT / "config.yaml", [], {})
     for name in config.datasets:
-        X, y, *_ = Arrays.load(Layout(root=ROOT).store / f"prepared/{name}/rows.npz")
+        X, y, *_ = Arrays.load(Folder(ROOT).store / f"prepared/{name}/rows.npz")
         roles = config.splitting.draw(name, y)[0]
         rows = np.isin(roles, (TRAIN, VALIDATION))
         yield name, X[rows], y[rows]

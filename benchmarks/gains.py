@@ -17,20 +17,20 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.common import ROOT, Row
 from benchmarks.honesty import predictions
-from calboost.cli.compare import BINS, FOLDS, METHODS
+from calboost.comparing.request import BINS
 from calboost.core.costs import Costs, decide
 from calboost.data.arrays import Arrays
 from calboost.data.splitting import Splitting
 from calboost.deciding import choice
 from calboost.deciding.final_model import fit_to_all
-from calboost.evaluation import splits
 from calboost.evaluation.experiment import BASE, Design, Experiment, Protocol
 from calboost.evaluation.fitting import repeats_of, tested_rows
-from calboost.evaluation.results import Results
-from calboost.evaluation.scoring import score
+from calboost.evaluation.results import BY_ROWS, BY_SPLITS, Lone, Results
+from calboost.evaluation.scoring import score, split_record
+from calboost.keys.commands import FOLDS, METHODS
 from calboost.methods.method import Boosting, Method
+from calboost.report.contents import ONE_TABLE
 from calboost.support.parallel import in_processes
-from calboost.workflow.tables import all_tables
 
 CORES = 2
 FRESH_ROWS = 40_000  # on which a model's true gain is worked out
@@ -49,11 +49,10 @@ RARE = tuple(Case(200, rows, intercept=-5, action_cost=1.0) for rows in (1000, 3
 NOISE = Case(200, 300), Case(200, 5000)
 PROTOCOL = Protocol(Splitting(0, None, 0.25, 0.25, "none", folds=FOLDS), Boosting(max_bins=BINS))
 EXPERIMENT = Experiment(
-    {"d": Design(miss_cost="amount", action_cost=10.0)},
+    {"d": Design(priced=True)},
     list(map(Method.of, METHODS)),
     [],
     {BASE: PROTOCOL},
-    own_table=True,
     save=choice.BEST,
 )
 
@@ -74,19 +73,21 @@ def compared(data: Arrays) -> list[Results]:
     """With intervals from the rows, and then from the splits."""
     repeats = repeats_of(data, "d", PROTOCOL)
     tested = list(predictions(repeats, METHODS, [data.costs.mean_ratio]))
-    record = splits.record(EXPERIMENT, "d", BASE, data, tested_rows(repeats))
+    record = split_record(EXPERIMENT, "d", BASE, data, tested_rows(repeats), True)
     runs = score("d", tested).runs
+
+    lone = Lone(data, lambda method, c: [one for one in tested if one.method == method], None)
 
     def results_by(intervals: str) -> Results:
         given = {"scores": runs, "dependence": pd.DataFrame([record._replace(intervals=intervals)])}
 
         def get(name: str) -> pd.DataFrame:
-            return given[name] if name in given else all_tables()[name].make(results)
+            return given[name] if name in given else ONE_TABLE.tables_of(EXPERIMENT)[name](results)
 
-        results = Results(EXPERIMENT, [], get, lambda m, c: [t for t in tested if t.method == m])
+        results = Results(EXPERIMENT, [], [], get, lone)
         return results
 
-    return [results_by(splits.BY_ROWS), results_by(splits.BY_SPLITS)]
+    return [results_by(BY_ROWS), results_by(BY_SPLITS)]
 
 
 def covers(case: Case, seed: int) -> list[bool]:

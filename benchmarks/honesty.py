@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import Row
-from calboost.cli.compare import METHODS
 from calboost.data.arrays import Arrays, Units
 from calboost.data.splitter import TEST
 from calboost.data.splitting import Splitting
@@ -16,6 +15,7 @@ from calboost.evaluation.fitting import Repeat, repeats_of, tested_rows
 from calboost.evaluation.intervals import Dependence, dependence_of
 from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.scoring import score
+from calboost.keys.commands import METHODS
 from calboost.methods.method import Boosting, Method
 
 SHORT = {"name": "calibrated", "learner": "stump", "rounds": 10, "max_bins": 32}

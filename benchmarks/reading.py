@@ -15,14 +15,15 @@ from benchmarks.pipeline import MEASURE, python
 # Each prints its seconds, and how far the peak of resident memory rose after the imports.
 READ = """
 import re, sys, time, pathlib, bs4, clevercsv, pandas
-from calboost.config.datasets import Dataset, Limits
-from calboost.data.prepare import prepare
+from calboost.keys.table import Dataset, Limits
+from calboost.data.prepare import prepare, read
 peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1e3
 before, start, path = peak(), time.perf_counter(), pathlib.Path("t.csv")
 if sys.argv[1] == "pandas":
     pandas.read_csv(path)
 else:
-    prepare(Dataset(path="t.csv", label="y", positive="yes", gaps="keep").spec(Limits()), [path])
+    keys = Dataset(path="t.csv", label="y", positive="yes", gaps="keep")
+    prepare(read(keys, Limits(), [path]), keys, Limits())
 print(time.perf_counter() - start, peak() - before)
 """
 
@@ -55,8 +56,8 @@ def many_categories() -> Iterator[Row]:
     with TemporaryDirectory() as scratch:
         folder, start = Path(scratch), time.perf_counter()
         frame.to_csv(folder / "t.csv", index=False)
-        options = ["--cost", 5, "--repeats", 4, "--cores", 2]
+        options = ["--cost", 5, "--cores", 2]
         _, peak = python(MEASURE, sys.executable, *words, *options, folder=folder, cache=folder)
-    case = "100,000 rows, 3,000 categories, 4 repeats"
+    case = "100,000 rows, 3,000 categories"
     yield Row("compare", case, time.perf_counter() - start)
     yield Row("compare, largest process", case, peak, unit="MB")

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import ROOT
-from calboost.config.datasets import Dataset, Limits
 from calboost.data.arrays import Arrays
-from calboost.data.prepare import prepare
-from calboost.workflow.layout import Layout
+from calboost.data.prepare import prepare, read
+from calboost.keys.table import Dataset, Limits
+from calboost.workflow.folder import Folder
 
 Table = tuple[pd.DataFrame, np.ndarray]
 
@@ -21,11 +21,11 @@ TABLES = ROOT / "../shared/tables"
 def _from_file(name: str, label: str | int, positive: str) -> Table:
     path = TABLES / name
     dataset = Dataset(path=str(path), label=label, positive=positive, gaps="keep")
-    return _as_frame(prepare(dataset.spec(Limits()), [path]).arrays)
+    return _as_frame(prepare(read(dataset, Limits(), [path]), dataset, Limits()).arrays)
 
 
 def _from_catalogue(name: str) -> Table:
-    path = Layout("modern", ROOT).store / f"prepared/{name}/rows.npz"
+    path = Folder(ROOT, "modern").store / f"prepared/{name}/rows.npz"
     if not path.exists():
         command = [sys.executable, "-m", "snakemake", str(path.relative_to(ROOT))]
         options = ["--cores", "1", "--quiet", "all", "--config", "study=modern"]

@@ -16,13 +16,11 @@ import pandas as pd
 import pytest
 
 from calboost.cli import main
-from calboost.config.datasets import Dataset, Limits
-from calboost.config.model import Config
-from calboost.config.validate import validate
+from calboost.config import model as config_model
 from calboost.core.fit import Sample
 from calboost.core.member import ALL, NONE, Part, Rows
 from calboost.core.notice import BY_NAME
-from calboost.data.prepare import prepare
+from calboost.data import prepare as preparing
 from calboost.data.prices import Prices
 from calboost.data.splitting import Splitting
 from calboost.deciding import model_file
@@ -31,11 +29,14 @@ from calboost.deciding.final_model import fit_to_all
 from calboost.deciding.saved_model import SavedModel
 from calboost.evaluation.experiment import BASE, Design, Experiment, Protocol
 from calboost.evaluation.results import Results
+from calboost.keys.table import Dataset, Limits
 from calboost.members.encoding import learn_encoding
 from calboost.methods.method import Boosting, Method
-from calboost.workflow.tables import all_tables
+from calboost.report.contents import ONE_TABLE
 
 ROOT = Path(__file__).parents[1]
+TABLES = {make.__name__: make for make in ONE_TABLE.tables}
+DRAWINGS = {drawing.name: drawing for drawing in ONE_TABLE.figures}
 
 
 def blobs(n=120, d=4, seed=0, rate=0.5):
@@ -76,14 +77,14 @@ def experiment(methods=(), datasets=(), costs=(1, 5)):
 
 
 def config_of(**keys):
-    return validate(keys, Config)
+    return config_model.config_of(keys)
 
 
 def results_of(about=None, **given):
     """Results in which these tables are given, and the others are made from them."""
 
     def get(name):
-        return given[name] if name in given else all_tables()[name].make(results)
+        return given[name] if name in given else TABLES[name](results)
 
     runs = given.get("runs", {"method": [], "dataset": []})
     splits = {"variation": "base", "split": "random", "overlap": 1 / 3, "freedom": np.inf}
@@ -91,7 +92,7 @@ def results_of(about=None, **given):
     given.setdefault(
         "splits", pd.DataFrame({"dataset": sorted({*runs["dataset"]})}).assign(**splits)
     )
-    results = Results(about or experiment(dict.fromkeys(runs["method"])), list(given), get)
+    results = Results(about or experiment(dict.fromkeys(runs["method"])), [], list(given), get)
     return results
 
 
@@ -155,14 +156,23 @@ class Project:
         self.env["PYTHONPATH"] = str(code / "src")
 
 
-def as_a_learner_sees_it(prepared):
+def prepared(dataset, paths, **limits):
+    table = preparing.read(dataset, Limits(**limits), paths)
+    return preparing.prepare(table, dataset, Limits(**limits))
+
+
+def save(saved, path):
+    path.write_bytes(model_file.content_of(saved))
+
+
+def as_a_learner_sees_it(data):
     """With its notices as sentences."""
     seen = {
-        "X": learn_encoding(prepared.arrays.unweighted())(prepared.arrays.X),
-        "doubts": list(map(BY_NAME, prepared.doubts)),
-        "warnings": list(map(BY_NAME, prepared.remarks)),
+        "X": learn_encoding(data.arrays.unweighted())(data.arrays.X),
+        "doubts": list(map(BY_NAME, data.doubts)),
+        "warnings": list(map(BY_NAME, data.remarks)),
     }
-    return SimpleNamespace(**prepared.arrays._asdict() | vars(prepared) | seen)
+    return SimpleNamespace(**data.arrays._asdict() | vars(data) | seen)
 
 
 @pytest.fixture
@@ -171,8 +181,10 @@ def read(tmp_path):
         paths = [tmp_path / f"{i}.csv" for i in range(len(contents))]
         for path, content in zip(paths, contents):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-        dataset = Dataset(**{"path": "x", "label": "churn", "positive": "yes"} | keys)
-        return as_a_learner_sees_it(prepare(dataset.spec(Limits(**limits or {})), paths))
+        dataset = Dataset(
+            **{"path": list(map(str, paths)), "label": "churn", "positive": "yes"} | keys
+        )
+        return as_a_learner_sees_it(prepared(dataset, paths, **limits or {}))
 
     return read
 
@@ -207,7 +219,7 @@ def model_of(read, tmp_path):
             cautions=(),
             trained_on=(),
         )
-        model_file.save(saved, tmp_path / "model.json")
+        save(saved, tmp_path / "model.json")
         return tmp_path / "model.json"
 
     return model_of

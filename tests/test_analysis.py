@@ -14,15 +14,12 @@ from calboost.core.errors import InputError
 from calboost.evaluation import averages, comparisons, ranks
 from calboost.evaluation.intervals import Dependence
 from calboost.evaluation.metrics import CONSTANTS, METRICS, Outcome
-from calboost.evaluation.reference import Summary, check, upgrade
-from calboost.evaluation.results import read_table, write_table
-from calboost.methods.method import Method
-from calboost.methods.table import REDEFINED
+from calboost.evaluation.reference import Summary, check
+from calboost.evaluation.results import read_table, table_text
+from calboost.migrations.files import reference_source
 from calboost.replication import claims, measures, published
 
 OF_DECISIONS = ["average_cost", "precision", "recall", "f_measure"]
-BLEND = {"name": "calibrated_blend"}
-EARLIER_BLEND = BLEND | REDEFINED["calibrated_blend"].was
 
 
 def runs_of(counts, c=5.0, **key):
@@ -165,7 +162,9 @@ def test_a_verdict_follows_the_evidence(wins_on, verdict):
 
 class TestCheck:
     reference = read_table(ROOT / "data/reference/paper/summary.csv")
-    protocol = upgrade(json.loads((ROOT / "data/reference/paper/protocol.json").read_text()))
+    protocol = reference_source(
+        json.loads((ROOT / "data/reference/paper/protocol.json").read_text())
+    )
 
     def check(self, summary, reference=reference, **changes):
         now = Summary(summary, self.protocol | changes)
@@ -179,12 +178,14 @@ class TestCheck:
         found = self.check(part, datasets=heart, costs=[5], metrics=["recall", "brier", "new"])
         assert found == (
             True,
-            "no reference for these metrics: new\nAll 5 rows match the reference.",
+            "no reference for these metrics: new\n"
+            "All 5 rows match the reference. 0 used the allowance "
+            "for a library's classifier.",
         )
 
     def test_a_later_format_is_refused(self):
         with pytest.raises(InputError, match="later calboost"):
-            upgrade(self.protocol | {"format": 99})
+            check(Summary(None, {}), Summary(None, {"format": 99}), dict)
 
     @pytest.mark.parametrize("column", ["mean", "ci_low", "ci_high", "n"])
     @pytest.mark.parametrize("change", [1e-6, np.nan])
@@ -211,29 +212,54 @@ class TestCheck:
         assert "`repeats` is 10" in self.check(summary, protocols={"base": {"repeats": 10}})[1]
         assert "the data of heart changed" in self.check(summary, datasets={"heart": "x"})[1]
 
+    def test_a_run_in_which_nothing_was_compared_fails(self):
+        passed, text = self.check(self.reference.assign(dataset="mine"), datasets={"mine": ""})
+        assert not passed
+        assert "Nothing was compared" in text
+
+    def as_a_classifier(self, factor, options=(), own_code=(None, None), size=1.0):
+        """The lines on results in which adac2, now a library's classifier, is off by a factor."""
+        ends = ["mean", "ci_low", "ci_high"]
+        then = self.reference.copy()
+        then[ends] *= size
+        now = then.copy()
+        now.loc[now["method"] == "adac2", ends] *= factor
+        method = {"name": "adac2", "estimator": "some.Model"}
+        summaries = []
+        for rows, entry, code in zip((now, then), (method | dict(options), method), own_code):
+            changes = {"methods": self.protocol["methods"] | {"adac2": entry}}
+            changes["own_code"] = {"adac2": code} if code else {}
+            summaries.append(Summary(rows, self.protocol | changes))
+        passed, lines = check(*summaries, dict)
+        return passed, "\n".join(lines)
+
+    def test_a_librarys_classifier_has_an_allowance_whose_use_is_counted(self):
+        passed, text = self.as_a_classifier(1 + 1e-5)
+        assert passed
+        moved = self.reference.query("method == 'adac2' and mean > 0")
+        assert f" {len(moved)} used the allowance" in text
+        assert not self.as_a_classifier(1.001)[0]
+
+    def test_a_small_mean_cannot_double(self):
+        assert not self.as_a_classifier(2, size=1e-4)[0]
+
     @pytest.mark.parametrize(
-        ("then", "now", "redefined"),
+        ("change", "cause"),
         [
-            (EARLIER_BLEND, "calibrated_blend", True),
-            ({"members": [EARLIER_BLEND]}, {"members": ["calibrated_blend"]}, True),
-            (EARLIER_BLEND | {"members": ["gentle"]}, BLEND | {"members": ["gentle"]}, True),
-            (EARLIER_BLEND, EARLIER_BLEND | {"cv": 3}, False),
-            (BLEND, BLEND | {"cv": 3}, False),
+            ({"options": {"params": {"C": 2}}}, "the options of adac2 changed"),
+            ({"own_code": ("new", "old")}, "the code in the folder of adac2 changed"),
+            ({"own_code": ("new", None)}, "0 used the allowance"),  # a reference that lacks it
         ],
     )
-    def test_a_redefinition_is_told_from_the_users_own_change(self, then, now, redefined):
-        def summary(method, n):
-            methods = {"adac2": Method.of(method).options()}
-            return Summary(self.reference.assign(n=n), self.protocol | {"methods": methods})
-
-        _, lines = check(summary(now, 10), summary(then, 11), dict)
-        [cause] = [line for line in lines if line.startswith("Cause")]
-        assert ("has redefined calibrated_blend" in cause) == redefined
-        assert ("the options of adac2 changed" in cause) != redefined
+    def test_a_method_that_has_changed_has_no_allowance(self, change, cause):
+        passed, text = self.as_a_classifier(1 + 1e-5, **change)
+        assert not passed
+        assert cause in text
+        assert self.as_a_classifier(1, **change)[0]
 
 
 def test_names_stay_text_in_tables(tmp_path):
     names = ["=1+1", "+a", "-a", "@a", "'a", "NA", "007", 'a,"b"']
-    write_table(tmp_path / "t.csv", pd.DataFrame({"dataset": names, "mean": -1.5}))
+    (tmp_path / "t.csv").write_text(table_text(pd.DataFrame({"dataset": names, "mean": -1.5})))
     assert list(read_table(tmp_path / "t.csv")["dataset"]) == names
     assert (tmp_path / "t.csv").read_text().splitlines()[1:5] == [f"'{n},-1.5" for n in names[:4]]

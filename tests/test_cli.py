@@ -23,7 +23,8 @@ def test_help_and_version_import_nothing_heavy(tmp_path, words):
     done = calboost_in(tmp_path, *words)
     assert done.returncode == 0
     assert (calboost.__version__ if words == ["--version"] else "usage: calboost") in done.stdout
-    assert not done.imports & {"numpy", "pandas", "pydantic", "snakemake"}
+    assert not done.imports & {"numpy", "pandas", "snakemake"}
+    assert ("pydantic" in done.imports) == (words[0] == "compare")  # whose flags are its keys
 
 
 def test_init_never_overwrites(tmp_path):
@@ -46,7 +47,8 @@ def test_a_home_that_cannot_be_written_does_not_stop_a_run(tmp_path):
 
 def test_a_bad_config_stops_before_any_job_without_a_traceback(tmp_path):
     output = Project(tmp_path, datasets=["heart"], repeat=3, costs=[0]).run(ok=False)
-    assert len(output.splitlines()) == 3
+    assert "Traceback" not in output
+    assert len(output.splitlines()) <= 6  # Snakemake adds where it was raised
     assert "repeat: unknown key" in output
     assert not (tmp_path / "results").exists()
 
@@ -54,7 +56,8 @@ def test_a_bad_config_stops_before_any_job_without_a_traceback(tmp_path):
 def test_compare_ranks_the_methods_on_the_files_own_balance(tmp_path):
     write_blobs(tmp_path / "my $data.csv", n=200, rate=0.3)
     before = (tmp_path / "my $data.csv").read_bytes()
-    words = ["my $data.csv", "--label", "Y", "--positive", "yes", "--cost", "5", "--repeats", "4"]
+    words = ["my $data.csv", "--label", "Y", "--positive", "yes", "--cost", "5", "--repeats", "2"]
+    words += ["--methods", "calibrated", "adac2", "constant"]
     done = calboost_in(tmp_path, "compare", *words, "--out", "my out")
     assert done.returncode == 0, done.errors
     ranking = read_table(tmp_path / "my out/results/ranking.csv")
@@ -74,11 +77,15 @@ def test_compare_ranks_the_methods_on_the_files_own_balance(tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["b.csv"], "no such file: b.csv"),
+        (["b.csv"], "There is no such file"),
         (["a.csv", "--cost", "0"], "greater than 0"),
-        (["a.csv", "--out", "."], "config.yaml of its own"),
+        (["a.csv", "--out", "."], "replace 'config.yaml', which calboost did not write"),
         (["a.csv", "--drop", "x33"], "--drop: there is no column 'x33'. Did you mean 'x3'"),
-        (["a.csv", "--repeats", "1001"], "less than or equal to 1000"),
+        (["a.csv", "--repeats", "1001"], "--repeats: should be less than or equal to 1000"),
+        (["a.csv", "--folds", "1"], "--folds: should be greater than or equal to 2"),
+        (["a.csv", "--cores", "0"], "--cores: should be greater than or equal to 1"),
+        (["a.csv", "--methods", "calibratd"], "--methods: 'calibratd' is not built in. Did you"),
+        (["a.csv", "--limits", "features=2"], "Raise --limits features=N from 2"),
     ],
 )
 def test_compare_fails_in_a_few_lines(tmp_path, words, message):

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import config_of, protocol
+from conftest import DRAWINGS, config_of, protocol
 from scipy import special, stats
 from test_money import FOLDS, MISS, PRICED, SHARE, P, Y, one_table, paid
 
@@ -19,8 +19,8 @@ from calboost.deciding.model_file import json_text, model_from_json, model_to_js
 from calboost.evaluation.current import as_seen_by
 from calboost.evaluation.experiment import Design
 from calboost.evaluation.fitting import repeats_of
-from calboost.report.deciding.findings import advice
-from calboost.report.drawing import drawings
+from calboost.report.contents import ONE_TABLE
+from calboost.report.deciding.answer import advice
 
 RECIPE = to_method("current").recipe()
 Z = special.logit(P)
@@ -126,7 +126,7 @@ def test_the_config_adds_current_where_there_are_scores():
 
 
 def against(current, other, as_given=Z, save="best"):
-    design = Design(miss_cost="m", alarm_cost=1.0, scores="old")
+    design = Design(priced=True, scores="old")
     scores = {"calibrated_blend": other, "current": current}
     results = one_table(PRICED._replace(scores=as_given), scores, FOLDS, design, save)
     results["scores"]["brier"] = 0.0  # as for a method that gives probabilities
@@ -167,4 +167,4 @@ def test_no_reliability_diagram_is_planned_for_what_may_be_decisions():
     datasets = {"d": {"path": "t.csv", "label": "y", "positive": 1, "scores": "old"}}
     for method, is_planned in (("constant", False), ("calibrated", True)):
         about = experiment_of(config_of(datasets=datasets, methods=[method]))
-        assert drawings()["reliability"].when(about) == is_planned
+        assert (DRAWINGS["reliability"] in ONE_TABLE.figures_of(about)) == is_planned

@@ -16,7 +16,7 @@ from test_cli import calboost_in
 from test_reasons import made_up
 
 from calboost.evaluation.results import read_table
-from calboost.report import panels, style
+from calboost.report import drawing, style
 
 TABLE, TRUTH = made_up(0, 1500)
 OLD = (600 - 40 * TRUTH["debt"]).round()
@@ -75,7 +75,7 @@ def test_its_figures_can_be_read_on_a_phone(made):
     assert shown == ["capacity.png", "drivers.png", "directions.png", "trust.png"]
     for name in shown:
         with Image.open(made.folder / "figures" / name) as image:
-            inches = image.width / panels.DOTS_PER_INCH
+            inches = image.width / drawing.DOTS_PER_INCH
         assert style.TEXT / style.POINTS_PER_INCH * PHONE / inches >= 12
 
 

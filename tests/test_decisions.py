@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, Project, blobs, config_of, saved_as
+from conftest import ROOT, Project, blobs, config_of, save, saved_as
 from test_cli import calboost_in
 
 from calboost import CalibratedBoostClassifier, CostBoostClassifier, load_model
@@ -30,6 +30,12 @@ MODEL = STORED / "model.json"
 TABLE = pd.read_csv(STORED / "table.csv", dtype={"id": str})
 NEW = TABLE.drop(columns="left")[:60]
 X, y = blobs(100)
+SAME_IN_THE_WORKFLOW = (
+    "model.json",
+    "results/runs.csv",
+    "results/savings.csv",
+    "results/drivers.csv",
+)
 pytestmark = pytest.mark.filterwarnings("ignore:There are gaps in 'visits'")
 
 
@@ -37,14 +43,23 @@ pytestmark = pytest.mark.filterwarnings("ignore:There are gaps in 'visits'")
 def compared(tmp_path_factory):
     folder = tmp_path_factory.mktemp("compared")
     words = ["--label", "left", "--positive", "Yes", "--miss-cost", "value", "--alarm-cost", "20"]
-    methods = ["--methods", "calibrated_cv", "cgada", "constant", "--repeats", "30"]
+    methods = ["--methods", "calibrated_cv", "cgada", "constant"]
     done = calboost_in(folder, "compare", STORED / "table.csv", *words, *methods, "--out", ".")
     assert done.returncode == 0, done.errors
-    subprocess.run([sys.executable, "-m", "calboost", "run", "predictions"], cwd=folder, check=True)
     done.folder, done.tables = folder, {p.stem: read_table(p) for p in folder.glob("results/*.csv")}
+    done.files = {name: (folder / name).read_bytes() for name in SAME_IN_THE_WORKFLOW}
+    words = ["-m", "calboost", "run", "all", "predictions"]
+    subprocess.run([sys.executable, *words], cwd=folder, check=True)
     said = pd.read_parquet(folder / "results/predictions.parquet")
     done.said = said.assign(miss=TABLE["value"].to_numpy()[said["row"] - 1])
     return done
+
+
+def test_the_workflow_gives_the_same_files_from_the_config_that_compare_wrote(compared):
+    assert (compared.folder / "results/_logs/model.log").exists()
+    assert compared.files == {
+        name: (compared.folder / name).read_bytes() for name in compared.files
+    }
 
 
 def test_each_row_is_cut_at_its_own_ratio_and_paid_for_in_money(compared):
@@ -60,12 +75,12 @@ def test_each_row_is_cut_at_its_own_ratio_and_paid_for_in_money(compared):
 
 
 def test_the_terminal_and_the_page_open_with_the_gain(compared):
-    best, curve = compared.tables["savings"].iloc[0], compared.tables["capacity"]
+    best = compared.tables["savings"].iloc[0]
     rows = compared.said[compared.said["method"] == best["method"]]
     nobody, everyone = (rows["miss"] * rows["label"]).mean(), 20 * (1 - rows["label"]).mean()
     cost = compared.tables["ranking"]["mean"][0]
     assert best["saving"] == pytest.approx(min(nobody, everyone) - cost)
-    assert curve["saving"].iloc[[0, -1]].tolist() == pytest.approx([0, nobody - everyone])
+    assert compared.tables["workload"]["total_cost"][0] == pytest.approx(400 * nobody)
     rule = compared.tables["ranking"].set_index("method")["mean"]["constant"]
     assert best["gain"] == pytest.approx(rule - cost)
     opening = f"({best['method']}). It gains {amount(best['gain'])} a row (95% interval "
@@ -75,8 +90,8 @@ def test_the_terminal_and_the_page_open_with_the_gain(compared):
     assert "flatters" in compared.stdout
     assert "These trained on the mean ratio: cgada." in page
     assert compared.tables["drivers"]["column"][0] in ("months", "plan")
-    guessed = compared.tables["wrong_costs"].set_index("factor").loc[1]
-    assert guessed["saving"] == guessed["if_known"]
+    guessed = compared.tables["what_if"].iloc[0]
+    assert guessed["gain"] == guessed["if_told"]
     assert load_model(compared.folder / "model.json").method == "calibrated_cv"
 
 
@@ -107,7 +122,7 @@ def test_a_cost_is_a_number_or_a_column_that_may_be_a_feature(read):
     ("words", "message"),
     [
         (["--cost", "5", "--miss-cost", "1", "--alarm-cost", "1"], "not both"),
-        (["--miss-cost", "value"], "both --miss-cost and --alarm-cost"),
+        (["--miss-cost", "value"], "Give --alarm-cost, or --action-cost"),
         (["--miss-cost", "value", "--alarm-cost", "-3"], "0 or more"),
         (["--save", "logistic_regression"], "cannot be saved"),
     ],
@@ -150,9 +165,7 @@ def test_a_saved_model_gives_exactly_the_fitted_ones_probabilities(read, tmp_pat
     data = read(TABLE.to_csv(index=False), label="left", positive="Yes", gaps="keep")
     recipe = Method.of(name).recipe(2, Boosting(rounds=10))
     model, X = fit_to_all(recipe, data.arrays, 0, 1), np.ascontiguousarray(data.arrays.X)
-    model_file.save(
-        replace(model_file.load(MODEL), model=model, schema=data.schema), tmp_path / "m.json"
-    )
+    save(replace(model_file.load(MODEL), model=model, schema=data.schema), tmp_path / "m.json")
     found = load_model(tmp_path / "m.json").predict_proba(TABLE)[:, 1]
     np.testing.assert_array_equal(found, model.probability(X))
 
@@ -295,7 +308,7 @@ def test_a_failure_names_its_cause_and_leaves_the_output_alone(
 def test_a_model_with_no_probabilities_only_decides(predict, read, tmp_path):
     data = read(TABLE.to_csv(index=False), label="left", positive="Yes", gaps="keep")
     model = fit_to_all(Method.of("cgada").recipe(2), data.arrays, 0, 1)
-    model_file.save(
+    save(
         replace(model_file.load(MODEL), model=model, gives_probabilities=False),
         path := tmp_path / "m.json",
     )

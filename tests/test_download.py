@@ -9,9 +9,9 @@ import zipfile
 import pytest
 import requests
 
-from calboost.config.datasets import Limits
 from calboost.core.errors import InputError
 from calboost.data.download import download
+from calboost.keys.table import Limits
 from calboost.support.remote import Remote
 
 DATA = b"a,b\n" + b"1,2\n" * 5000

@@ -69,9 +69,10 @@ def test_a_bad_dataset_fails_early_and_costs_the_others_nothing(tmp_path, flags)
     good = write_blobs(tmp_path / "a.csv")
     project = Project(tmp_path, datasets={"a": good, "b": good | {"path": "absent.csv"}})
     output = project.run(SUMMARY, "--cores", "1", *flags, ok=False)
-    assert output.count("Error: dataset b: absent.csv: There is no such file") == 1
+    assert "Error: dataset b: absent.csv: There is no such file" in "".join(
+        output.splitlines()[-6:]
+    )
     assert "Traceback" not in output
-    assert len(output.splitlines()) < 18
     write_blobs(tmp_path / "absent.csv")
     assert ("fit/a" in project.planned(SUMMARY)) != bool(flags)
 

@@ -14,6 +14,7 @@ from conftest import (
     broken_links,
     config_of,
     experiment,
+    prepared,
     protocol,
     results_of,
     write_blobs,
@@ -23,12 +24,10 @@ from scipy.stats import PermutationMethod, wilcoxon
 from sklearn import metrics as peer
 
 from calboost import CostBoostClassifier, Variant
-from calboost.config.datasets import Limits
 from calboost.config.load import expanded, load
 from calboost.core.costs import Costs
 from calboost.core.errors import InputError
 from calboost.data.arrays import Units
-from calboost.data.prepare import prepare
 from calboost.data.splitter import TEST, TRAIN, UNUSED, VALIDATION
 from calboost.evaluation.experiment import Design, Experiment, Question
 from calboost.evaluation.intervals import Dependence, dependence_of
@@ -179,7 +178,7 @@ def test_keels_sets_read_as_their_catalogue_says():
     assert len({dataset.source for dataset in config.datasets.values()}) == 14
     for row in pd.read_csv(folder / "sets.csv").itertuples():
         dataset = config.datasets.pop(row.name)
-        data = prepare(dataset.spec(Limits()), [folder / row.file])
+        data = prepared(dataset, [folder / row.file])
         assert (len(data.arrays.y), data.arrays.y.sum()) == (row.rows, row.positives)
         assert dataset.sha256 == row.sha256
         assert len(data.schema.features) == len(data.schema.fields) - 1, row.name

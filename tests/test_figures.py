@@ -3,13 +3,12 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import experiment, results_of
+from conftest import DRAWINGS, experiment, results_of
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 from calboost.methods.table import BUILT_IN
 from calboost.report import style
-from calboost.report.drawing import drawings
 
 PAPER = ["adamec", "csb2", "adac2", "calibrated"]
 SIX = [1, 1.5, 2, 2.5, 5, 10]
@@ -18,7 +17,7 @@ SIX = [1, 1.5, 2, 2.5, 5, 10]
 def drawn(name, results):
     """The panels of a figure, once its pages are known to be fit to print."""
     with style.journal_style():
-        sheets = drawings()[name].draw(results)
+        sheets = DRAWINGS[name].draw(results)
         for figure in sheets:
             FigureCanvasAgg(figure).draw()
             assert (figure.get_size_inches() <= (6.5, 9)).all()

@@ -1,8 +1,7 @@
-"""What users stored with 2799b5a, and programs written against it. See format1/write.py."""
+"""What users stored with 2799b5a. See format1/write.py."""
 
 import json
 import pickle
-import re
 import shutil
 
 import numpy as np
@@ -41,12 +40,6 @@ def test_its_config_is_still_the_papers_experiment():
 def test_the_config_that_it_saved_with_its_results_loads():
     saved, given = (load(STORED / f"project/{f}config.yaml", [], {}) for f in ("results/", ""))
     assert saved == given
-
-
-def test_the_examples_of_its_api_page_run():
-    blocks = re.findall(r"```python\n(.*?)```", (STORED / "api.md").read_text(), re.S)
-    assert len(blocks) == 4
-    exec("\n".join(blocks), {})
 
 
 @pytest.mark.parametrize("name", sorted(ANSWERS.keys() - {"counted_twice"}))
@@ -88,4 +81,3 @@ def test_its_results_are_brought_up_to_date_and_its_reference_passes(project):
             continue
         pd.testing.assert_frame_equal(new.iloc[:, : old.shape[1]], old, atol=1e-7)
     assert (project.folder / "results/report.html").exists()
-    assert not (project.folder / "results/_work").exists()

@@ -3,14 +3,16 @@
 import gzip
 import json
 import pickle
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT
+import yaml
+from conftest import ROOT, Project
 from sklearn.base import clone
 
-from calboost import load_model
+from calboost import compare, load_model
 
 STORED = ROOT / "tests/format3"
 ANSWERS = json.loads((STORED / "answers.json").read_text())
@@ -64,3 +66,39 @@ def test_a_saved_model_gives_its_old_answers_in_python_and_by_the_command(predic
     assert_old_answers(load_model(MODELS[name]), name)
     rows, _ = predict(TABLE[:20], model=MODELS[name])
     np.testing.assert_allclose(rows[DECIDED.columns], DECIDED.loc[name], atol=1e-10)
+    decided = load_model(MODELS[name]).decide(TABLE[:20])
+    np.testing.assert_allclose(decided, DECIDED.loc[name], atol=1e-10)
+
+
+@pytest.mark.parametrize("name", sorted(MODELS))
+def test_a_pickled_model_can_be_saved(pickled, tmp_path, name):
+    pickled[name].save(tmp_path / "model.json")
+    assert_old_answers(load_model(tmp_path / "model.json"), name)
+
+
+def test_compare_replaces_its_folder_but_no_file_that_the_user_put_there(tmp_path):
+    out = shutil.copytree(STORED / "compared", tmp_path / "out")
+    (out / "results/segments.csv").write_text("mine")
+    keys = {"drop": ["score", "called"], "methods": "calibrated", "cost": 2, "out": out}
+    with pytest.raises(ValueError, match=r"segments\.csv"):
+        compare(STORED / "table.csv", "left", "Yes", by="plan", **keys)
+
+    compare(STORED / "table.csv", "left", "Yes", **keys)
+    assert load_model(out / "model.json").method == "calibrated"
+    assert (out / "results/segments.csv").read_text() == "mine"
+    assert not [*out.rglob("wrong_costs.*"), *out.rglob("capacity.csv")]
+
+
+def test_its_config_gives_its_results_and_its_reference_passes(tmp_path):
+    shutil.copy(STORED / "table.csv", tmp_path)
+    folder = shutil.copytree(STORED / "compared", tmp_path / "p")
+    shutil.copytree(STORED / "reference", folder / "data/reference/paper")
+    config = yaml.safe_load((folder / "config.yaml").read_text())
+    said = Project(folder, **config, rounds=100).run("all", "check")
+    assert "rows match the reference" in said
+    for name in ("runs", "savings", "workload", "what_if", "trust", "drivers", "directions"):
+        old, new = (
+            pd.read_csv(top / f"results/{name}.csv") for top in (STORED / "compared", folder)
+        )
+        pd.testing.assert_frame_equal(new, old, atol=1e-6)
+    assert_old_answers(load_model(folder / "model.json"), "model.json", tolerance=1e-6)

@@ -28,10 +28,11 @@ from sklearn.pipeline import make_pipeline
 from calboost import CalibratedBlendClassifier as Blend
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
-from calboost import average_cost_scorer, progress
+from calboost import average_cost_scorer
 from calboost.core.fit import fit
 from calboost.core.member import Rows
 from calboost.members import encoding
+from calboost.members.boosting import training
 from calboost.members.boosting.stumps import rounds
 
 X, y = blobs(300, 4, rate=0.3)
@@ -182,7 +183,7 @@ def test_with_bins_and_gaps_a_weight_counts_as_copies(most):
 def test_a_long_fit_comes_up_for_air_and_says_how_far_it_is(monkeypatch, caplog):
     whole = Cost(n_estimators=10).fit(X, y).predict_proba(X)
     monkeypatch.setattr(rounds, "CELLS_AT_A_TIME", 4 * X.size)
-    monkeypatch.setattr(progress, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(training, "QUIET_SECONDS", -1)
     with caplog.at_level(logging.INFO, "calboost"):
         np.testing.assert_array_equal(Cost(n_estimators=10).fit(X, y).predict_proba(X), whole)
     assert caplog.messages == [f"Boosting: {t} of 10 rounds done" for t in (4, 8, 10)]

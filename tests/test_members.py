@@ -1,4 +1,4 @@
-"""What every member must do. One that is registered in calboost.members is tested unasked."""
+"""What every member must do. One that is among the BASES is tested unasked."""
 
 import json
 
@@ -14,10 +14,12 @@ from calboost.core.fit import Recipe, fit
 from calboost.core.member import Part, Rows
 from calboost.data.arrays import Units
 from calboost.data.splitter import Splitter
+from calboost.deciding import model_file
 from calboost.deciding.model_file import json_text, model_from_json, model_to_json
-from calboost.members import bases, saved_kinds
 from calboost.members.classifier import Classifier
+from calboost.methods.table import BASES
 
+SAVED = {member.kind for member in model_file.MEMBERS}
 LOGISTIC = {"estimator": "sklearn.linear_model.LogisticRegression"}
 MEMBERS = {
     "logistic learners": booster("adaboost", rounds=20),
@@ -30,7 +32,7 @@ MEMBERS = {
     "classifier with folds": Classifier(
         "sklearn.calibration.CalibratedClassifierCV", {"estimator": LOGISTIC}
     ),
-    **{name: member for name, member in bases().items() if name != "scores"},
+    **{name: member for name, member in BASES.items() if name != "scores"},
 }
 LEVELS = 0, 3, 0, 0  # the second column holds categories
 each_member = pytest.mark.parametrize("member", MEMBERS.values(), ids=MEMBERS)
@@ -55,7 +57,7 @@ def fitted(member, X=X, y=y, weight=None, part=HOLD_OUT, group=None):
 def test_every_kind_that_can_be_saved_is_tested():
     of_the_model_in_use = {"curve", "decisions"}  # which see one column, in test_current.py
     tested = {fitted(member).members[0].kind for member in MEMBERS.values()}
-    assert tested >= saved_kinds().keys() - of_the_model_in_use
+    assert tested >= SAVED - of_the_model_in_use
 
 
 @each_member
@@ -77,7 +79,7 @@ def test_a_rows_score_depends_on_that_row_and_the_seed_alone(member):
 @each_member
 def test_it_comes_back_from_json_the_same_or_refuses_to_go(member):
     model = fitted(member)
-    if model.members[0].kind not in saved_kinds():
+    if model.members[0].kind not in SAVED:
         with pytest.raises(InputError, match="cannot be saved"):
             model_to_json(model)
         return

@@ -2,11 +2,12 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, blobs, protocol
+from conftest import ROOT, TABLES, blobs, protocol
 from scipy import stats
 from sklearn import metrics as peer
 from test_cli import calboost_in
@@ -15,17 +16,18 @@ from calboost import load_model
 from calboost.config.methods import to_method
 from calboost.core.costs import Costs, decide
 from calboost.data.arrays import Arrays, Units
+from calboost.data.field import Field
+from calboost.data.prices import Prices
 from calboost.deciding import choice
-from calboost.evaluation import predictions, splits
+from calboost.evaluation import predictions
 from calboost.evaluation.comparisons import of_rows
 from calboost.evaluation.experiment import BASE, Design, Experiment
 from calboost.evaluation.fitting import repeats_of
 from calboost.evaluation.metrics import METRICS, Outcome
-from calboost.evaluation.results import Results, read_table
-from calboost.evaluation.scoring import score
+from calboost.evaluation.results import Lone, Results, read_table
+from calboost.evaluation.scoring import score, split_record
 from calboost.methods.method import Method
-from calboost.report.deciding.findings import advice
-from calboost.workflow.tables import all_tables
+from calboost.report.deciding.answer import advice
 
 MODEL = ROOT / "tests/models/format1/model.json"  # a miss costs `value`, and a false alarm 20
 TABLE = pd.read_csv(MODEL.with_name("table.csv"))[:120]
@@ -42,7 +44,7 @@ def test_acting_saves_what_the_formula_says(seed):
     assert not decide(np.ones(200), costs.threshold)[0.3 * miss < action].any()
 
 
-def one_table(data, scores, fold, design=None, save="best", **splitting):
+def one_table(data, scores, fold, design=None, save="best", prices=None, **splitting):
     """The results for methods that give these scores, with each row tested in its `fold`."""
     c = data.costs.mean_ratio if data.costs else 5.0
     masks = np.array([fold == k for k in np.unique(fold)])
@@ -59,29 +61,23 @@ def one_table(data, scores, fold, design=None, save="best", **splitting):
         ]
         for name, p in scores.items()
     }
-    design = design or (Design(miss_cost="m", alarm_cost=1.0) if data.costs else Design())
+    design = design or (Design(priced=bool(data.costs)))
     protocols = {BASE: protocol(**{"folds": len(masks), "repeats": 1} | splitting)}
-    about = Experiment(
-        {"d": design}, list(map(to_method, scores)), [c], protocols, None, True, save
-    )
+    about = Experiment({"d": design}, list(map(to_method, scores)), [c], protocols, None, save)
     counts = {"positives": data.y.sum(), "negatives": (~data.y).sum(), "instances": len(data.y)}
     given = {
-        "infos": pd.DataFrame([{"segments": list("abcdefghij")}]),
         "scores": score("d", [one for ones in tested.values() for one in ones]).runs,
-        "dependence": pd.DataFrame([splits.record(about, "d", BASE, data, masks)]),
+        "dependence": pd.DataFrame([split_record(about, "d", BASE, data, masks, True)]),
         "datasets": pd.DataFrame([{"dataset": "d"} | counts]),
     }
 
     def get(name):
-        return given[name] if name in given else all_tables()[name].make(results)
+        return given[name] if name in given else TABLES[name](results)
 
-    results = Results(
-        about,
-        ["segments"] if design.by else [],
-        get,
-        lambda method, c: tested[method],
-        lambda: data,
-    )
+    prices = prices or (data.costs and Prices(Field(0, "m", "cost"), 1.0))
+    info = SimpleNamespace(dataset="d", segments=list("abcdefghij"), prices=prices)
+    lone = Lone(data, lambda method, c: tested[method], None)
+    results = Results(about, [info], ["segments"] if design.by else [], get, lone)
     return results
 
 
@@ -196,16 +192,14 @@ BY_HAND = np.array([0.9, *[0.3] * 8, 0.05])
 def by_hand(table, order=slice(None), action=0.0, success_rate=1.0):
     y = np.tile((np.arange(10) < 3)[order], 2)
     costs = Costs.of_acting(np.full(20, 10.0), np.full(20, 2.0), action, success_rate)
-    design = Design(miss_cost=10.0, alarm_cost=2.0, action_cost=action, success_rate=success_rate)
+    prices = Prices(10.0, 2.0, action, success_rate)
     scores = {"calibrated": np.tile(BY_HAND[order], 2)}
-    return one_table(rows_of(y, costs), scores, np.arange(20) // 10, design)[table]
+    return one_table(rows_of(y, costs), scores, np.arange(20) // 10, prices=prices)[table]
 
 
 @pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
-def test_capacity_and_trust_share_ties_evenly(order):
-    capacity = by_hand("capacity", order).iloc[[0, 10, 50, 90, 100]]
+def test_the_workload_and_trust_share_ties_evenly(order):
     # A tied row saves (2 * 10 - 6 * 2) / 8 = 1, and a row at random (3 * 10 - 7 * 2) / 10 = 1.6.
-    assert list(10 * capacity["saving"]) == pytest.approx([0, 10, 14, 18, 16])
     workload = by_hand("workload", order).set_index("limit")  # of 20 rows
     assert list(workload["gain"].iloc[[0, 1, 2, 6, -1]]) == pytest.approx([0, 8.4, 16.8, 12, 4])
     counts = workload[["flagged", "tp", "fn", "fp", "total_cost", "featureless"]]
@@ -219,19 +213,6 @@ def test_capacity_and_trust_share_ties_evenly(order):
 def test_a_limit_does_not_make_the_featureless_rule_act_at_a_loss():
     workload = by_hand("workload", action=0.5, success_rate=0.5).set_index("limit")
     assert list(workload.loc[1, ["featureless", "gain"]]) == pytest.approx([60, 4.5])
-
-
-def test_wrong_costs_by_hand():
-    columns = ["saving", "if_known", "flagged_if_known"]
-    found = by_hand("wrong_costs").set_index("factor")[columns]
-    # Nine rows are flagged, which costs 6 * 2. Acting on all costs 14.
-    assert list(found.loc[1]) == pytest.approx([0.2, 0.2, 0.9])
-    # With a miss at 2.5, acting on none costs 7.5, and flagging only the first row 5.
-    assert list(found.loc[0.25]) == pytest.approx([-0.45, 0.25, 0.1])
-    # With half averted and 0.5 for acting, the guess flags only the first row.
-    # With a miss at 20, that costs 50.5. Flagging nine costs 46.5, and all of them 49.
-    found = by_hand("wrong_costs", action=0.5, success_rate=0.5).set_index("factor")[columns]
-    assert list(found.loc[2]) == pytest.approx([-0.15, 0.25, 0.9])
 
 
 def test_what_if_by_hand():
@@ -339,6 +320,7 @@ def test_predict_and_a_loaded_model_correct_for_a_prior_alike(predict, tmp_path)
         (["--prior", "1"], "less than 1"),
         (["--action-cost", "-1"], "0 or more"),
         (["--cost", "2", "--success-rate", "0.5"], "not both"),
+        (["--cost", "0"], "--cost: should be greater than 0"),
     ],
 )
 def test_predict_refuses_what_cannot_be(predict, words, message):

@@ -5,28 +5,20 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
-import grimp
 import pytest
 from conftest import ROOT, experiment
 
 from calboost.cli import main
-from calboost.workflow import code
-from calboost.workflow.layout import PACKAGE
 from calboost.workflow.resources import FitNeeds
 
-# They carry settings and files about, and decide no result.
-PLUMBING = re.compile(r"calboost\.(workflow|config\.wording)")
-
-
-@pytest.mark.parametrize("step", code.STEPS)
-def test_a_step_is_rerun_by_an_edit_to_anything_that_it_imports(step):
-    graph = grimp.build_graph("calboost", cache_dir=None)
-    imported = graph.find_upstream_modules(f"calboost.workflow.steps.{step}")
-    watched = {
-        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__")
-        for path in code.files_of(step)
-    }
-    assert {module for module in imported - watched if not PLUMBING.match(module)} == set()
+BY_THE_API = """
+from snakemake import api, exceptions
+with api.SnakemakeApi() as snakemake:
+    try:
+        snakemake.workflow(api.ResourceSettings(cores=1)).dag().printrulegraph()
+    except exceptions.WorkflowError as error:
+        print("caught:", error)
+"""
 
 
 @pytest.mark.parametrize(("datasets", "threads"), [("a", 8), ("ab", 1)])
@@ -71,3 +63,10 @@ def test_the_rule_graph_in_the_docs_is_snakemakes(snakemake):
     edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}
     drawn = re.findall(r"(\w+) -\.?-> (\w+)", (ROOT / "docs/architecture.md").read_text())
     assert set(drawn) == {edge for edge in edges if edge[1] != "all"}
+
+
+def test_reading_the_snakefile_raises_and_leaves_the_process_alive(tmp_path):
+    main(["init", str(tmp_path)])
+    (tmp_path / "config.yaml").write_text("repeat: 3")
+    done = subprocess.run([sys.executable, "-c", BY_THE_API], cwd=tmp_path, capture_output=True)
+    assert b"caught: The config is not valid" in done.stdout

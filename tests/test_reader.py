@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from conftest import prepared
 from pyarrow.parquet import write_table
 from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 
-from calboost.config.datasets import Dataset, Limits
 from calboost.config.load import catalogue
 from calboost.core.errors import InputError
-from calboost.data.prepare import prepare
+from calboost.keys.table import Dataset
 from calboost.reading.formats import bulk
 from calboost.reading.formats import text as text_format
 
@@ -389,14 +389,14 @@ SIZES = {  # rows, positives, features
 @pytest.mark.parametrize("name", SIZES)
 def test_the_papers_datasets(mirror, name):
     spec = Dataset(**catalogue()[name])
-    read = prepare(spec.spec(Limits()), [mirror / source.filename for source in spec.sources])
+    read = prepared(spec, [mirror / source.filename for source in spec.sources])
     data = read.arrays
     assert (len(data.y), data.y.sum(), data.X.shape[1]) == SIZES[name]
     assert read.remarks == []
     assert len(read.doubts) == (name == "mushroom")  # whose odour alone gets 99% right
     if name == "wdbc":
         bundled = Dataset(bundled="breast_cancer", label="target", positive="malignant")
-        np.testing.assert_array_equal(data.X, prepare(bundled.spec(Limits()), []).arrays.X)
+        np.testing.assert_array_equal(data.X, prepared(bundled, []).arrays.X)
 
 
 @pytest.mark.parametrize("missing", ["age=27", ["AGE = 27"], {"age": 27}, [{"age": [27]}], "1=27"])

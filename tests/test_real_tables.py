@@ -9,8 +9,9 @@ import pandas as pd
 import pytest
 from conftest import ROOT, blobs
 
-from calboost.cli import compare, flags
+from calboost.cli import compare
 from calboost.core.errors import InputError
+from calboost.keys.table import TableKeys
 
 SHARED = ROOT.parent / "shared"
 CASES = SHARED / "cases/cases.csv"
@@ -27,7 +28,7 @@ NOISE = np.random.RandomState(0).rand(300)
 def test_the_cases(read, case):
     compare.add_arguments(parser := argparse.ArgumentParser())
     args = vars(parser.parse_args([case.file, *shlex.split(case.arguments)]))
-    keys = {key: args[key] for key in ("label", "positive", *flags.READER_FLAGS) if args[key]}
+    keys = {key: args[key] for key in TableKeys.model_fields if args[key]}
     try:
         data = read((CASES.parent / case.file).read_bytes(), gaps="keep", **keys)
         said = " ".join(data.doubts + data.warnings)

@@ -14,7 +14,6 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import LinearSVC
 
 from calboost import CalibratedBoostClassifier, average_cost_scorer
-from calboost.config.cautions import cautions as config_cautions
 from calboost.config.experiment import experiment_of
 from calboost.config.methods import to_method
 from calboost.core.costs import Costs
@@ -29,6 +28,7 @@ from calboost.evaluation.results import read_table
 from calboost.evaluation.scoring import score
 from calboost.replication.advice import _pairs
 from calboost.report.comparison.cautions import cautions
+from calboost.report.comparison.cautions import of_the_config as config_cautions
 
 X, y = blobs(400, rate=0.1)
 ROLES = np.resize([TRAIN, TRAIN, VALIDATION, TEST], len(y))

@@ -14,7 +14,7 @@ from calboost.evaluation.experiment import Design
 from calboost.report.deciding import segments
 
 SEGMENT = np.arange(2000) // 500
-DESIGN = Design(miss_cost="m", alarm_cost=1.0, by="region")
+DESIGN = Design(priced=True, by="region")
 
 
 def by_segment(p, data=PRICED, segment=SEGMENT):

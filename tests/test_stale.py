@@ -29,6 +29,14 @@ class Model(BaseEstimator):
 
     predict = predict_proba
 """
+SEES_THE_MODEL = """
+import os, sys
+from calboost import Variant
+
+PLAIN = Variant()
+if sys.argv[1:2] == ["model"] and os.path.exists("fail"):
+    raise OSError("the model is there" if os.path.exists("model.json") else "it is gone")
+"""
 
 
 def with_model(folder, head, in_fit="", **method):
@@ -76,17 +84,17 @@ def test_a_finished_method_is_fitted_again_only_if_it_is_forced_or_edited(tmp_pa
         return len((tmp_path / "fits").read_text())
 
     project = with_model(tmp_path, "P = 0.9", 'with open("fits", "a") as log: log.write("x")')
-    assert fits_made() == 3  # one in each repeat, with the drivers
+    assert fits_made() == 6  # one in each repeat, and again for the drivers
     assert set(read_table(tmp_path / "results/drivers.csv")["method"]) == {"mine"}
     project.config["methods"].append("logistic_regression")
     project.config["costs"] = [1, 3]
     assert fits_made() == 0
-    assert fits_made("--forcerun", "fit") == 3
+    assert fits_made("--forcerun", "fit") == 3  # whose scores, and so drivers, are the same
     assert fits_made("--forceall") == 3
 
     before = project.fits()
     (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text() + "# edited")
-    assert fits_made() == 3
+    assert fits_made() == 6
     assert len(before.items() & project.fits().items()) == 1  # the other method's
 
 
@@ -158,8 +166,8 @@ def test_a_table_edited_by_hand_is_never_trusted(finished, project):
         (project.folder / path).write_text(text.replace(",0.", ",0.0"))
     output = project.run("all", "check", "update_reference", "--keep-going", ok=False)
     assert "summary.csv was changed by hand" in output
-    failed = {path.name for path in project.folder.glob("results/_logs/*.failed")}
-    assert failed == {f"{rule}.log.failed" for rule in ("check", "figures", "update_reference")}
+    assert "rows match" not in output
+    assert "Wrote the reference" not in output
     assert "rows differ" in project.run("check", "--forcerun", "score", ok=False)
     assert project.tables() == finished.tables()
 
@@ -195,11 +203,50 @@ def test_what_an_earlier_config_made_is_removed_and_the_users_own_files_are_not(
 
     gone = {"sensitivity.csv", "sensitivity.pdf", "critical_difference.png", "predictions.parquet"}
     assert names() >= gone
-    (project.folder / "results/mine.csv").touch()
+    mine = ["results/mine.csv", "results/segments.csv", "results/_work/a", "figures/drivers.png"]
+    mine.append("figures/sensitivity.png")  # which an earlier run wrote, but is now the user's
+    for name in mine:
+        (project.folder / name).parent.mkdir(exist_ok=True)
+        (project.folder / name).write_text("mine")
     project.config |= {"variations": {}, "datasets": {"a": project.config["datasets"]["a"]}}
     project.run()
-    assert names() >= {"mine.csv", "fig2_average_cost.png"}
+    assert "fig2_average_cost.png" in names()
+    assert {(project.folder / name).read_text() for name in mine} == {"mine"}
     assert not names() & gone
     assert list(json.loads((project.folder / "results/protocol.json").read_text())["datasets"]) == [
         "a"
     ]
+
+
+@pytest.mark.slow
+def test_after_an_edit_to_a_method_check_fails_and_remakes_what_is_shown(tmp_path):
+    project = with_model(tmp_path, "P = 0.9")
+    project.run("all", "update_reference")
+    before = files(tmp_path)
+    (tmp_path / "mine.py").write_text(MODEL.format("P = 0.90001", ""))
+    output = project.run("check", ok=False)
+    assert "Cause: the code in the folder of mine changed" in output
+    assert "0 used the allowance" in output
+    assert files(tmp_path).keys() >= before.keys()
+    assert project.planned() == set()
+
+
+@pytest.mark.slow
+def test_a_model_in_use_stays_through_a_rerun_that_fails(tmp_path):
+    (tmp_path / "mine.py").write_text(SEES_THE_MODEL)
+    methods = [{"name": "mine", "variant": "mine.PLAIN", "calibration": "platt"}]
+    datasets = {"a": write_blobs(tmp_path / "a.csv")}
+    project = Project(tmp_path, datasets=datasets, methods=methods, save="best")
+    project.run()
+    model = (tmp_path / "model.json").read_bytes()
+    assert project.planned() == set()
+
+    (tmp_path / "fail").touch()
+    project.config["seed"] = 1
+    assert "the model is there" in project.run(ok=False)
+    assert (tmp_path / "model.json").read_bytes() == model
+    (tmp_path / "fail").unlink()
+    project.run()
+    assert (tmp_path / "model.json").read_bytes() != model
+    (tmp_path / "model.json").unlink()
+    assert project.planned() == {"model"}

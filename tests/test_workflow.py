@@ -38,6 +38,9 @@ from calboost.report.drawing import figure
 @figure('Blank', 'As many pages as costs.')
 def blank(results):
     return [panels.canvas(1) for _ in results.experiment.costs]
+
+FIGURES: dict[Drawing, When] = {
+    blank: always,
 """
 
 
@@ -140,16 +143,15 @@ def test_a_new_method_cost_or_metric_fits_only_what_is_new(project):
     assert new_fits() == 1
     project.config["costs"] = [1, 2, 5]
     assert new_fits() == 2  # csb2 and adac1
-    row = 'METRICS = {"misses": Metric("Misses", "", lambda o: o.fn),'
-    project.edit_code("evaluation/metrics.py", "METRICS = {", row)
+    project.config["metrics"] = ["mcc"]
     assert project.planned() == DOWNSTREAM
     assert new_fits() == 0
-    assert b"a,adamec,2,misses," in project.tables()["summary.csv"]
+    assert b"a,adamec,2,mcc," in project.tables()["summary.csv"]
 
 
 @pytest.mark.slow
-def test_a_new_figure_is_one_file_and_leaves_no_page_behind(project):
-    project.edit_code("report/extra.py", "", EXTRA)
+def test_a_new_figure_is_one_row_and_leaves_no_page_behind(project):
+    project.edit_code("report/contents.py", "FIGURES: dict[Drawing, When] = {", EXTRA)
     project.run()
     files = {path.name for path in project.folder.glob("figures/blank*")}
     assert files == {"blank.pdf", "blank.png", "blank_p2.png"}
@@ -200,23 +202,15 @@ def test_an_edited_file_reruns_its_dataset_alone_even_with_an_old_date(project):
     assert project.planned() == {"prepare/a", "fit/a"} | DOWNSTREAM
 
 
-@pytest.mark.parametrize(
-    ("file", "stages"),
-    [
-        ("report/comparison/figures.py", SHOWING),
-        ("replication/claims.py", DOWNSTREAM),
-        ("members/boosting/options.py", {"fit"} | DOWNSTREAM),
-        ("reading/tidy.py", {"prepare", "fit"} | DOWNSTREAM),
-    ],
-)
-def test_a_change_of_code_reruns_what_depends_on_it(project, file, stages):
-    project.edit_code(file, '"""', '"""Edited. ')
-    assert {job.split("/")[0] for job in project.planned()} == stages
+@pytest.mark.parametrize("file", ["members/boosting/options.py", "report/templates/page.css"])
+def test_any_change_of_calboosts_code_reruns_everything(project, file):
+    project.edit_code(file, "\n", "\n\n")
+    assert {job.split("/")[0] for job in project.planned()} == {"prepare", "fit"} | DOWNSTREAM
 
 
 @pytest.mark.slow
 def test_only_an_explicit_command_writes_the_reference(project):
-    assert "Nothing was compared" in project.run("check")
+    assert "Nothing was compared" in project.run("check", ok=False)
     assert not (project.folder / "data/reference").exists()
     project.run("update_reference")
     assert "rows match the reference" in project.run("check")

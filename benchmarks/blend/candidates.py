@@ -2,7 +2,6 @@
 
 from benchmarks.blend.members import Member
 from calboost.methods.method import Method
-from calboost.methods.table import REDEFINED
 
 
 def _trees(**options: object) -> Member:
@@ -10,9 +9,12 @@ def _trees(**options: object) -> Member:
     return Member(Method.of(gentle | {"depth": 6, "shrinkage": 0.2, "rounds": 300} | options))
 
 
-_EARLIER_MEMBERS = Method.of(REDEFINED["calibrated_blend"].was).members
-_EARLIER_NAMES = "calibrated_trees", "shallow", "kernel", "linear"
-EARLIER = dict(zip(_EARLIER_NAMES, map(Member, _EARLIER_MEMBERS), strict=True))
+EARLIER = {
+    "calibrated_trees": Member(Method.of("calibrated_trees")),
+    "shallow": _trees(depth=3, feature_share=0.3, shrinkage=0.07, rounds=600),
+    "kernel": Member(Method.of({"basis": "kernel"})),
+    "linear": Member(Method.of({"basis": "linear"})),
+}
 
 # A variation is listed after the plainer or quicker member that it varies.
 CANDIDATES = EARLIER | {

@@ -14,12 +14,12 @@ from calboost.core.member import Rows
 from calboost.data.splitter import Splitter
 from calboost.methods.method import PAPERS_BOOSTING, Method
 from calboost.support.digests import digest, file_digest
-from calboost.workflow.layout import PACKAGE
+from calboost.support.files import PACKAGE
 
 FOLDS = 5
 WARM_UP = Case("mixed rules", 300, 0)  # so that no timed fit has kernels to load
 # An edit to any of these files refits the members.
-SOURCES = [PACKAGE / "core/sample.py", PACKAGE / "core/newton.py", *PACKAGE.glob("members/**/*.py")]
+SOURCES = [PACKAGE / "core/fit.py", PACKAGE / "core/newton.py", *PACKAGE.glob("members/**/*.py")]
 CODE = digest(sorted(map(file_digest, SOURCES)))
 
 

@@ -1,20 +1,20 @@
-# What the rules share. Each runs a module of calboost.workflow.steps on the files that it names.
+# What the rules share. Each runs a function of calboost.workflow.jobs on the files that it names.
 #
 # A job's `settings` are its part of the config, with digests of its code and data, in a file that
 # is named after its content. So Snakemake sees a change to any of them as a new input.
 
 import sys
 
-from calboost.workflow import hooks, resources
-from calboost.workflow.plan import plan_or_exit
+from calboost.workflow import resources
+from calboost.workflow.plan import plan_for
 
-PLAN = plan_or_exit(config)
+PLAN = plan_for(config)
 FIT_NEEDS = resources.FitNeeds(PLAN.experiment)
 
-RESULTS = PLAN.layout.results  # results/, or results/STUDY/
-FIGURES = PLAN.layout.figures
-STORE = PLAN.layout.store  # _store/ and _logs/, inside RESULTS
-LOGS = PLAN.layout.logs
+RESULTS = PLAN.folder.results  # results/, or results/STUDY/
+FIGURES = PLAN.folder.figures
+STORE = PLAN.folder.store  # _store/ and _logs/, inside RESULTS
+LOGS = PLAN.folder.logs
 
 
 wildcard_constraints:
@@ -23,12 +23,12 @@ wildcard_constraints:
 
 
 onstart:
-    hooks.start(PLAN.layout, PLAN.cautions)
+    PLAN.start()
 
 
 onsuccess:
-    hooks.succeed(PLAN.layout, PLAN.saves)
+    PLAN.end()
 
 
 onerror:
-    hooks.fail(PLAN.layout)
+    PLAN.end()

@@ -40,7 +40,6 @@ rule fit:
     input:
         rows=rules.prepare.output.rows,
         settings=PLAN.settings("fit/{dataset}"),
-        imports=STORE / "imports/{dataset}.json",
     output:
         predictions=STORE / "predictions/{dataset}.zip",
         balancing=STORE / "balancing/{dataset}.json",
@@ -55,6 +54,6 @@ rule fit:
         cache=str(STORE / "cache/fit/{dataset}"),
     shell:
         "{sys.executable:q} -m calboost.workflow fit --log {log:q}"
-        " --settings {input.settings:q} --rows {input.rows:q} --imports {input.imports:q}"
+        " --settings {input.settings:q} --rows {input.rows:q}"
         " --predictions {output.predictions:q} --balancing {output.balancing:q}"
         " --cache {params.cache:q} --threads {threads}"

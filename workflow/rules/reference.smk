@@ -9,8 +9,8 @@ rule check:
     input:
         summary=RESULTS / "summary.csv",
         protocol=rules.score.output.protocol,
-        tables=rules.score.output.tables,
-        checksums=rules.score.output.checksums,
+        reported=rules.report.output,
+        settings=PLAN.settings("scored"),
     log:
         LOGS / "check.log",
     localrule: True
@@ -18,16 +18,15 @@ rule check:
         reference=REFERENCE,
     shell:
         "{sys.executable:q} -m calboost.workflow check --log {log:q}"
-        " --summary {input.summary:q} --tables {input.checksums:q}"
-        " --reference {params.reference:q}"
+        " --settings {input.settings:q} --reference {params.reference:q}"
 
 
 rule update_reference:
     input:
         summary=RESULTS / "summary.csv",
         protocol=rules.score.output.protocol,
-        tables=rules.score.output.tables,
-        checksums=rules.score.output.checksums,
+        reported=rules.report.output,
+        settings=PLAN.settings("scored"),
     log:
         LOGS / "update_reference.log",
     localrule: True
@@ -35,5 +34,4 @@ rule update_reference:
         reference=REFERENCE,
     shell:
         "{sys.executable:q} -m calboost.workflow update_reference --log {log:q}"
-        " --summary {input.summary:q} --protocol {input.protocol:q}"
-        " --tables {input.checksums:q} --reference {params.reference:q}"
+        " --settings {input.settings:q} --reference {params.reference:q}"

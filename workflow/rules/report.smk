@@ -1,14 +1,15 @@
-# From all the datasets' predictions to tables, a model, figures and the report.
+# From all the datasets' predictions to tables, figures, the report and a model.
+#
+# `score` removes what showed the old tables. So every rule that can be asked for by name follows
+# `report`, and has them made again.
 
 INFOS = expand(rules.prepare.output.info, dataset=PLAN.datasets)
 ROWS = expand(rules.prepare.output.rows, dataset=PLAN.datasets)
 PREDICTIONS = expand(rules.fit.output.predictions, dataset=PLAN.datasets)
-MODEL = [PLAN.layout.model, PLAN.layout.model_note] if PLAN.saves else []
-LATEX = expand(RESULTS / "latex/{name}.tex", name=PLAN.latex)
 
 
 rule score:
-    """Compute the metrics, their intervals and the tests, and remove what showed the old ones."""
+    """Compute the metrics, their intervals and the tests."""
     input:
         infos=INFOS,
         rows=ROWS,
@@ -16,40 +17,68 @@ rule score:
         balancing=expand(rules.fit.output.balancing, dataset=PLAN.datasets),
         settings=PLAN.settings("score"),
     output:
-        tables=report(expand(RESULTS / "{name}.csv", name=PLAN.tables), category="Tables"),
-        protocol=RESULTS / "protocol.json",
-        checksums=STORE / "tables.sha256",
+        tables=report(PLAN.tables, category="Tables"),
+        protocol=PLAN.folder.protocol,
     log:
         LOGS / "score.log",
     localrule: True
-    threads: len(PLAN.datasets)
+    threads: max(len(PLAN.datasets), resources.DRIVER_THREADS)
     params:
-        outdated=[
-            *MODEL,
-            STORE / "figures.sha256",
-            RESULTS / "report.html",
-            RESULTS / "config.yaml",
-            RESULTS / "predictions.parquet",
-            *LATEX,
-        ],
+        cache=STORE / "cache/score",
     shell:
         "{sys.executable:q} -m calboost.workflow score --log {log:q}"
         " --settings {input.settings:q} --infos {input.infos:q} --rows {input.rows:q}"
         " --predictions {input.predictions:q} --balancing {input.balancing:q}"
-        " --tables {output.tables:q} --protocol {output.protocol:q}"
-        " --checksums {output.checksums:q} --outdated {params.outdated:q} --threads {threads}"
+        " --cache {params.cache:q} --threads {threads}"
+
+
+rule figures:
+    """Draw the figures. A long one has further pages."""
+    input:
+        infos=INFOS,
+        tables=rules.score.output.tables,
+        settings=PLAN.settings("figures"),
+    output:
+        pdfs=report(expand(FIGURES / "{name}.pdf", name=PLAN.figures), category="Figures"),
+        pngs=report(expand(FIGURES / "{name}.png", name=PLAN.figures), category="Figures"),
+    log:
+        LOGS / "figures.log",
+    localrule: True
+    threads: len(PLAN.figures)
+    shell:
+        "{sys.executable:q} -m calboost.workflow figures --log {log:q}"
+        " --settings {input.settings:q} --infos {input.infos:q} --threads {threads}"
+
+
+rule report:
+    """Write the page and the LaTeX files, and the verdict that the run ends on."""
+    input:
+        infos=INFOS,
+        tables=rules.score.output.tables,
+        figures=rules.figures.output,
+        settings=PLAN.settings("report"),
+    output:
+        documents=report(PLAN.documents, category="Report"),
+        verdict=STORE / "verdict.txt",
+    log:
+        LOGS / "report.log",
+    localrule: True
+    shell:
+        "{sys.executable:q} -m calboost.workflow report --log {log:q}"
+        " --settings {input.settings:q} --infos {input.infos:q} --verdict {output.verdict:q}"
 
 
 rule model:
-    """With `save`, fit the chosen method to all the rows."""
+    """With `save`, fit the chosen method to all the rows, and replace model.json in one step."""
     input:
         infos=INFOS,
         rows=ROWS,
         tables=rules.score.output.tables,
-        checksums=rules.score.output.checksums,
-        settings=PLAN.settings("model"),
+        reported=rules.report.output,
+        settings=PLAN.settings("scored"),
     output:
-        MODEL,
+        PLAN.missing_model,
+        note=STORE / "model.txt",
     log:
         LOGS / "model.log",
     localrule: True
@@ -59,62 +88,18 @@ rule model:
     shell:
         "{sys.executable:q} -m calboost.workflow model --log {log:q}"
         " --settings {input.settings:q} --infos {input.infos:q} --rows {input.rows:q}"
-        " --tables {input.checksums:q} --model {output:q}"
-        " --cache {params.cache:q} --threads {threads}"
-
-
-rule figures:
-    """Draw the figures. The checksums also list the further pages of a long one."""
-    input:
-        tables=rules.score.output.tables,
-        checksums=rules.score.output.checksums,
-        settings=PLAN.settings("figures"),
-    output:
-        pdfs=report(expand(FIGURES / "{name}.pdf", name=PLAN.figures), category="Figures"),
-        pngs=report(expand(FIGURES / "{name}.png", name=PLAN.figures), category="Figures"),
-        checksums=STORE / "figures.sha256",
-    log:
-        LOGS / "figures.log",
-    localrule: True
-    threads: len(PLAN.figures)
-    shell:
-        "{sys.executable:q} -m calboost.workflow figures --log {log:q}"
-        " --settings {input.settings:q} --tables {input.checksums:q}"
-        " --pdfs {output.pdfs:q} --checksums {output.checksums:q} --threads {threads}"
-
-
-rule report:
-    """Write the page, the LaTeX files and the terminal's verdict."""
-    input:
-        infos=INFOS,
-        tables=rules.score.output.tables,
-        table_sums=rules.score.output.checksums,
-        figures=rules.figures.output.pdfs + rules.figures.output.pngs,
-        figure_sums=rules.figures.output.checksums,
-        settings=PLAN.settings("report"),
-    output:
-        page=report(RESULTS / "report.html", category="Report"),
-        latex=report(LATEX, category="Report"),
-        config=report(RESULTS / "config.yaml", category="Report"),
-        verdict=STORE / "verdict.txt",
-    log:
-        LOGS / "report.log",
-    localrule: True
-    shell:
-        "{sys.executable:q} -m calboost.workflow report --log {log:q}"
-        " --settings {input.settings:q} --infos {input.infos:q}"
-        " --tables {input.table_sums:q} --figures {input.figure_sums:q} --page {output.page:q}"
-        " --latex {output.latex:q} --config {output.config:q} --verdict {output.verdict:q}"
+        " --note {output.note:q} --cache {params.cache:q} --threads {threads}"
 
 
 rule predictions:
-    """On request, write every test row's prediction. It follows `score`, which removes it."""
+    """On request, write every test row's prediction."""
     input:
         infos=INFOS,
         rows=ROWS,
         predictions=PREDICTIONS,
-        scored=rules.score.output.checksums,
-        settings=PLAN.settings("predictions"),
+        tables=rules.score.output.tables,
+        reported=rules.report.output,
+        settings=PLAN.settings("scored"),
     output:
         parquet=RESULTS / "predictions.parquet",
     log:

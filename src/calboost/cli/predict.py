@@ -1,102 +1,53 @@
-"""calboost predict: a saved model's decisions on a new table. It starts no workflow."""
-
-from __future__ import annotations
+"""calboost predict: a saved model's `decide`, from a file to a file."""
 
 import argparse
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import Any
 
-from calboost.cli import flags
-from calboost.config.wording import ByFlag
-from calboost.core.errors import InputError
-from calboost.display import Display
-from calboost.progress import Status
-from calboost.starting import importing
-from calboost.support.files import Plain, atomic
-from calboost.support.remote import Remote, is_url
+from calboost.core.errors import InputError, worded
+from calboost.core.notice import ByFlag
+from calboost.support.files import atomic
 
-if TYPE_CHECKING:
-    from calboost.deciding.predict import Decided
-    from calboost.deciding.saved_model import SavedModel
-
-READING = "missing", "sep", "decimal", "encoding", "header", "skiprows", "sheet", "member"
-KEYS = *READING, *flags.MONEY, "prior", "limits", "top"  # that its flags set
-MOST_REASONS = 50
 NOT_CSV = ".xlsx", ".parquet", ".gz", ".zip", ".json"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    from calboost.cli.flags import FILE, add_flags
+    from calboost.keys.commands import Acting, Bounded
+    from calboost.keys.table import Format, Money
+
     add = parser.add_argument
-    add("model", type=Path, metavar="MODEL", help="the model.json that compare wrote")
-    add("file", metavar="FILE", help=flags.FILE)
-    add("--out", type=Path, metavar="FILE", help="the CSV to write (default: standard output)")
-    add("--top", type=int, metavar="N", help="flag at most N rows: those that save the most")
-    add("--reasons", type=int, metavar="N", help="name N columns that raise each flagged row most")
-    add("--cost", metavar="C", help="a miss's cost in false alarms (default: the model's costs)")
-    flags.add_costs(parser)
-    flags.add_reading(parser, READING)
+    add("model", type=Path, metavar="MODEL", help="The model.json that compare wrote.")
+    add("file", metavar="FILE", help=FILE)
+    add("--out", type=Path, metavar="FILE", help="The CSV to write. By default standard output.")
+    add_flags(parser, Acting, Money, Format, Bounded)
 
 
-def run(args: argparse.Namespace) -> int:
-    with importing(one_thread=["OPENBLAS", "MKL"]):  # pyarrow counts the cores by OMP's
-        from calboost.reading.write import csv_blocks
-        from calboost.report.deciding.terminal import account
+def run(model: Path, file: str, out: Path | None, **options: Any) -> None:
+    import pandas as pd
 
-    atexit.register(gc.freeze)  # or a fifth of a short run would go on a last collection
-    model = args.model / "model.json" if args.model.is_dir() else args.model
-    path = Path(flags.source(args.file))
-    _check_flags(args)
-    _check_out(args.out, inputs=[model, path])
-    with Display("Reading") as display, display.of_this_process():
-        saved, decided = _decide(args, model, path)
-        display.update(Status("Writing"))
-        if args.out is None and sys.stdout.isatty():
-            display.end()  # the rows themselves show that it is at work
-        _write(csv_blocks(decided.names, decided.cells), args.out)
-    print(account(saved, decided, args.top is not None, ByFlag(KEYS)), file=sys.stderr)
-    return 0
-
-
-def _decide(args: argparse.Namespace, model: Path, path: Path) -> tuple[SavedModel, Decided]:
-    from calboost.config.datasets import Dataset, Limits
-    from calboost.config.validate import validate
-    from calboost.data.download import download
+    from calboost.deciding.decisions import decide, output_names
     from calboost.deciding.model_file import load
-    from calboost.deciding.predict import Request, predict
+    from calboost.keys.base import validate_options
+    from calboost.keys.commands import DecideKeys
+    from calboost.reading.write import csv_blocks
+    from calboost.report.deciding.account import account
+    from calboost.support import progress
 
-    saved = load(model)
-    limits = validate(flags.limits(args), Limits)
-    spec = validate(_dataset_keys(args, saved), Dataset).spec(limits)
-    with TemporaryDirectory() as folder:
-        if is_url(args.file):
-            path = Path(folder, "table")
-            download(Remote([args.file]), path, [], limits.of_downloads)
-        request = Request(args.top, args.reasons or 0)
-        return saved, predict(saved, path, spec, request, Path(args.file).name)
-
-
-def _dataset_keys(args: argparse.Namespace, saved: SavedModel) -> Plain:
-    keys = {"path": args.file, "label": saved.schema.label.name, "positive": saved.positive}
-    keys |= flags.given(args, *READING, *flags.MONEY, "prior")
-    if args.cost:
-        keys |= {"miss_cost": args.cost, "alarm_cost": 1, "action_cost": 0, "success_rate": 1}
-    return keys
-
-
-def _check_flags(args: argparse.Namespace) -> None:
-    flags.check_costs(args)
-    if args.cost and not flags.is_positive(args.cost):
-        raise InputError(f"--cost must be a number above 0, not {args.cost!r}.")
-    if args.top is not None and args.top < 0:
-        raise InputError("--top must be 0 or more.")
-    if args.reasons is not None and not 0 <= args.reasons <= MOST_REASONS:
-        raise InputError(f"--reasons must be from 0 to {MOST_REASONS}.")
+    if model.is_dir():
+        model = model / "model.json"
+    wording = ByFlag(DecideKeys.model_fields)
+    with worded(wording), progress.shown(as_a_bar=sys.stderr.isatty()):
+        keys = validate_options(options, DecideKeys)
+        _check_out(out, inputs=[model, Path(os.path.expanduser(file))])
+        saved = load(model)
+        decided = decide(saved, file, keys)
+    cells = pd.concat([decided.table.cells, decided.added], axis=1)
+    _write(csv_blocks(output_names(decided), cells), out)
+    print(account(saved, decided, keys.top is not None, wording), file=sys.stderr)
 
 
 def _check_out(out: Path | None, inputs: list[Path]) -> None:
@@ -111,7 +62,7 @@ def _check_out(out: Path | None, inputs: list[Path]) -> None:
         target = out.stat()
     else:
         return
-    for path in filter(Path.exists, inputs):
+    for path in filter(os.path.exists, inputs):
         if os.path.samestat(target, path.stat()):
             raise InputError(f"That would write over {path}. Name another file with --out.")
 

@@ -1,6 +1,5 @@
 """From a config to the experiment that it describes, which may be one of the published ones."""
 
-from calboost.config.datasets import Dataset
 from calboost.config.load import catalogue
 from calboost.config.model import Config, ProtocolKeys, Split
 from calboost.evaluation.experiment import (
@@ -12,6 +11,7 @@ from calboost.evaluation.experiment import (
     Protocol,
     Thinning,
 )
+from calboost.keys.table import Dataset
 
 DATASETS_2015 = {"survival", "liver", "pima", "heart", "wdbc", "sonar", "semeion"}
 METHODS_2015 = {"adamec", "csb2", "adac2", "calibrated"}
@@ -34,7 +34,6 @@ def experiment_of(config: Config) -> Experiment:
         costs=config.costs,
         protocols=protocols,
         thinning=thinning,
-        own_table=_is_own_table(config),
         save=config.save,
         replicates=replicated_year(config),
         metrics=[*config.metrics, config.rank_by] if config.rank_by else config.metrics,
@@ -47,15 +46,12 @@ def _design(config: Config, name: str) -> Design:
     dataset = config.datasets[name]
     return Design(
         balance=dataset.balance,
-        keeps_gaps=config.spec(name).gaps == "keep",
+        keeps_gaps=config.dataset(name).gaps == "keep",
         by_group=dataset.group is not None,
         by_time=dataset.time is not None,
         given_split=_given_split(dataset),
         source=dataset.source,
-        miss_cost=dataset.miss_cost,
-        alarm_cost=dataset.alarm_cost,
-        action_cost=dataset.action_cost,
-        success_rate=dataset.success_rate or 1.0,
+        priced=dataset.has_costs,
         prior=dataset.prior,
         scores=_named(dataset.scores),
         by=_named(dataset.by),
@@ -72,15 +68,6 @@ def _given_split(dataset: Dataset) -> GivenSplit | None:
     if not dataset.gives_its_split:
         return None
     return "test file" if dataset.test else "fold column"
-
-
-def _is_own_table(config: Config) -> bool:
-    """One of the papers' datasets counts as the user's own if a model or segments are wanted."""
-    if len(config.datasets) > 1 or config.variations:
-        return False
-    [dataset] = config.datasets.values()
-    is_for_use = config.save is not None or dataset.by is not None
-    return is_for_use or not published_datasets(config)
 
 
 def published_datasets(config: Config) -> set[str]:

@@ -7,14 +7,12 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from calboost.config.base import as_list
-from calboost.config.model import Config
+from calboost.config.model import DEFAULT_STUDY, Config, config_of
 from calboost.config.syntax import as_typed, read_yaml
-from calboost.config.validate import validate
 from calboost.core.errors import InputError, suggest
+from calboost.keys.base import as_list
 from calboost.support.files import Plain
 
-DEFAULT_STUDY = "paper"
 EXPONENT_FORM = re.compile(r"[-+]?[\d.]+[eE][-+]?\d+")  # such as 1e-3
 
 ENDING = r"(?i)\.[a-z]+(\.(gz|zip))?$"  # but not the .2024 of sales.2024.csv
@@ -36,7 +34,7 @@ def load(path: Path, study_folders: list[Path], overrides: Plain) -> Config:
     if study != DEFAULT_STUDY:
         keys = _lay(keys, read_yaml(_find_study(study, study_folders)), merge=False)
     keys = _lay(keys, _with_typed_params(overrides), merge=True)
-    return validate(keys | {"study": study}, Config)
+    return config_of(keys | {"study": study})
 
 
 def _find_study(study: str, folders: list[Path]) -> Path:

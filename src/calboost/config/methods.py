@@ -7,18 +7,17 @@ from typing import Annotated, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from calboost.config.base import Depth, NotNegative, Positive, Rounds, Section, Text
 from calboost.core.calibration import CALIBRATIONS, holds_out
 from calboost.core.errors import InputError, is_import_path, suggest
 from calboost.core.fit import Decide
 from calboost.core.notice import Remedy
 from calboost.evaluation import current
 from calboost.evaluation.current import CURRENT
-from calboost.members import bases
-from calboost.members.boosting.options import MAX_BINS, Learner, Start
+from calboost.keys.base import Count, NotNegative, Positive, Section, Text
+from calboost.members.boosting.options import MAX_BINS, MAX_DEPTH, MAX_ROUNDS, Learner, Start
 from calboost.members.classifier import sets_its_threshold, what_it_gives
 from calboost.methods.method import UNNAMED, Method
-from calboost.methods.table import BUILT_IN, VARIANTS
+from calboost.methods.table import BASES, BUILT_IN, VARIANTS
 from calboost.support.files import Plain
 
 # What may stand beside the key that says which kind of method it is. The rest are a booster's.
@@ -31,6 +30,10 @@ OF_ANY_KIND = {"name", "label", "calibration", "cv"}
 TREE_KEYS = {"depth", "randomised", "feature_share", "category_penalty"}
 LONGEST_NAME = 60
 MISSPELT = 0.75  # how like a built-in name another must be, to be taken for a slip
+
+
+Rounds = Annotated[Count, Field(le=MAX_ROUNDS)]
+Depth = Annotated[Count, Field(le=MAX_DEPTH)]
 
 
 class MethodEntry(Section):
@@ -94,7 +97,7 @@ class MethodEntry(Section):
     @field_validator("variant", "basis", "calibration")
     @classmethod
     def _known(cls, name: str | None, info: ValidationInfo) -> str | None:
-        tables = {"variant": list(VARIANTS), "basis": list(bases()), "calibration": [*CALIBRATIONS]}
+        tables = {"variant": list(VARIANTS), "basis": list(BASES), "calibration": [*CALIBRATIONS]}
         known = tables[str(info.field_name)]
         if info.field_name == "variant" and is_import_path(str(name)):
             return name

@@ -15,26 +15,28 @@ from pydantic import (
     model_validator,
 )
 
-from calboost.config.base import Count, Depth, OneOrMany, Positive, Repeats, Rounds, Section, Text
-from calboost.config.datasets import Dataset, DatasetName, Limits
-from calboost.config.methods import TREE_KEYS, to_method, with_current
+from calboost.config.methods import TREE_KEYS, Depth, MethodEntry, Rounds, to_method, with_current
 from calboost.core.errors import suggest
 from calboost.core.member import LEAST_FOLDS
-from calboost.data.spec import Gaps, TableSpec
 from calboost.data.splitter import MOST_FOLDS
 from calboost.data.splitting import Balance, Splitting
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, as_printed
 from calboost.evaluation.metrics import metric_named
+from calboost.keys.base import Count, OneOrMany, Positive, Section, Text, validate
+from calboost.keys.table import Dataset, DatasetName, Gaps, Limits
 from calboost.members.boosting.options import MAX_BINS, Learner
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import METHODS
 from calboost.support.files import Plain
 
+DEFAULT_STUDY = "paper"
 ROUNDING = 1e-6  # by which the shares of a split may miss 1
+MAX_REPEATS = 1000
 MOST_SPLITS = 10_000
 AUTO = "auto"  # in place of a number of repeats
 
+Repeats = Annotated[Count, Field(le=MAX_REPEATS)]
 Items = TypeVar("Items", bound=Collection[object])
 CheckedMethod = Annotated[Method, PlainValidator(to_method), PlainSerializer(Method.options)]
 
@@ -73,13 +75,14 @@ class Split(Section):
 
 
 class Internal(Section):
-    """Choices that only the shipped studies vary. Not public: any release may change them."""
+    """Choices that only the shipped studies and `compare` vary. They are not public."""
 
     random_feature: bool = False
     stratify: bool = True
     one_undersample: bool = False
     train_on_validation: bool = True
     start_2016: bool = False  # CSB2 and AdaC2 start from the costs
+    seeds_by_name: bool = True  # under `compare`, a table's name plays no part
 
 
 class ProtocolKeys(Section):
@@ -121,6 +124,7 @@ class ProtocolKeys(Section):
             stratify=self.internal.stratify and not self.preset,
             one_undersample=self.internal.one_undersample,
             folds=self.split.folds,
+            by_name=self.internal.seeds_by_name,
         )
 
     @property
@@ -146,7 +150,7 @@ class ClassBalancing(Section):
 
 
 class Config(ProtocolKeys):
-    study: str = "paper"
+    study: str = DEFAULT_STUDY
     datasets: dict[DatasetName, Dataset] = Field(min_length=1)
     methods: Annotated[list[CheckedMethod], OneOrMany] = Field(
         ["adamec", "csb2", "adac2", "calibrated"], min_length=1, validate_default=True
@@ -241,19 +245,6 @@ class Config(ProtocolKeys):
             )
         return methods
 
-    @field_validator("datasets")
-    @classmethod
-    def _both_costs(cls, datasets: dict[str, Dataset]) -> dict[str, Dataset]:
-        for name, dataset in datasets.items():
-            prices_acting = dataset.alarm_cost is not None or dataset.action_cost is not None
-            if prices_acting != (dataset.miss_cost is not None):
-                raise ValueError(
-                    f"{name} needs both `miss_cost` and `alarm_cost` or `action_cost`, in one unit"
-                )
-            if dataset.success_rate and not prices_acting:
-                raise ValueError(f"{name} has a `success_rate`, which needs `miss_cost`")
-        return datasets
-
     @field_validator("save")
     @classmethod
     def _can_be_saved(cls, name: str | None, info: ValidationInfo) -> str | None:
@@ -296,12 +287,12 @@ class Config(ProtocolKeys):
     @property
     def priced(self) -> list[str]:
         """The datasets that have costs of their own."""
-        return [name for name, dataset in self.datasets.items() if dataset.miss_cost is not None]
+        return [name for name, dataset in self.datasets.items() if dataset.has_costs]
 
-    def spec(self, name: str) -> TableSpec:
-        """How to read a dataset: with the top-level `gaps`, unless it has its own."""
+    def dataset(self, name: str) -> Dataset:
+        """With the top-level `gaps`, unless it has its own."""
         dataset = self.datasets[name]
-        return dataset.model_copy(update={"gaps": dataset.gaps or self.gaps}).spec(self.limits)
+        return dataset.model_copy(update={"gaps": dataset.gaps or self.gaps})
 
     def described(self) -> Plain:
         """protocol.json: what a summary was computed from, less what only the results know."""
@@ -340,3 +331,7 @@ def _check_learner(name: str, method: Method, learner: str | None) -> None:
     tree_keys = sorted(TREE_KEYS & method.options().keys())
     if tree_keys and learner != "tree":
         raise ValueError(f"{name} sets `{tree_keys[0]}`, which needs `learner: tree`")
+
+
+def config_of(keys: Plain) -> Config:
+    return validate(keys, Config, {Method: MethodEntry})

@@ -34,21 +34,19 @@ class InputError(ValueError):
         self.notices = [problem, *context]
         self.option = option
         self.subjects: list[str] = []  # such as a dataset and its file, the outermost first
+        self.wording = BY_NAME  # until a door says how its users name the options
         super().__init__(str(self))
 
     def __str__(self) -> str:
-        return self.worded(BY_NAME)
+        opening = list(self.subjects)
+        if self.option and (option := self.wording.option(self.option)):
+            opening.append(option)
+        message = " ".join(map(self.wording, self.notices))
+        return without_passwords(": ".join([*opening, message]))
 
     def advise(self, remedy: Remedy) -> None:
         problem = self.notices[0]
         self.notices[0] = replace(problem, remedies=(*problem.remedies, remedy))
-
-    def worded(self, wording: Wording) -> str:
-        opening = list(self.subjects)
-        if self.option and (option := wording.option(self.option)):
-            opening.append(option)
-        message = " ".join(map(wording, self.notices))
-        return without_passwords(": ".join([*opening, message]))
 
 
 class FitFailed(InputError):
@@ -62,6 +60,16 @@ def about(subject: str) -> Iterator[None]:
         yield
     except InputError as error:
         error.subjects.insert(0, subject)
+        raise
+
+
+@contextmanager
+def worded(wording: Wording) -> Iterator[None]:
+    """Word any InputError from the block so."""
+    try:
+        yield
+    except InputError as error:
+        error.wording = wording
         raise
 
 

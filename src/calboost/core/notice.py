@@ -1,6 +1,6 @@
 """Something to tell the user, kept as facts until the terminal, the page or Python words it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Self
@@ -34,6 +34,9 @@ class Notice:
     numbers: Mapping[str, float | str] = field(default_factory=dict)
     remedies: tuple[Remedy, ...] = ()
     source: str = ""  # the file that it is about, where there are several
+
+    def __str__(self) -> str:
+        return BY_NAME(self)
 
     @classmethod
     def from_plain(cls, plain: Plain) -> Self:
@@ -84,3 +87,31 @@ class Wording:
 
 
 BY_NAME = Wording()
+
+
+def flag_for(key: str) -> str:
+    """The flag that sets a key. One such as `limits.features` is set by `--limits features=N`."""
+    section, _, inner = key.partition(".")
+    flag = f"--{section.replace('_', '-')}"
+    return f"{flag} {inner}=N" if inner else flag
+
+
+class ByKeyword(Wording):
+    """For the caller of a function. It advises no option that the function lacks."""
+
+    def __init__(self, keys: Collection[str]) -> None:
+        self.keys = keys
+
+    def option(self, name: str) -> str | None:
+        section, _, _ = name.partition(".")
+        return self.spelled(name) if section in self.keys else None
+
+    def spelled(self, name: str) -> str:
+        return f"`{name}`"
+
+
+class ByFlag(ByKeyword):
+    """Likewise, for a command."""
+
+    def spelled(self, name: str) -> str:
+        return flag_for(name)

@@ -96,8 +96,8 @@ class Arrays(NamedTuple):
         arrays |= self._extras()
         if self.costs:
             arrays["costs"] = np.array(np.broadcast_arrays(*vars(self.costs).values()))
-        with atomic(path) as scratch:
-            np.savez(scratch, allow_pickle=False, **arrays)
+        with atomic(path) as scratch, scratch.open("wb") as file:
+            np.savez(file, allow_pickle=False, **arrays)
 
     @classmethod
     def load(cls, path: Path, features: bool = True) -> "Arrays":

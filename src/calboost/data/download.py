@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import gzip
 import logging
+import os
 import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import contextmanager
 from http import HTTPStatus
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Protocol
 from urllib.parse import unquote, urldefrag
 
@@ -18,7 +20,7 @@ from calboost.core.errors import InputError, without_passwords
 from calboost.core.notice import Remedy
 from calboost.support.digests import file_digest
 from calboost.support.files import DAMAGED, atomic, write_text
-from calboost.support.remote import Remote
+from calboost.support.remote import Bounds, Remote, is_url
 
 if TYPE_CHECKING:
     import requests
@@ -34,16 +36,6 @@ MEGABYTE = 1e6
 OPENING = 512  # bytes that show what a file is
 WEB_PAGE = (b"<!doctype", b"<html", b"<head", b"<body", b"<?xml", b"<!--")
 GZIP = b"\x1f\x8b"
-
-
-@dataclass(frozen=True)
-class Bounds:
-    """How much a download may take."""
-
-    download_mb: float
-    unpacked_mb: float
-    timeout_s: float  # for a silent server
-    connect_s: float
 
 
 class Readable(Protocol):
@@ -65,6 +57,21 @@ def download(remote: Remote, path: Path, mirrors: list[Path], bounds: Bounds) ->
     with atomic(path) as scratch:
         _fetch(remote, mirrors, bounds, scratch)
         write_text(_checksum_file(path), file_digest(scratch))
+
+
+@contextmanager
+def at_hand(source: str, bounds: Bounds) -> Iterator[Path]:
+    """A local file as it is, or a download that lasts as long as the block."""
+    if not is_url(source):
+        path = Path(os.path.expanduser(source))
+        if not path.is_file():
+            raise InputError(f"There is no such file: {source}")
+        yield path
+        return
+    remote = Remote([source])
+    with TemporaryDirectory() as folder:
+        download(remote, Path(folder, remote.filename), [], bounds)
+        yield Path(folder, remote.filename)
 
 
 def is_intact(path: Path) -> bool:
@@ -129,13 +136,14 @@ def _download(address: str, bounds: Bounds, target: Path) -> None:
     if not member:
         _transfer(url, bounds, target)
         return
-    archive = target.with_name(target.name + ".zip")
-    _transfer(url, bounds, archive)
-    try:
-        with zipfile.ZipFile(archive) as zipped, zipped.open(unquote(member)) as file:
-            _save(_chunks(file, "unpacked_mb", bounds.unpacked_mb), target)
-    except (*DAMAGED, KeyError):
-        raise _Failed(f"this is no sound zip file with a member {member}") from None
+    with TemporaryDirectory(dir=target.parent) as folder:
+        archive = Path(folder, "archive.zip")
+        _transfer(url, bounds, archive)
+        try:
+            with zipfile.ZipFile(archive) as zipped, zipped.open(unquote(member)) as file:
+                _save(_chunks(file, "unpacked_mb", bounds.unpacked_mb), target)
+        except (*DAMAGED, KeyError):
+            raise _Failed(f"this is no sound zip file with a member {member}") from None
 
 
 def _transfer(url: str, bounds: Bounds, target: Path) -> None:

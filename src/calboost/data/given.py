@@ -1,6 +1,7 @@
 """What the user's keys say of a table's columns, gaps and folds, before any feature is judged."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +11,13 @@ from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy, setting
 from calboost.data.field import Field, Role
 from calboost.data.learn import USE_AS_NUMBERS
-from calboost.data.prices import Prices, find_price
+from calboost.data.prices import Prices, find_column
 from calboost.data.schema import Schema
-from calboost.data.spec import TableSpec
 from calboost.data.splitter import MOST_FOLDS, ONLY_TRAINS
+from calboost.keys.table import ColumnRef, Dataset, Limits
 from calboost.reading.columns import Column, fold, is_numeric
 from calboost.reading.files import decimal_of
-from calboost.reading.options import MISSING, NA, ColumnRef
+from calboost.reading.options import MISSING, NA
 from calboost.reading.table import Table
 
 BY_DEFAULT = tuple(value for value in MISSING if value != NA)
@@ -75,10 +76,10 @@ class Given(NamedTuple):
     notices: list[Notice]
 
 
-def given_for(table: Table, spec: TableSpec) -> Given:
-    keep = table.find_all(spec.keep, "keep")
-    categorical = table.find_all(spec.categorical, "categorical") | table.nominal
-    roles = _roles(table, spec)
+def given_for(table: Table, keys: Dataset, limits: Limits) -> Given:
+    keep = table.find_all(keys.keep, "keep")
+    categorical = table.find_all(keys.categorical, "categorical") | table.nominal
+    roles = _roles(table, keys)
     notices = []
     for j in sorted(table.unused - {*keep, *roles}):
         roles[j] = "left out"
@@ -89,16 +90,16 @@ def given_for(table: Table, spec: TableSpec) -> Given:
         roles[0] = "left out"
         finding = "Column {column} is left out: it has no name, like a saved index."
         notices.append(Notice("index", finding, table.title(0), remedies=(USE_AS_NUMBERS,)))
-    spec.check_features(len(table.names) - len(roles))
+    limits.check_features(len(table.names) - len(roles))
 
-    missing = find_missing(table, spec.missing)
+    missing = find_missing(table, keys.missing)
     fields = [
         Field(j, name, roles.get(j, "feature"), missing=missing.of(j))
         for j, name in enumerate(table.names)
     ]
     measured = {field.position for field in fields if field.role in ("feature", "label", "scores")}
     measured -= categorical
-    prices = _prices(table, spec, missing)
+    prices = _prices(table, keys, missing)
     for price in prices.fields if prices else ():
         role = fields[price.position].role
         if role == "label":
@@ -110,23 +111,23 @@ def given_for(table: Table, spec: TableSpec) -> Given:
 
     schema = Schema(
         tuple(fields),
-        as_codes=spec.categories == "codes",
-        decimal=spec.decimal or decimal_of(table, measured),
+        as_codes=keys.categories == "codes",
+        decimal=keys.decimal or decimal_of(table, measured),
         sep=table.sep,
-        encoding=spec.encoding,
+        encoding=keys.encoding,
     )
     return Given(schema, keep, categorical, missing, prices, notices)
 
 
-def _roles(table: Table, spec: TableSpec) -> dict[int, Role]:
+def _roles(table: Table, keys: Dataset) -> dict[int, Role]:
     """The columns that are no feature, whatever they hold."""
-    roles: dict[int, Role] = dict.fromkeys(table.find_all(spec.drop, "drop"), "left out")
+    roles: dict[int, Role] = dict.fromkeys(table.find_all(keys.drop, "drop"), "left out")
     special: dict[Role, int | str | None] = {
-        "group": spec.group,
-        "time": spec.time,
-        "fold": spec.fold,
-        "scores": spec.scores,
-        "label": _label(table, spec),
+        "group": keys.group,
+        "time": keys.time,
+        "fold": keys.fold,
+        "scores": keys.scores,
+        "label": _label(table, keys),
     }
     for role, column in special.items():
         if column is None:
@@ -139,20 +140,17 @@ def _roles(table: Table, spec: TableSpec) -> dict[int, Role]:
     return roles
 
 
-def _label(table: Table, spec: TableSpec) -> ColumnRef:
-    label = table.label if spec.label is None else spec.label
+def _label(table: Table, keys: Dataset) -> ColumnRef:
+    label = table.label if keys.label is None else keys.label
     if label is None:
         raise InputError("The file does not say which column to predict.", setting("label"))
     return label
 
 
-def _prices(table: Table, spec: TableSpec, missing: Missing) -> Prices | None:
-    if spec.miss_cost is None:
+def _prices(table: Table, keys: Dataset, missing: Missing) -> Prices | None:
+    if keys.miss_cost is None:
         return None
-    miss = find_price(table, spec.miss_cost, "miss_cost")
-    alarm = find_price(table, spec.alarm_cost or 0, "alarm_cost")
-    action = find_price(table, spec.action_cost or 0, "action_cost")
-    prices = Prices(miss, alarm, action, spec.success_rate or 1.0)
+    prices = Prices(0.0, 0.0).changed_by(keys, partial(find_column, table))
     return prices.with_columns(lambda f: f.with_missing(missing.of(f.position)))
 
 

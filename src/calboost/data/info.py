@@ -1,4 +1,4 @@
-"""The account of a prepared dataset, and its file. This module imports nothing slow."""
+"""The account of a prepared dataset, and its file."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Self
 
 from calboost.core.notice import Notice
-from calboost.support.files import Plain, write_text
+from calboost.data.prices import Prices
+from calboost.data.schema import Schema
+from calboost.support.files import write_text
 
 # The kinds of notice that are notes, and no warnings: a column that could be of no use is left out.
 HARMLESS = "id", "id_or_text", "index", "empty", "no_input"
@@ -26,12 +28,10 @@ class Info:
     remarks: list[Notice]  # the other notices
     negative_values: list[str]  # of the label, as the table spells them
     positive_values: list[str]
-    columns: list[str]  # the names of those that are features
-    categories: list[list[str]]  # of each of those, as the table spells them
+    categories: list[list[str]]  # of each feature, as the table spells them
     segments: list[str]  # their names
-    schema: Plain
-    prices: Plain | None
-    ratio: float | None  # the mean one, where there are prices
+    schema: Schema
+    prices: Prices | None  # where it has costs in money
 
     @property
     def warnings(self) -> list[Notice]:
@@ -45,11 +45,15 @@ class Info:
         return "\n".join([f"Read {self.dataset}:", *(f"  {note}" for note in self.notes)])
 
     def save(self, path: Path) -> None:
-        write_text(path, json.dumps(asdict(self), indent=1))
+        plain = asdict(self) | {"prices": self.prices and self.prices.plain()}
+        write_text(path, json.dumps(plain, indent=1))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         plain = json.loads(path.read_bytes())
         for name in ("doubts", "remarks"):
             plain[name] = [Notice.from_plain(notice) for notice in plain[name]]
+        plain["schema"] = Schema.from_plain(plain["schema"])
+        if plain["prices"]:
+            plain["prices"] = Prices.from_plain(plain["prices"], plain["schema"])
         return cls(**plain)

@@ -1,6 +1,6 @@
-"""From a dataset's files to features and labels, with an account of how they were read."""
+"""From a dataset's table to features and labels, with an account of how they were read."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,14 +16,15 @@ from calboost.data.labels import Labels, read_labels
 from calboost.data.learn import REPEATING_ID, about_na, learn
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
-from calboost.data.spec import TableSpec
 from calboost.data.traps import repeated, run_checks
+from calboost.keys.table import ColumnRef, Dataset, Limits
 from calboost.members.encoding import most_indicators, width
 from calboost.reading.columns import Column
 from calboost.reading.files import MARK_SAMPLE, read_bundled, read_files
 from calboost.reading.numbers import EXPORTED_GAPS
-from calboost.reading.options import ColumnRef
+from calboost.reading.options import ReadOptions
 from calboost.reading.table import Table
+from calboost.support.digests import file_digest
 
 HEAVY_LOSS = 0.1  # the share of dropped rows that earns a warning
 WORST_COLUMNS = 5  # that such a warning names
@@ -48,7 +49,7 @@ class Prepared:
             self.arrays = self.arrays.of(~rows)
             self.notes.append(f"{rows.sum()} rows dropped {why}")
 
-    def info(self, dataset: str, files: list[tuple[str, str]]) -> Info:
+    def info(self, dataset: str, paths: list[Path]) -> Info:
         data = self.arrays
         return Info(
             dataset=dataset,
@@ -57,26 +58,38 @@ class Prepared:
             negatives=int((~data.y).sum()),
             features=width(data.X, data.levels),
             fingerprint=data.fingerprint(),
-            files=files,
+            files=[(path.name, file_digest(path)) for path in paths],
             notes=self.notes,
             doubts=self.doubts,
             remarks=self.remarks,
             negative_values=self.negative_values,
             positive_values=self.positive_values,
-            columns=[feature.plain_title for feature in self.schema.features],
             categories=self.categories,
             segments=self.segments,
-            schema=asdict(self.schema),
-            prices=self.prices and self.prices.plain(),
-            ratio=data.costs.mean_ratio if data.costs else None,
+            schema=self.schema,
+            prices=self.prices,
         )
 
 
-def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
-    table = _read(spec, paths)
-    data = _to_arrays(table, spec, len(paths))
-    _look_for_doubts(data, table, spec)
-    if spec.gaps != "keep":
+def read(keys: Dataset, limits: Limits, paths: list[Path]) -> Table:
+    """`paths` are where its files are on this machine."""
+    if keys.bundled:
+        return read_bundled(keys.bundled, options_for(keys, limits))
+    return read_files(paths, options_for(keys, limits))
+
+
+def options_for(keys: Dataset, limits: Limits) -> ReadOptions:
+    no_measures = [keys.label, *keys.drop, *keys.categorical, keys.group, keys.time, keys.fold]
+    text_columns = [column for column in no_measures if column is not None]
+    return ReadOptions.of(
+        keys, limits=limits, label=keys.label, positive=keys.positive, text_columns=text_columns
+    )
+
+
+def prepare(table: Table, keys: Dataset, limits: Limits) -> Prepared:
+    data = _to_arrays(table, keys, limits)
+    _look_for_doubts(data, table, keys)
+    if keys.gaps != "keep":
         _drop_gaps(data, table)
 
     y = data.arrays.y
@@ -94,39 +107,31 @@ def prepare(spec: TableSpec, paths: list[Path]) -> Prepared:
     )
     if data.arrays.fold is not None:
         data.notes.append(describe_folds(data.arrays.fold))
-    if spec.prior:
-        data.arrays = data.arrays.at_prior(spec.prior)
-        data.notes.append(f"test rows weighted so that {100 * spec.prior:.4g}% are positive")
+    if keys.prior:
+        data.arrays = data.arrays.at_prior(keys.prior)
+        data.notes.append(f"test rows weighted so that {100 * keys.prior:.4g}% are positive")
     if data.arrays.costs:
         data.notes.append(f"{data.prices}; their mean ratio is {data.arrays.costs.mean_ratio:.4g}")
-    data.notes += _about_features(data, spec)
+    data.notes += _about_features(data, keys, limits)
     data.categories = [bands.spellings(f, table.cells[f.position]) for f in data.schema.features]
-    if spec.by is not None:
-        _find_segments(data, table, spec.by)
+    if keys.by is not None:
+        _find_segments(data, table, keys.by)
     return data
 
 
-def _read(spec: TableSpec, paths: list[Path]) -> Table:
-    if spec.bundled:
-        return read_bundled(spec.bundled, spec)
-    no_measures = [spec.label, *spec.drop, *spec.categorical, spec.group, spec.time, spec.fold]
-    text_columns = [column for column in no_measures if column is not None]
-    return read_files(paths, replace(spec, text_columns=text_columns))
-
-
-def _to_arrays(table: Table, spec: TableSpec, files: int) -> Prepared:
+def _to_arrays(table: Table, keys: Dataset, limits: Limits) -> Prepared:
     """The rows that have a label."""
-    given = given_for(table, spec)
+    given = given_for(table, keys, limits)
     label = given.schema.label
     mark = given.schema.mark
     no_label = given.missing.with_na(label.position)
-    labels = read_labels(table.cells[label.position], label.title, spec.positive, no_label, mark)
+    labels = read_labels(table.cells[label.position], label.title, keys.positive, no_label, mark)
 
     notes = [table.description, f"{len(table.cells)} rows"]
     if mark == ",":
         notes[0] += ", decimal commas"
     remarks = table.notices + given.notices
-    units = Units(_groups(table, given, notes), _times(table, given, spec.date_order, notes))
+    units = Units(_groups(table, given, notes), _times(table, given, keys.date_order, notes))
     usable = _usable_rows(given.schema, labels, units, notes, remarks)
     cells = table.cells if usable.all() else table.cells[usable]
     row = np.flatnonzero(usable) + 1
@@ -134,7 +139,7 @@ def _to_arrays(table: Table, spec: TableSpec, files: int) -> Prepared:
     costs = given.prices and given.prices.read(cells, mark, row)
     schema, left_out = learn(cells, given.schema, given.keep, given.categorical)
     y = labels.positive[labels.column.codes[usable]]
-    fold = _folds(table, usable, given, spec.test_files, files)
+    fold = _folds(table, usable, given, keys)
     arrays = Arrays(schema.apply(cells), y, row, schema.levels, units.of(usable), costs, fold)
     if scores := schema.with_role("scores"):
         arrays = arrays._replace(scores=scores.read(cells[scores.position], mark))
@@ -183,14 +188,12 @@ def _times(table: Table, given: Given, order: str | None, notes: list[str]) -> n
     return ranks
 
 
-def _folds(
-    table: Table, usable: np.ndarray, given: Given, test_files: int, files: int
-) -> np.ndarray | None:
+def _folds(table: Table, usable: np.ndarray, given: Given, keys: Dataset) -> np.ndarray | None:
     """Those of the usable rows."""
     if field := given.schema.with_role("fold"):
         return folds_by_column(table.cells[field.position][usable], field, given.schema.mark)
-    if test_files and table.file is not None:
-        return folds_by_file(table.file[usable], files - test_files)
+    if keys.test and table.file is not None:
+        return folds_by_file(table.file[usable], len(keys.sources) - len(keys.test))
     return None
 
 
@@ -230,10 +233,10 @@ def _find_segments(data: Prepared, table: Table, by: ColumnRef) -> None:
     data.arrays = data.arrays._replace(segment=segment)
 
 
-def _look_for_doubts(data: Prepared, table: Table, spec: TableSpec) -> None:
+def _look_for_doubts(data: Prepared, table: Table, keys: Dataset) -> None:
     """Once copies are dropped, if they are to be, but while the gaps can still tell."""
     y = data.arrays.y
-    if spec.duplicates == "drop":
+    if keys.duplicates == "drop":
         _drop_copies(data)
     if y.all() or not y.any():
         return
@@ -298,7 +301,7 @@ def _heavy_loss(gaps: np.ndarray, y: np.ndarray, schema: Schema) -> Notice:
     )
 
 
-def _about_features(data: Prepared, spec: TableSpec) -> list[str]:
+def _about_features(data: Prepared, keys: Dataset, limits: Limits) -> list[str]:
     X = data.arrays.X
     levels = data.arrays.levels
     fields = data.schema.features
@@ -307,12 +310,12 @@ def _about_features(data: Prepared, spec: TableSpec) -> list[str]:
     if any(levels):
         widest = f"Since column {fields[int(np.argmax(levels))].title} has {max(levels)} categories"
         remedies = [Remedy("drop it", purpose=widest), setting("categories", "codes", widest)]
-    spec.check_features(count, *remedies)
+    limits.check_features(count, *remedies)
 
     has_gaps = np.isnan(X.min(axis=0))
     most = most_indicators(len(X))
     titles_by_kind = {
-        f"as {spec.categories}": [f.title for f in fields if f.categories is not None],
+        f"as {keys.categories}": [f.title for f in fields if f.categories is not None],
         "without their unit": [f"{f.title} ({f.unit})" for f in fields if f.unit],
         "with gaps, which are kept": [f.title for f, gaps in zip(fields, has_gaps) if gaps],
         "with indicators for their most telling categories only": [

@@ -12,7 +12,7 @@ from calboost.core.errors import InputError, suggest
 from calboost.core.notice import Notice
 from calboost.data.field import Field
 from calboost.data.schema import Schema
-from calboost.data.spec import Price
+from calboost.keys.table import Money, Price
 from calboost.reading.columns import Column, fold, is_numeric
 from calboost.reading.table import Table
 from calboost.support.files import Plain
@@ -51,6 +51,21 @@ class Prices(NamedTuple):
         amounts = self.miss, self.alarm, self.action
         miss, alarm, action = (change(one) if isinstance(one, Field) else one for one in amounts)
         return type(self)(miss, alarm, action, self.success_rate)
+
+    def changed_by(self, money: Money, column: Callable[[str, str], float | Field]) -> Self:
+        """With those that the user has given. `column` finds one from its name and its option."""
+
+        def price(own: float | Field, given: Price | None, option: str) -> float | Field:
+            if isinstance(given, str):
+                return column(given, option)
+            return own if given is None else given
+
+        return type(self)(
+            miss=price(self.miss, money.miss_cost, "miss_cost"),
+            alarm=price(self.alarm, money.alarm_cost, "alarm_cost"),
+            action=price(self.action, money.action_cost, "action_cost"),
+            success_rate=money.success_rate or self.success_rate,
+        )
 
     def read(self, cells: pd.DataFrame, decimal: str, row: np.ndarray) -> Costs:
         """The costs of these rows. `row` numbers them, for messages."""
@@ -95,11 +110,9 @@ def check_success_rate(rate: object) -> float:
     return float(rate)
 
 
-def find_price(table: Table, given: Price, option: str) -> float | Field:
-    """A number is never a column's. `column 5` is the fifth, unless one has that name."""
-    if not isinstance(given, str):
-        return float(given)
-    j = table.find(given if given in table.names else given.removeprefix("column "), option)
+def find_column(table: Table, name: str, option: str) -> Field:
+    """`column 5` is the fifth, unless one has that name."""
+    j = table.find(name if name in table.names else name.removeprefix("column "), option)
     return cost_column(table, j)
 
 
@@ -125,14 +138,18 @@ def _from_plain(given: object, key: str, schema: Schema) -> float | Field:
     try:
         amount = float(given)
     except (ValueError, OverflowError):
-        name = str(given)
-        number = name.removeprefix("column ")
-        if number.isdecimal() and not schema.has_names:
-            return _column("", int(number) - 1, key, schema)
-        return _column(name, None, key, schema)
+        return column_in(schema, str(given), key)
     if not 0 <= amount < np.inf:
         raise InputError(f"{key} must be 0 or more, and finite, not {given}.")
     return amount
+
+
+def column_in(schema: Schema, name: str, key: str) -> Field:
+    """The same as `find_column`, with no table at hand."""
+    number = name.removeprefix("column ")
+    if number.isdecimal() and not schema.has_names:
+        return _column("", int(number) - 1, key, schema)
+    return _column(name, None, key, schema)
 
 
 def _column(name: str, position: object, key: str, schema: Schema) -> Field:

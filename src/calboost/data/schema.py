@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from calboost.data.field import Field, Role  # pickles of format 2 look for it here
+from calboost.data.field import Field, Role
 from calboost.reading.columns import Column
 from calboost.support.files import Plain
 from calboost.support.parallel import run_in_threads

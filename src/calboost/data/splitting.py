@@ -29,6 +29,12 @@ class Splitting:
     stratify: bool = True
     one_undersample: bool = False  # whether all the repeats use the same rows
     folds: int | None = None  # to test on in turn, in each repeat, in place of the shares
+    by_name: bool = True  # whether a dataset's name is a part of its seeds
+
+    def seed_for(self, dataset: str, *what: object) -> int:
+        if self.by_name:
+            return derive_seed(self.seed, dataset, *what)
+        return derive_seed(self.seed, *what)
 
     @property
     def count(self) -> int:
@@ -50,7 +56,7 @@ class Splitting:
         Folds that are given, or that go by time, would be the same again, so they are run once.
         """
         if fold is not None:
-            splitter = Splitter(y, units, derive_seed(self.seed, name, 0, "split"))
+            splitter = Splitter(y, units, self.seed_for(name, 0, "split"))
             return np.array([splitter.roles_in(part) for part in splitter.given_folds(fold)])
 
         self.check_enough(y)
@@ -64,8 +70,8 @@ class Splitting:
             usable = None
             if self.balance == "undersample":
                 draw = 0 if self.one_undersample else repeat
-                usable = _undersample(y, derive_seed(self.seed, name, draw, "balance"))
-            splitter = Splitter(y, units, derive_seed(self.seed, name, repeat, "split"), usable)
+                usable = _undersample(y, self.seed_for(name, draw, "balance"))
+            splitter = Splitter(y, units, self.seed_for(name, repeat, "split"), usable)
             if self.folds:
                 splits += map(splitter.roles_in, self._all_folds(splitter, self.folds))
             else:

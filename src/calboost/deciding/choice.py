@@ -7,6 +7,7 @@ import numpy as np
 from calboost.core.costs import Costs
 from calboost.core.errors import InputError
 from calboost.core.notice import Remedy
+from calboost.data.prices import Prices
 from calboost.deciding.audit import Audit
 from calboost.evaluation.comparisons import beaten_by
 from calboost.evaluation.current import CURRENT
@@ -25,6 +26,12 @@ NOT_AS_TESTED = (
 def ratio(results: Results) -> float:
     """The cost ratio that the choice is made at."""
     return float(results["savings"]["c"].iloc[0])
+
+
+def prices(results: Results) -> Prices:
+    """The table's own, or else those of the ratio that the choice is made at."""
+    [info] = results.infos
+    return info.prices or Prices(ratio(results), 1.0)
 
 
 def winners(results: Results) -> list[str]:
@@ -94,7 +101,7 @@ def explained(results: Results) -> str:
 
 def splits_of(results: Results, method: str) -> list[TestPredictions]:
     """At the ratio of the choice, and without any in which it failed."""
-    tested = results.tested(method, ratio(results))
+    tested = results.lone.tested(method, ratio(results))
     return [one for one in tested if not one.prediction.failure]
 
 
@@ -109,7 +116,7 @@ def audit_of(results: Results, method: str) -> Audit:
     p = np.full(len(row), np.nan)
     if method in results.with_probabilities:
         p = by_row([one.prediction.score for one in splits])
-    rows = results.rows.of(np.isin(results.rows.row, row))
+    rows = results.lone.rows.of(np.isin(results.lone.rows.row, row))
     return Audit(
         rows=rows,
         costs=rows.costs or Costs(ratio(results)),

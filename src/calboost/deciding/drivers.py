@@ -7,8 +7,8 @@ from calboost.data import bands
 from calboost.data.bands import Bands
 from calboost.deciding import choice
 from calboost.deciding.choice import audit_of, splits_of
-from calboost.deciding.savings import is_explained
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.importance import last_of
+from calboost.evaluation.results import Results
 
 LEADING = 5  # columns
 BANDS = 6  # of a column, besides its gaps and its rarer categories
@@ -16,7 +16,6 @@ OTHERS = "(others)"
 ERRORS_IN_AN_INTERVAL = 1.96  # on each side, for 95%
 
 
-@table(when=is_explained)
 def drivers(results: Results) -> pd.DataFrame:
     """The rise in the Brier score when each column is shuffled, the largest first.
 
@@ -24,11 +23,12 @@ def drivers(results: Results) -> pd.DataFrame:
     that is off a split's shortlist counts as 0 there, and has no number if it is on none.
     """
     method = choice.explained(results)
-    splits = [one for one in splits_of(results, method) if len(one.prediction.rises)]
-    rises = pd.DataFrame([one.prediction.rises for one in splits])
+    splits = last_of(splits_of(results, method), len(results.lone.rows.y))
+    measured = results.lone.rises(splits)
+    rises = pd.DataFrame(measured[:, 0])
     is_measured = rises.notna().any()
     rises = rises.fillna(0)
-    errors = np.nan_to_num([one.prediction.rise_errors for one in splits])
+    errors = np.nan_to_num(measured[:, 1])
     row = np.concatenate([one.rows.row for one in splits])
     times_tested = len(row) / len(np.unique(row))
     of_rows = np.linalg.norm(errors, axis=0) / len(splits) * np.sqrt(times_tested)
@@ -40,13 +40,12 @@ def drivers(results: Results) -> pd.DataFrame:
     return found.sort_values("rise", ascending=False, kind="stable")
 
 
-@table(when=is_explained)
 def directions(results: Results) -> pd.DataFrame:
     """For the leading columns: the mean probability of the test rows in each band of values."""
     method = choice.explained(results)
     audit = audit_of(results, method)
     X = audit.rows.X
-    [categories] = results["infos"]["categories"]
+    categories = results.infos[0].categories
     if results.experiment.method(method).takes_scores:
         X = np.reshape(np.asarray(audit.rows.scores), (-1, 1))
         categories = [[]]
@@ -67,8 +66,8 @@ def directions(results: Results) -> pd.DataFrame:
 
 def _columns(results: Results, method: str) -> list[str]:
     design = results.experiment.design
-    [columns] = results["infos"]["columns"]
-    return [str(design.scores)] if results.experiment.method(method).takes_scores else list(columns)
+    columns = [field.plain_title for field in results.infos[0].schema.features]
+    return [str(design.scores)] if results.experiment.method(method).takes_scores else columns
 
 
 def _bands(x: np.ndarray, categories: list[str]) -> Bands:

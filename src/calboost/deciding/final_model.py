@@ -1,22 +1,57 @@
 """The model to keep: the chosen method, fitted to all the rows."""
 
+import json
 from dataclasses import replace
 
 from calboost.core.fit import Recipe, fit
 from calboost.core.model import Model
 from calboost.core.notice import BY_NAME
 from calboost.data.arrays import Arrays
-from calboost.data.info import Info
+from calboost.data.field import Field
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.data.splitter import Splitter
 from calboost.deciding import choice
 from calboost.deciding.drift import Spread
+from calboost.deciding.model_file import json_text, model_from_json, model_to_json
 from calboost.deciding.saved_model import SavedModel
-from calboost.evaluation.current import suited_to
+from calboost.evaluation.cache import Cache
+from calboost.evaluation.current import as_seen_by, suited_to
 from calboost.evaluation.results import Results
+from calboost.support.digests import digest
 
 NO_WINNER = "It did not clearly beat the featureless rule, so these decisions may be no better."
+
+
+def final_model(results: Results, data: Arrays, cache: Cache, threads: int) -> SavedModel | None:
+    """None if no model was asked for, or none of the methods can be saved."""
+    method = choice.kept(results)
+    if method is None:
+        return None
+    experiment = results.experiment
+    [info] = results.infos
+    c = data.ratio_to_train_on(choice.ratio(results))
+    recipe = experiment.recipe(experiment.method(method), c)
+    data = as_seen_by(recipe, data)
+    seed = experiment.protocol.splitting.seed_for(info.dataset, "all rows")
+
+    def fitted() -> bytes:
+        return json_text(model_to_json(fit_to_all(recipe, data, seed, threads))).encode()
+
+    basis = cache.basis(info.fingerprint, experiment.method(method).import_paths())
+    key = f"{basis}/{digest(repr(recipe), seed)}"
+    model = model_from_json(json.loads(cache.made(key, fitted)), data.X.shape[1])
+    return _ready_to_save(method, model, data, results)
+
+
+def about_its_rows(saved: SavedModel, trained_on: int) -> str:
+    """What its file gives away, if anything."""
+    kept = min(trained_on, sum(member.rows_kept for member in saved.model.members))
+    if not kept:
+        return ""
+    return (
+        f"It holds the features of up to {kept:,} training rows. Guard it as you would the table."
+    )
 
 
 def fit_to_all(recipe: Recipe, data: Arrays, seed: int, threads: int = 1) -> Model:
@@ -26,10 +61,9 @@ def fit_to_all(recipe: Recipe, data: Arrays, seed: int, threads: int = 1) -> Mod
     return fit(recipe, sample, splitter.parts(recipe, splitter.last_third))
 
 
-def ready_to_save(
-    method: str, model: Model, data: Arrays, info: Info, results: Results
-) -> SavedModel:
+def _ready_to_save(method: str, model: Model, data: Arrays, results: Results) -> SavedModel:
     """The model, with all that it must know of its table and of how it fared."""
+    [info] = results.infos
     cautions = []
     is_winner = method in choice.winners(results)
     if not is_winner:
@@ -39,10 +73,8 @@ def ready_to_save(
     for doubt in info.doubts:
         finding = BY_NAME(replace(doubt, remedies=()))  # they are no use once it is fitted
         cautions.append(f"In training: {finding}")
-    schema = Schema.from_plain(info.schema)
-    prices = Prices(choice.ratio(results), 1.0)
-    if info.prices:
-        prices = Prices.from_plain(info.prices, schema)
+    schema = info.schema
+    prices = choice.prices(results).with_columns(lambda f: Field(f.position, f.name, "cost"))
     if results.experiment.method(method).takes_scores:
         schema = _of_the_scores(schema, prices)
     return SavedModel(

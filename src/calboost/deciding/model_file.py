@@ -8,26 +8,31 @@ from pathlib import Path
 
 import numpy as np
 
+from calboost import __version__
 from calboost.core.calibration import CALIBRATIONS, Calibrator
 from calboost.core.errors import InputError, about
+from calboost.core.member import Fitted
 from calboost.core.model import Model
 from calboost.core.saved_numbers import checked_share, pack, unpacked
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
-from calboost.deciding import format_1
 from calboost.deciding.drift import Spread
 from calboost.deciding.saved_model import SavedModel
-from calboost.members import saved_kinds
-from calboost.support.files import Plain, write_text
-from calboost.version import __version__
+from calboost.members.boosting.ensemble import Ensemble
+from calboost.members.boosting.trees.forest import Forest
+from calboost.members.regressions import Regression
+from calboost.members.scores import Curve, Decisions
+from calboost.migrations.files import model_of_format_1, schema_of_model
+from calboost.support.files import Plain
 
 FORMAT = 3
+MEMBERS: list[type[Fitted]] = [Ensemble, Forest, Regression, Curve, Decisions]  # that it can hold
 CHECKED = "schema", "model"  # the costs and the texts may be edited
 # What reading JSON of another shape can raise.
 MALFORMED = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
 
 
-def save(saved: SavedModel, path: Path) -> None:
+def content_of(saved: SavedModel) -> bytes:
     """Each key gets a line, so that the short ones are easy to read and to edit."""
     plain = {
         "format": FORMAT,
@@ -48,7 +53,7 @@ def save(saved: SavedModel, path: Path) -> None:
     texts = {key: json_text(value) for key, value in plain.items()}
     texts["checksum"] = json_text(checksum({key: json.loads(texts[key]) for key in CHECKED}))
     lines = ",\n".join(f'"{key}": {text}' for key, text in texts.items())
-    write_text(path, f"{{\n{lines}\n}}\n")
+    return f"{{\n{lines}\n}}\n".encode()
 
 
 def load(path: Path) -> SavedModel:
@@ -81,7 +86,7 @@ def load(path: Path) -> SavedModel:
 
 
 def _from_json(plain: Plain) -> SavedModel:
-    schema = Schema.from_plain(_schema_of(plain))
+    schema = Schema.from_plain(schema_of_model(plain))
     saved = SavedModel(
         method=str(plain["method"]),
         model=model_from_json(plain["model"], len(schema.features)),
@@ -99,16 +104,7 @@ def _from_json(plain: Plain) -> SavedModel:
     has_classes = saved.negative and saved.positive and schema.label
     if not has_classes or len(saved.spreads) != len(schema.features):
         raise ValueError("its parts do not fit together")
-    return format_1.upgraded(saved) if plain["format"] == 1 else saved
-
-
-def _schema_of(plain: Plain) -> Plain:
-    """Format 1 had one list of missing values for all the columns."""
-    schema: Plain = plain["schema"]
-    if plain["format"] > 1:
-        return schema
-    fields = [field | {"missing": schema["missing"]} for field in schema["fields"]]
-    return {"fields": fields, "as_codes": schema["as_codes"]}
+    return model_of_format_1(saved) if plain["format"] == 1 else saved
 
 
 def _prior_of(plain: Plain) -> float | None:
@@ -143,7 +139,7 @@ def model_to_json(model: Model) -> Plain:
 
 
 def model_from_json(plain: Plain, columns: int) -> Model:
-    classes = saved_kinds()
+    classes = {member.kind: member for member in MEMBERS}
     parts = map(unpacked, plain["members"])
     members = [classes[member["kind"]].from_json(member, columns) for member in parts]
     kinds = int(plain["kinds"])

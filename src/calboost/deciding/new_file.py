@@ -11,6 +11,7 @@ from calboost.data.field import Field
 from calboost.data.matching import located, orders
 from calboost.data.schema import Schema
 from calboost.deciding.saved_model import SavedModel
+from calboost.keys.commands import DecideKeys
 from calboost.reading.columns import Unreadable, class_of, spell
 from calboost.reading.files import read_file
 from calboost.reading.numbers import is_number
@@ -21,9 +22,8 @@ from calboost.reading.tidy import TOTALS
 NO_COLUMN = 10**9  # a column's number that no table has
 
 
-def read_new_file(saved: SavedModel, path: Path, given: ReadOptions) -> tuple[Table, list[Notice]]:
-    """Of the `given` options, those that find the header are replaced by the model's own."""
-    table = read_file(path, _options(saved.schema, given))
+def read_new_file(saved: SavedModel, path: Path, given: DecideKeys) -> tuple[Table, list[Notice]]:
+    table = read_file(path, _options(saved, given))
     if not table.has_header:
         _keep_last_column(table, saved.schema)
     elif given.header is None and table.has_blank_lines and not saved.schema.has_names:
@@ -34,16 +34,19 @@ def read_new_file(saved: SavedModel, path: Path, given: ReadOptions) -> tuple[Ta
     return table, notices
 
 
-def _options(schema: Schema, given: ReadOptions) -> ReadOptions:
+def _options(saved: SavedModel, given: DecideKeys) -> ReadOptions:
     """The reader finds the header by the label. This table may have none, so a feature serves."""
+    schema = saved.schema
     names = [field.name for field in schema.features if field.name]
     words = [name for name in names if not name.isdecimal()]
     header = given.header
     if header is None and names and not words:  # a header of numbers would pass for a row
         header = True
     missing = {value for field in schema.features for value in field.missing}
-    return replace(
+    return ReadOptions.of(
         given,
+        limits=given.limits,
+        positive=list(saved.positive),
         label=words[0] if words else NO_COLUMN,
         header=header,
         missing=[*missing, *(given.missing or ())],

@@ -1,32 +1,32 @@
 """What a saved model makes of a new table, whether that came from a file or from a frame."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from calboost.core.costs import Costs
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice
 from calboost.data.field import Field
 from calboost.data.matching import lacking, located, places, settled
-from calboost.data.prices import Prices, cost_column, find_price
+from calboost.data.prices import Prices, cost_column, find_column
 from calboost.data.schema import Schema
-from calboost.data.spec import Price
 from calboost.deciding.drift import Tally, differences
 from calboost.deciding.saved_model import SavedModel
-from calboost.progress import Progress
+from calboost.keys.table import Money
 from calboost.reading.columns import fold
 from calboost.reading.table import Table
 from calboost.support.parallel import in_threads
+from calboost.support.progress import Progress
 
 BLOCK = 16_384  # rows that a thread takes at a time
 
 
 class Assessed(NamedTuple):
-    probability: np.ndarray
+    probability: np.ndarray  # at the share of positives that it learned from
     schema: Schema  # of the new table
     notices: list[Notice]  # the model's cautions, and how these rows differ from training
 
@@ -47,43 +47,17 @@ def assess(
     return Assessed(p, schema, [*cautions, *in_doubt, *drift])
 
 
-def costs_of(table: Table, prices: Prices, schema: Schema) -> Costs:
-    return prices.read(table.cells, schema.mark, np.arange(len(table.cells)) + 1)
-
-
-class NewPrices(NamedTuple):
-    """Those that replace a model's own."""
-
-    miss: Price | None = None
-    alarm: Price | None = None
-    action: Price | None = None
-    success_rate: float | None = None
-
-    def check(self, saved: SavedModel) -> None:
-        if self != NewPrices() and not saved.model.moves_threshold:
-            raise InputError(
-                f"{saved.method} decides by a fixed vote, so it cannot take other costs."
-            )
-
-
-SAVED_PRICES = NewPrices()
-
-
-def prices_in(table: Table, saved: SavedModel, new: NewPrices = SAVED_PRICES) -> Prices:
-    """The model's prices, as this table has them."""
+def prices_in(table: Table, saved: SavedModel, money: Money) -> Prices:
+    """The model's prices, and any that replace them, as this table has them."""
     place = places(saved.schema, table.names)
     known = {place[f.position]: f for f in saved.schema.fields if f.position in place}
 
-    def find(own: float | Field, given: Price | None, option: str) -> float | Field:
-        if given is not None:
-            return find_price(table, given, option)
-        if not isinstance(own, Field):
-            return own
-        if own.position in place:
-            return cost_column(table, place[own.position])
-        if own.name and fold(own.name) in map(fold, table.names):
-            return find_price(table, own.name, option)
-        raise lacking([own], table.names)
+    def located_here(price: Field) -> Field:
+        if price.position in place:
+            return cost_column(table, place[price.position])
+        if price.name and fold(price.name) in map(fold, table.names):
+            return find_column(table, price.name, "")
+        raise lacking([price], table.names)
 
     def as_in_training(price: Field) -> Field:
         field = known.get(price.position)
@@ -93,13 +67,10 @@ def prices_in(table: Table, saved: SavedModel, new: NewPrices = SAVED_PRICES) ->
             return replace(field, position=price.position, role="cost")
         return price
 
-    prices = Prices(
-        miss=find(saved.prices.miss, new.miss, "miss_cost"),
-        alarm=find(saved.prices.alarm, new.alarm, "alarm_cost"),
-        action=find(saved.prices.action, new.action, "action_cost"),
-        success_rate=new.success_rate or saved.prices.success_rate,
-    )
-    return prices.with_columns(as_in_training)
+    # A column that is replaced need not be in the table.
+    still_needed = saved.prices.changed_by(money, lambda name, option: 0.0)
+    prices = still_needed.with_columns(located_here)
+    return prices.changed_by(money, partial(find_column, table)).with_columns(as_in_training)
 
 
 def _beyond(schema: Schema, fields: list[Field]) -> list[Field]:
@@ -122,12 +93,12 @@ def _probabilities(
             raise InputError("The model is damaged: it gives NaN. Make it again.")
         return p, tallies
 
-    progress = Progress("Predicting", len(cells), "rows")
     probabilities = [np.empty(0)]
     by_block = []
-    for p, tallies in in_threads(predict_block, range(0, len(cells), BLOCK), pa.cpu_count()):
-        probabilities.append(p)
-        by_block.append(tallies)
-        progress.advance(len(p))
+    with Progress("Predicting", len(cells), "rows") as progress:
+        for p, tallies in in_threads(predict_block, range(0, len(cells), BLOCK), pa.cpu_count()):
+            probabilities.append(p)
+            by_block.append(tallies)
+            progress.update(len(p))
     totals = [Tally.total(blocks) for blocks in zip(*by_block)]
     return np.concatenate(probabilities), differences(fields, saved.spreads, totals)

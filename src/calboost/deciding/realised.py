@@ -25,7 +25,7 @@ def labelled_rows(
     label = schema.with_role("label")
     if label is None:
         return None
-    column = Column.of(cells[label.position], label.missing)
+    column = Column.of(cells.iloc[:, label.position], label.missing)
     positive = column.by_row(among(column, saved.positive, schema.mark), gap=False)
     negative = column.by_row(among(column, saved.negative, schema.mark), gap=False)
     known = np.flatnonzero(positive ^ negative)
@@ -37,7 +37,7 @@ def labelled_rows(
 
     units = Units()
     if group := schema.with_role("group"):
-        units = Units(Column.of(cells[group.position]).codes[known])
+        units = Units(Column.of(cells.iloc[:, group.position]).codes[known])
     return Arrays(np.empty((len(known), 0)), positive[known], known, units=units)
 
 

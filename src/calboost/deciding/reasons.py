@@ -14,9 +14,9 @@ from calboost.data.field import Field
 from calboost.data.schema import Schema
 from calboost.deciding.drift import Spread
 from calboost.deciding.saved_model import SavedModel
-from calboost.progress import Progress
 from calboost.reading.columns import spell
 from calboost.support.parallel import in_threads
+from calboost.support.progress import Progress
 
 QUANTILES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])  # that stand for a column of numbers
 LEAST_RISE = 0.01  # in the log odds, below which a column is no reason
@@ -37,13 +37,13 @@ def reasons(saved: SavedModel, schema: Schema, cells: pd.DataFrame, count: int) 
         values = block.iloc[:, [field.position for field in fields]].to_numpy(object)
         return [_strongest(row, own, fields, count) for row, own in zip(by_row, values)]
 
-    progress = Progress("Finding reasons", len(cells), "rows")
     found = []
-    for rows in in_threads(explain, range(0, len(cells), BLOCK), pa.cpu_count()):
-        found += rows
-        progress.advance(len(rows))
+    with Progress("Finding reasons", len(cells), "rows") as progress:
+        for rows in in_threads(explain, range(0, len(cells), BLOCK), pa.cpu_count()):
+            found += rows
+            progress.update(len(rows))
     names = [f"reason_{k}" for k in range(1, count + 1)]
-    return pd.DataFrame(found, cells.index, names, dtype=str)
+    return pd.DataFrame(found, columns=names, dtype=str)
 
 
 def rises(model: Model, X: np.ndarray, usual: list[Usual]) -> np.ndarray:

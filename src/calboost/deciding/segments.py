@@ -7,21 +7,15 @@ from calboost.deciding import choice
 from calboost.deciding.audit import Audit
 from calboost.deciding.choice import audit_of
 from calboost.evaluation.comparisons import holm
-from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.intervals import LEVEL
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 
 
-def has_segments(experiment: Experiment) -> bool:
-    return any(design.by for design in experiment.datasets.values())
-
-
-@table(when=has_segments)
 def segments(results: Results) -> pd.DataFrame:
     """The two verdicts allow for the number of segments."""
     method = choice.chosen(results)
     whole = audit_of(results, method)
-    [names] = results["infos"]["segments"]
+    names = results.infos[0].segments
     segment = np.asarray(whole.rows.segment)
     audits = {k: whole.of(segment == k) for k in np.unique(segment)}
     found = pd.DataFrame([{"segment": names[k]} | _record(one) for k, one in audits.items()])

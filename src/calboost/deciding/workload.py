@@ -8,17 +8,15 @@ import pandas as pd
 from calboost.core.costs import within
 from calboost.deciding import choice
 from calboost.deciding.choice import splits_of
-from calboost.deciding.savings import is_own_table
 from calboost.evaluation.comparisons import cases_in
 from calboost.evaluation.predictions import TestPredictions
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 
 STEPS = 10  # at most, from no rows to all that are flagged
 BELOW_A_STEP = 2  # further limits
 ROUND_NUMBERS = [digit * 10**power for power in range(12) for digit in (1, 2, 5)]
 
 
-@table(when=is_own_table)
 def workload(results: Results) -> pd.DataFrame:
     """Totals on a table of this size. The featureless rule is held to the same limit.
 

@@ -20,9 +20,10 @@ from calboost.data.schema import Schema
 from calboost.data.splitter import Splitter
 from calboost.estimators import _frames as frames
 from calboost.estimators._arguments import classes_of, parts_of, positive_class, units_of
-from calboost.estimators._pickles import lacks_fills, upgrade
 from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.training import CORES
+from calboost.migrations.pickles import lacks_fills, upgrade
+from calboost.reading.frames import in_pandas
 from calboost.support.files import Plain
 
 FLOATS = [np.float64, np.float32]
@@ -58,7 +59,7 @@ class Base(ClassifierMixin, BaseEstimator):
         threads = _threads(self.n_jobs)
         recipe = self._recipe(c)
 
-        X = frames.in_pandas(X)
+        X = in_pandas(X)
         data, labels = self._learn_columns(X, y)
         self.classes_ = classes_of(labels)
         classes = self.classes_.tolist()
@@ -161,7 +162,7 @@ class Base(ClassifierMixin, BaseEstimator):
     def _rows(self, X: ArrayLike) -> tuple[np.ndarray, pd.DataFrame | None]:
         """As floats, and as a DataFrame if they came in a frame."""
         check_is_fitted(self)
-        X = frames.in_order_of(self._column_labels, frames.in_pandas(X))
+        X = frames.in_order_of(self._column_labels, in_pandas(X))
         takes_gaps = not lacks_fills(self._model)
         if self._schema or (frames.has_text(X) and takes_gaps):
             frame = pd.DataFrame(validate_data(self, X, skip_check_array=True, reset=False))

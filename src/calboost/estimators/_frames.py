@@ -1,14 +1,13 @@
 """Frames with text, categories and gaps, through the schema that the workflow uses."""
 
 import warnings
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from calboost.core.errors import InputError, listing
+from calboost.core.errors import listing, worded
 from calboost.core.notice import Notice, Remedy, Wording
 from calboost.data.field import Field
 from calboost.data.given import BY_DEFAULT
@@ -16,8 +15,7 @@ from calboost.data.learn import learn
 from calboost.data.matching import settled
 from calboost.data.schema import Schema
 from calboost.reading.files import decimal_of
-from calboost.reading.formats.parquet import WHOLE_NUMBERS
-from calboost.reading.table import Table
+from calboost.reading.frames import table_of
 
 # What someone who has the frame in hand does, in place of setting each option.
 AT_ANY_TIME = {"missing": "make it NaN", "decimal": "give the column a numeric dtype"}
@@ -46,24 +44,9 @@ IN_FIT = ForFrames(AT_ANY_TIME | ONLY_IN_FIT)
 FOR_NEW_ROWS = ForFrames(AT_ANY_TIME)
 
 
-def in_pandas(X: ArrayLike) -> ArrayLike:
-    """A polars or an Arrow frame as a DataFrame. In an array, pd.NA becomes NaN."""
-    if hasattr(X, "to_pandas") and hasattr(X, "schema"):
-        return X.to_pandas(types_mapper=WHOLE_NUMBERS.get)
-    if isinstance(X, np.ndarray) and X.dtype == object:
-        return np.where(pd.isna(X), np.nan, X)
-    return X
-
-
 def has_text(X: ArrayLike) -> bool:
     """Whether it is a frame that scikit-learn cannot take as numbers."""
     return isinstance(X, pd.DataFrame) and any(dtype.kind not in "biuf" for dtype in X.dtypes)
-
-
-def table_of(frame: pd.DataFrame, names: list[str] | None = None) -> Table:
-    if names is None:
-        names = [str(label).strip() for label in frame.columns]
-    return Table(frame, names, has_header=True, description="a frame")
 
 
 def learn_from(frame: pd.DataFrame) -> tuple[Schema, np.ndarray]:
@@ -72,7 +55,7 @@ def learn_from(frame: pd.DataFrame) -> tuple[Schema, np.ndarray]:
     fields = [Field(j, name, missing=BY_DEFAULT) for j, name in enumerate(table.names)]
     numeric = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
     text = {j for j, dtype in enumerate(frame.dtypes) if not isinstance(dtype, pd.CategoricalDtype)}
-    with errors_for_frames(IN_FIT):
+    with worded(IN_FIT):
         given = Schema(tuple(fields), decimal=decimal_of(table, text, usual=".") or ".")
         schema, notices = learn(frame, given, keep=numeric)
         rows = schema.apply(frame)
@@ -87,7 +70,7 @@ def schema_of_numbers(frame: pd.DataFrame) -> Schema:
 
 
 def rows_of(frame: pd.DataFrame, schema: Schema) -> np.ndarray:
-    with errors_for_frames():
+    with worded(FOR_NEW_ROWS):
         schema, notices = settled(schema, table_of(frame))
         rows = schema.apply(frame)
     warn_of(notices)
@@ -117,11 +100,3 @@ def in_order_of(fitted: list[Hashable] | None, X: ArrayLike) -> ArrayLike:
 def warn_of(notices: Iterable[Notice], wording: Wording = FOR_NEW_ROWS) -> None:
     for notice in notices:
         warnings.warn(wording(notice), UserWarning, stacklevel=5)
-
-
-@contextmanager
-def errors_for_frames(wording: Wording = FOR_NEW_ROWS) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.worded(wording)) from None

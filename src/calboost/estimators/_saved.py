@@ -1,6 +1,8 @@
 """A saved model as a classifier."""
 
 import os
+from dataclasses import replace
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import NoReturn, Self
@@ -9,29 +11,37 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from calboost.core.costs import Amount, Costs, settle
+from calboost.core.costs import Amount, settle
+from calboost.core.errors import worded
 from calboost.core.model import Model
-from calboost.data.field import Field
+from calboost.core.notice import ByKeyword
 from calboost.data.matching import check_order
-from calboost.data.prices import ELSEWHERE, check_success_rate
-from calboost.deciding.model_file import load
-from calboost.deciding.new_rows import NewPrices, assess, costs_of, prices_in
+from calboost.data.prices import ELSEWHERE, column_in
+from calboost.deciding.decisions import check_request, decide, priced
+from calboost.deciding.model_file import content_of, load
+from calboost.deciding.new_rows import assess
 from calboost.deciding.saved_model import SavedModel
-from calboost.estimators._base import Base
-from calboost.estimators._frames import errors_for_frames, in_pandas, table_of, warn_of
+from calboost.estimators._base import NO_ROWS, Base
+from calboost.estimators._frames import FOR_NEW_ROWS, warn_of
+from calboost.keys.base import validate_options
+from calboost.keys.commands import DecideKeys
 from calboost.reading.columns import class_of
+from calboost.reading.frames import in_pandas, table_of
 from calboost.reading.table import Table
+from calboost.support.files import Plain, write_together
+
+BY_KEYWORD = ByKeyword(DecideKeys.model_fields)
 
 
 def load_model(path: str | os.PathLike[str]) -> "SavedClassifier":
     """The fitted classifier in a model.json from `calboost compare`. Loading it runs no code.
 
-    It reads a frame as `calboost predict` reads a file, and gives the same warnings. `predict` goes
-    by the saved costs, unless it is given a `cost_ratio` or that parameter is set. The parameters
-    `action_cost`, `success_rate` and `prior` replace the saved ones, with no refit. `pos_label_` is
-    the positive one of `classes_`. `feature_names_in_` includes any column of costs.
+    `decide` gives what `calboost predict` does, with the same warnings. `predict` gives the classes
+    alone, and goes by the saved costs unless it is given a `cost_ratio`. The parameters
+    `cost_ratio`, `action_cost`, `success_rate` and `prior` replace the saved ones, with no refit.
+    `pos_label_` is the positive one of `classes_`. `feature_names_in_` has any column of costs.
     """
-    return SavedClassifier()._hold(load(Path(path)))
+    return SavedClassifier.holding(load(Path(path)))
 
 
 class SavedClassifier(Base):
@@ -63,7 +73,29 @@ class SavedClassifier(Base):
         """Columns follow `classes_`. It needs no column of costs."""
         return self._columns(self._with_prior(self._model, self._probability(X)))
 
-    def _hold(self, saved: SavedModel) -> Self:
+    def decide(self, rows: ArrayLike | str | os.PathLike[str], **options: object) -> pd.DataFrame:
+        """The columns that `calboost predict` adds: probability, decision and expected_saving.
+
+        `rows` is a frame, whose index the result keeps, or a file's path or URL. Each flag of that
+        command is a keyword, such as `top=500`, `reasons=3` or `miss_cost="amount"`.
+        """
+        with worded(BY_KEYWORD):
+            keys = self._keys(options)
+            if isinstance(rows, str | os.PathLike):
+                decided = decide(self._saved, os.fspath(rows), keys)
+                decided.added.index = range(len(decided.added))
+            else:
+                decided = decide(self._saved, self._table(rows), keys)
+        warn_of(decided.notices, BY_KEYWORD)
+        return decided.added
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As a model.json, with any costs and prior that its parameters have replaced."""
+        write_together({Path(path): content_of(self._as_it_decides())})
+
+    @classmethod
+    def holding(cls, saved: SavedModel) -> Self:
+        self = cls()
         self._saved = saved
         self._model = saved.model
         self.method = saved.method
@@ -83,52 +115,42 @@ class SavedClassifier(Base):
         self.feature_names_in_ = np.array([field.name or field.title for field in fields], object)
 
     def _probability(self, X: ArrayLike) -> np.ndarray:
-        with errors_for_frames():
+        with worded(FOR_NEW_ROWS):
             assessed = assess(self._saved, self._table(X), prices=None)
         warn_of(assessed.notices)
         return assessed.probability
 
     def _predict(self, X: ArrayLike) -> tuple[np.ndarray, Amount]:
-        if self.cost_ratio is not None:
-            return super()._predict(X)
-        with errors_for_frames():
-            table = self._table(X)
-            prices = prices_in(table, self._saved, self._new_prices())
-            p, schema, notices = assess(self._saved, table, prices)
-            threshold = self._model.threshold(costs_of(table, prices, schema))
-        warn_of(notices)
-        return settle(self._with_prior(self._model, p), threshold), threshold
+        keys = self._keys({})
+        with worded(FOR_NEW_ROWS):
+            rows = priced(self._saved, self._table(X), keys)
+        warn_of(rows.notices)
+        threshold = self._model.threshold(rows.costs)
+        return settle(rows.probability, threshold), threshold
 
-    def _decision(self, model: Model, p: np.ndarray) -> tuple[np.ndarray, Amount]:
-        new = self._new_prices()
-        if self.cost_ratio is not None:
-            threshold = self._threshold_at(self.cost_ratio, len(p))
-        else:
-            threshold = model.threshold(self._uniform_costs(new))
-        return settle(self._with_prior(model, p), threshold), threshold
-
-    def _uniform_costs(self, new: NewPrices) -> Costs:
-        miss, alarm, saved_action, success_rate = self._saved.prices
-        action = saved_action if new.action is None else new.action
-        if isinstance(miss, Field) or isinstance(alarm, Field) or isinstance(action, Field | str):
+    @property
+    def threshold_(self) -> float:
+        """The cut on the probability of `pos_label_`, where all rows have the same costs."""
+        prices = self._as_it_decides().prices
+        if prices.fields:
             raise AttributeError("The saved costs differ by row, so there is no one threshold_.")
-        return Costs.of_acting(miss, alarm, action, new.success_rate or success_rate)
+        return float(self._model.threshold(prices.read(pd.DataFrame(), ".", NO_ROWS)))
 
-    def _new_prices(self) -> NewPrices:
-        action = self.action_cost
-        if not isinstance(action, str | None) and not 0 <= action < np.inf:
-            raise ValueError(f"action_cost must be 0 or more, or a column's name; got {action!r}.")
-        rate = None if self.success_rate is None else check_success_rate(self.success_rate)
-        new = NewPrices(action=action, success_rate=rate)
-        new.check(self._saved)
-        if new != NewPrices() and self.cost_ratio is not None:
-            raise ValueError("cost_ratio replaces all the costs, so leave the others unset.")
-        return new
+    def _keys(self, options: Plain) -> DecideKeys:
+        """Its parameters, under the options of one call."""
+        own = {"cost": self.cost_ratio, "action_cost": self.action_cost}
+        own |= {"success_rate": self.success_rate, "prior": self.prior}
+        checked = validate_options(own | options, DecideKeys)
+        check_request(self._saved, checked)
+        return checked
+
+    def _as_it_decides(self) -> SavedModel:
+        keys = self._keys({})
+        prices = self._saved.prices.changed_by(keys, partial(column_in, self._saved.schema))
+        return replace(self._saved, prices=prices, prior=keys.prior or self._saved.prior)
 
     def _with_prior(self, model: Model, p: np.ndarray) -> np.ndarray:
-        if self.prior is None:
-            return model.at_prior(p, self._saved.prior)
-        return super()._with_prior(model, p)
+        return model.at_prior(p, self._as_it_decides().prior)
 
     def _table(self, X: ArrayLike) -> Table:
         frame = pd.DataFrame(in_pandas(X))

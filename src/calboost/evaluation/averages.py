@@ -8,7 +8,7 @@ import pandas as pd
 from calboost.evaluation.comparisons import Losses, against_baselines, losses_in, unequal
 from calboost.evaluation.experiment import SKEW, Experiment, Ratio, ratio_on
 from calboost.evaluation.metrics import CONSTANTS, COST, FEATURELESS
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 
 OVERALL = ["dataset", "method", "mean", "ci_low", "ci_high", "constant", "p_constant", "failed"]
 
@@ -17,7 +17,6 @@ OVERALL += ["featureless", "p_gain"]
 MOST_CURVES = 500  # datasets times methods, beyond which nobody would read a panel for each dataset
 
 
-@table()
 def overall(results: Results) -> pd.DataFrame:
     """Average cost over the ratios other than 1, with its intervals."""
     runs = unequal(results.unvaried)
@@ -46,7 +45,6 @@ def is_pooled(experiment: Experiment) -> bool:
     return curves > MOST_CURVES and not experiment.priced
 
 
-@table(when=lambda experiment: is_pooled(experiment) or bool(experiment.questions))
 def pooled(results: Results) -> pd.DataFrame:
     """Each metric at each of the configured ratios, as a mean over datasets and over sources."""
     found = {}
@@ -106,11 +104,6 @@ def _filled(scores: pd.DataFrame, within: pd.Index) -> pd.DataFrame:
     return scores.fillna(usual_gap.add(median, axis="index"))
 
 
-def is_2016(experiment: Experiment) -> bool:
-    return experiment.replicates == 2016
-
-
-@table(when=is_2016)
 def brier_curves(results: Results) -> pd.DataFrame:
     """The mean of Q = (1 - z) FNR + z FPR at each z = 1/(1+c)."""
     runs = results.unvaried

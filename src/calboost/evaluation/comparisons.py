@@ -14,7 +14,7 @@ import pandas as pd
 from calboost.evaluation.intervals import LEVEL, Cases, Dependence, describe
 from calboost.evaluation.metrics import BASELINES, CONSTANTS, COST, FEATURELESS
 from calboost.evaluation.predictions import TestPredictions
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 from calboost.evaluation.summary import KEY
 
 RANKING = [*KEY, "mean", "ci_low", "ci_high", "constant", "all_positive", "p_constant", "failed"]
@@ -54,7 +54,9 @@ def losses_in(results: Results, c: float | None = None) -> Iterator[Losses]:
         return
     [dataset] = results.experiment.datasets
     for ratio in np.unique(runs["c"]):
-        tested = {method: list(results.tested(method, ratio)) for method in sorted(results.methods)}
+        tested = {
+            method: list(results.lone.tested(method, ratio)) for method in sorted(results.methods)
+        }
         yield of_rows(dataset, tested)
 
 
@@ -98,12 +100,10 @@ def _paid(tested: TestPredictions) -> np.ndarray:
 RANKING += ["featureless", "p_gain"]
 
 
-@table()
 def ranking(results: Results) -> pd.DataFrame:
     return cheapest_first(results.unvaried, losses_in(results))
 
 
-@table()
 def comparisons(results: Results) -> pd.DataFrame:
     return pairwise(losses_in(results))
 

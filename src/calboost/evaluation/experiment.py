@@ -57,18 +57,10 @@ class Design:
     by_time: bool = False
     given_split: GivenSplit | None = None
     source: str | None = None  # the table that it was made from, if others were too
-    miss_cost: float | str | None = None  # an amount, or a column's name
-    alarm_cost: float | str | None = None
-    action_cost: float | str | None = None
-    success_rate: float = 1.0
+    priced: bool = False  # whether it has costs of its own, in place of the experiment's ratios
     prior: float | None = None  # the share of positives in use, if that is not the table's
     scores: str | None = None  # the column of the model in use
     by: str | None = None  # the column of the segments
-
-    @property
-    def priced(self) -> bool:
-        """Whether it has costs of its own, in place of the experiment's ratios."""
-        return self.miss_cost is not None
 
     @property
     def keeps_its_rows(self) -> bool:
@@ -109,7 +101,6 @@ class Experiment:
     costs: Sequence[Ratio]
     protocols: dict[str, Protocol]  # BASE, and each variation
     thinning: Thinning | None = None
-    own_table: bool = False  # whether it is about one table of the user's
     save: str | None = None  # the method to keep as a model, or "best"
     replicates: int | None = None  # the year of the paper whose protocol it follows
     metrics: Sequence[str] = ()  # besides the usual ones
@@ -147,7 +138,6 @@ class Experiment:
             costs=self.costs,
             protocols=self.protocols,
             thinning=self.thinning,
-            own_table=self.own_table,
         ).in_order()
 
     @property

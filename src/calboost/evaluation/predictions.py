@@ -4,8 +4,9 @@ import io
 import json
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from zipfile import ZipFile
 
 import numpy as np
@@ -26,8 +27,6 @@ class Prediction(NamedTuple):
     score: np.ndarray
     uncalibrated: np.ndarray = NOTHING  # unless a calibrator was fitted and c played no part
     decided: np.ndarray = NOTHING  # unless a classifier gave its own answers
-    rises: np.ndarray = NOTHING  # by column, if the drivers were measured in this repeat
-    rise_errors: np.ndarray = NOTHING  # their standard errors
     share: float = math.nan  # of positives, as the featureless rule knows it in this split
     gives: Gives = "decisions"
     threshold: float | None = None  # None for that of the costs
@@ -84,7 +83,7 @@ class Entry(NamedTuple):
     fit: str
 
 
-ARRAYS = "score", "uncalibrated", "decided", "rises", "rise_errors"
+ARRAYS = "score", "uncalibrated", "decided"
 FACTS = Prediction._fields[len(ARRAYS) :]
 
 
@@ -106,46 +105,51 @@ def from_bytes(content: bytes) -> list[Prediction]:
     return [Prediction(*arrays, *rest) for *arrays, rest in zip(*by_name, facts)]
 
 
-def save(
-    path: Path,
-    entries: Sequence[Entry],
-    test_rows: dict[str, np.ndarray],
-    content_of: Callable[[str], bytes],
-) -> None:
-    """A zip file of the fits. `test_rows` has, for each variation, a mask for each repeat."""
-    with atomic(path) as scratch, ZipFile(scratch, "w") as file:
-        file.writestr(INDEX, json.dumps(entries))
-        file.writestr(TEST_ROWS, _packed({f"of {k}": v for k, v in test_rows.items()}))
-        for fit in dict.fromkeys(entry.fit for entry in entries):
-            file.writestr(fit, content_of(fit))
+class Predictions(NamedTuple):
+    """All that was said of one dataset. Only one fit is unpacked at a time."""
 
+    entries: list[Entry]
+    test_rows: dict[str, np.ndarray]  # for each variation, a mask for each repeat
+    content_of: Callable[[str], bytes]  # a fit, as `to_bytes` gives it
 
-def load_test_rows(path: Path) -> dict[str, np.ndarray]:
-    with ZipFile(path) as file, np.load(io.BytesIO(file.read(TEST_ROWS))) as saved:
-        return {name.removeprefix("of "): masks for name, masks in saved.items()}
-
-
-def load(
-    path: Path, data: Arrays, method: str | None = None, c: float | None = None
-) -> Iterator[TestPredictions]:
-    """Those of one method and ratio, or of all. Only one fit is in memory at a time."""
-    tested = {
-        variation: [data.of(mask) for mask in masks]
-        for variation, masks in load_test_rows(path).items()
-    }
-    with ZipFile(path) as file:
-        entries = [Entry(*fields) for fields in json.loads(file.read(INDEX))]
+    def of(
+        self, data: Arrays, method: str | None = None, c: float | None = None
+    ) -> Iterator[TestPredictions]:
+        """Those of one method and ratio, or of all, each with its labels."""
+        labels = data._replace(X=data.X[:, :0])
+        tested = {name: list(map(labels.of, masks)) for name, masks in self.test_rows.items()}
         loaded = None
-        for entry in entries:
+        for entry in self.entries:
             if method not in (None, entry.method) or c not in (None, entry.c):
                 continue
             if entry.fit != loaded:
                 loaded = entry.fit
-                repeats = from_bytes(file.read(entry.fit))
+                repeats = from_bytes(self.content_of(entry.fit))
             for repeat, rows in enumerate(tested[entry.variation]):
                 yield TestPredictions(
                     entry.method, entry.c, repeat, rows, repeats[repeat], entry.fit
                 )
+
+    def save(self, path: Path) -> None:
+        """As a zip file of the fits."""
+        masks = {f"of {name}": masks for name, masks in self.test_rows.items()}
+        with atomic(path) as scratch, ZipFile(scratch, "w") as file:
+            file.writestr(INDEX, json.dumps(self.entries))
+            file.writestr(TEST_ROWS, _packed(masks))
+            for fit in dict.fromkeys(entry.fit for entry in self.entries):
+                file.writestr(fit, self.content_of(fit))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        entries = [Entry(*fields) for fields in json.loads(_member_of(path, INDEX))]
+        with np.load(io.BytesIO(_member_of(path, TEST_ROWS))) as saved:
+            test_rows = {name.removeprefix("of "): masks for name, masks in saved.items()}
+        return cls(entries, test_rows, partial(_member_of, path))
+
+
+def _member_of(path: Path, name: str) -> bytes:
+    with ZipFile(path) as file:
+        return file.read(name)
 
 
 def _packed(arrays: dict[str, np.ndarray]) -> bytes:

@@ -11,7 +11,7 @@ from calboost.evaluation.averages import areas, by_dataset, by_source
 from calboost.evaluation.comparisons import holm, unequal
 from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.metrics import COST, metric_named
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 
 DIGITS = 10  # to which two scores must agree, to tie
 
@@ -45,7 +45,6 @@ def _exact_p(gaps: pd.Series) -> float:
     return float(min(1, 2 * chance[: smaller_sum + 1].sum()))
 
 
-@table()
 def rank_scores(results: Results) -> pd.DataFrame:
     """The numbers that are ranked, by source. A method that never gives the metric is left out."""
     metric = results.experiment.rank_by
@@ -60,17 +59,14 @@ def rank_scores(results: Results) -> pd.DataFrame:
     return scores.stack().rename("value").reset_index()
 
 
-@table()
 def ranks(results: Results) -> pd.DataFrame:
     return mean_ranks(losses(results))
 
 
-@table()
 def rank_pairs(results: Results) -> pd.DataFrame:
     return pairs_of_ranks(losses(results))
 
 
-@table()
 def wilcoxon(results: Results) -> pd.DataFrame:
     """Each pair, the better in rank first, with Holm's correction over all the pairs."""
     scores = losses(results)

@@ -1,30 +1,30 @@
 """Comparing summary.csv with a committed reference."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError
-from calboost.evaluation.experiment import SKEW, varied
+from calboost.evaluation.experiment import SKEW, ratio_on, varied
+from calboost.evaluation.results import Results
 from calboost.evaluation.summary import KEY
-from calboost.methods.method import Method
-from calboost.methods.table import REDEFINED
+from calboost.migrations.files import comparable, reference_source
+from calboost.support import code
 from calboost.support.files import Plain
 
 VALUES = ["mean", "ci_low", "ci_high", "n"]
 # One changed test row in one repeat of the largest dataset moves a mean by 2e-7 or more.
 TOLERANCE = 1e-8
-# Relative above 1. scikit-learn's solvers and trees differ between its releases and BLAS builds.
-ESTIMATOR_TOLERANCE = 0.02
+# A share of the value, for a library's classifier. docs/outputs.md says how it was measured.
+ALLOWANCE = 1e-4
 SHOWN = 10  # differences
 FORMAT = 2  # of protocol.json
+NUMERICS = "numpy", "numba", "scipy", "scikit-learn"
 PARTS = "datasets", "methods", "costs", "protocols", "metrics"
 
-# Format 1 listed no metrics, and took its fingerprints after text had been encoded.
-METRICS_1 = ["average_cost", "precision", "recall", "f_measure", "brier", "log_loss"]
-FINGERPRINTS_1 = "a table with text columns only seems changed, to a reference this old"
 
 Complete = Callable[[Plain], Plain]  # adds to a protocol the keys that were left at their defaults
 
@@ -34,19 +34,39 @@ class Summary(NamedTuple):
     source: Plain  # protocol.json, which says what they were computed from
 
 
-def upgrade(source: Plain) -> Plain:
-    """A reference's protocol.json, as this release would have written it."""
-    if source["format"] > FORMAT:
-        raise InputError("The reference was written by a later calboost. Upgrade to check it.")
-    if source["format"] == 1:
-        return source | {"format": 2, "metrics": METRICS_1, "fingerprints": FINGERPRINTS_1}
+def files_of(tables: Mapping[str, str], described: Plain, results: Results) -> dict[str, str]:
+    """By name: the tables, and the protocol.json that says what they were computed from."""
+    source = json.dumps(_source_of(described, results), indent=1, sort_keys=True)
+    return {f"{name}.csv": text for name, text in tables.items()} | {"protocol.json": f"{source}\n"}
+
+
+def _source_of(described: Plain, results: Results) -> Plain:
+    """From what the config says of the run and what only its results know."""
+    experiment = results.experiment
+    own_code = {
+        method.name: code.of_the_user(method.import_paths()) for method in experiment.methods
+    }
+    source = described | {
+        "format": FORMAT,
+        "metrics": results.metrics,
+        "datasets": {info.dataset: info.fingerprint for info in results.infos},
+        "own_code": {name: found for name, found in own_code.items() if found},
+        "libraries": {name: code.libraries()[name] for name in NUMERICS},
+        "costs_by_rows": results.by_rows,
+    }
+    if SKEW in experiment.costs:
+        source["skews"] = {
+            i.dataset: ratio_on(SKEW, i.positives, i.negatives) for i in results.infos
+        }
     return source
 
 
 def check(results: Summary, reference: Summary, complete: Complete) -> tuple[bool, list[str]]:
     """Whether the rows that both cover agree, and the lines that say so."""
+    if reference.source["format"] > FORMAT:
+        raise InputError("The reference was written by a later calboost. Upgrade to check it.")
     now = results.source
-    then = upgrade(reference.source)
+    then = reference_source(reference.source)
     lines = []
     shared = {}
     for part in PARTS:
@@ -54,14 +74,12 @@ def check(results: Summary, reference: Summary, complete: Complete) -> tuple[boo
         if new := [str(item) for item in now[part] if item not in then[part]]:
             lines.append(f"no reference for these {part}: {', '.join(new)}")
 
-    tolerances = {
-        varied(name, variation): _tolerance(then["methods"][name])
+    allowances = {
+        varied(name, variation): _allowance(name, now, then)
         for name in shared["methods"]
         for variation in shared["protocols"]
     }
     priced = now.get("priced", [])  # these have a ratio of their own, and any change of it fails
-    if not (shared["datasets"] and tolerances and shared["metrics"] and shared["costs"] + priced):
-        return True, [*lines, "Nothing was compared: no configured row has a reference."]
 
     def covered(summary: Summary) -> pd.DataFrame:
         rows = summary.rows
@@ -69,55 +87,67 @@ def check(results: Summary, reference: Summary, complete: Complete) -> tuple[boo
         at_skew = rows["c"] == rows["dataset"].map(skews)
         return rows[
             rows["dataset"].isin(shared["datasets"])
-            & rows["method"].isin(list(tolerances))
+            & rows["method"].isin(list(allowances))
             & rows["metric"].isin(shared["metrics"])
             & (rows["c"].isin(shared["costs"]) | rows["dataset"].isin(priced) | at_skew)
         ]
 
     ours = covered(results)
     theirs = covered(reference)
-    for method in _unscored_then(then, reference.rows, shared["methods"]):
-        is_new = (ours["method"].str.partition("@")[0] == method) & (ours["metric"] == "roc_auc")
-        if is_new.any():
-            lines.append(f"no reference for the roc_auc of {method}")
-            ours = ours[~is_new]
     rows = ours.merge(theirs, "outer", [*KEY, "metric"], suffixes=("", "_ref"), indicator=True)
-    rows["difference"] = _difference(rows)
-    bad = rows[rows["difference"] > rows["method"].map(tolerances).astype(float)]
-    if len(rows) and bad.empty:
-        return True, [*lines, f"All {len(rows)} rows match the reference."]
+    rows, left_out = comparable(rows, now, then)
+    lines += left_out
+    if rows.empty:
+        return False, [*lines, "Nothing was compared: no configured row has a reference."]
 
-    lines.append(f"{len(bad)} of {len(rows)} rows differ from the reference. The largest:")
+    gap, size = _gaps(rows)
+    differs = gap > TOLERANCE * np.maximum(size, 1)
+    is_allowed = gap <= size * rows["method"].map(allowances).to_numpy(float)
+    used = f"{(differs & is_allowed).sum()} used the allowance for a library's classifier."
+    bad = rows.assign(difference=gap / np.maximum(size, TOLERANCE))[differs & ~is_allowed]
+    if bad.empty:
+        return True, [*lines, f"All {len(rows)} rows match the reference. {used}"]
+
+    lines.append(
+        f"{len(bad)} of {len(rows)} rows differ from the reference, and {used} The largest:"
+    )
     lines += [_line(row) for _, row in bad.nlargest(SHOWN, "difference").iterrows()]
     causes = _changed_keys(now, then, shared["protocols"], complete)
     causes += _changed_names(now, then, shared["datasets"], shared["methods"])
     lines += [f"Cause: {cause}." for cause in causes]
     if not causes:
-        lines.append("The protocol and the data are the same, so the code is not.")
+        lines.append("The protocol and the data are the same, so code or the machine is not.")
+        lines += [f"Note: {change}." for change in _changed_libraries(now, then)]
     return False, lines
 
 
-def _unscored_then(then: Plain, rows: pd.DataFrame, methods: list[str]) -> list[str]:
-    """Earlier releases kept only the decisions of a classifier that is told the cost."""
-    with_an_area = set(rows["method"][rows["metric"] == "roc_auc"])
-    told = [name for name in methods if then["methods"][name].get("cost_parameter")]
-    return [name for name in told if name not in with_an_area]
+def _allowance(name: str, now: Plain, then: Plain) -> float:
+    """Only a library's classifier has one, and only while it is the one that the reference ran."""
+    method = now["methods"][name]
+    is_the_same = method == then["methods"][name] and _has_the_same_code(name, now, then)
+    return ALLOWANCE if is_the_same and _has_a_classifier(method) else 0.0
 
 
-def _tolerance(method: Plain) -> float:
-    if "estimator" in method:
-        return ESTIMATOR_TOLERANCE
-    return max(map(_tolerance, method.get("members", ())), default=TOLERANCE)
+def _has_the_same_code(name: str, now: Plain, then: Plain) -> bool:
+    return bool(now.get("own_code", {}).get(name) == then.get("own_code", {}).get(name))
 
 
-def _difference(rows: pd.DataFrame) -> np.ndarray:
-    """Each row's largest. It is infinite where only one side has a value."""
+def _has_a_classifier(method: Plain) -> bool:
+    return "estimator" in method or any(map(_has_a_classifier, method.get("members", ())))
+
+
+def _gaps(rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's largest, and the size of its mean in the reference.
+
+    A gap is infinite where only one side has a value, or the two count different splits.
+    """
     new = rows[VALUES].to_numpy(float)
     old = rows[[f"{value}_ref" for value in VALUES]].to_numpy(float)
-    gap = np.abs(new - old) / np.maximum(1, np.abs(old))
+    gap = np.abs(new - old)
     gap[np.isnan(gap)] = np.inf
     gap[np.isnan(new) & np.isnan(old)] = 0
-    return np.asarray(gap.max(axis=1, initial=0))
+    gap[(rows["n"] != rows["n_ref"]).to_numpy()] = np.inf
+    return gap.max(axis=1), rows["mean_ref"].abs().fillna(0).to_numpy(float)
 
 
 def _line(row: pd.Series) -> str:
@@ -155,31 +185,16 @@ def _changed_names(now: Plain, then: Plain, datasets: list[str], methods: list[s
     if causes and "fingerprints" in then:
         causes[0] += f" ({then['fingerprints']})"
     for name in methods:
-        new = now["methods"][name]
-        old = then["methods"][name]
-        if outdated := _earlier_options(old) - _earlier_options(new):
-            causes += [_redefinition(built_in) for built_in, _ in sorted(outdated)]
-        elif new != old:
+        if now["methods"][name] != then["methods"][name]:
             causes.append(f"the options of {name} changed; {advice}")
-    return list(dict.fromkeys(causes))
+        elif name in then.get("own_code", {}) and not _has_the_same_code(name, now, then):
+            causes.append(f"the code in the folder of {name} changed")
+    return causes
 
 
-def _earlier_options(method: Plain) -> set[tuple[str, str]]:
-    """Each built-in name and key, in a method or its members, with a past release's value."""
-    found: set[tuple[str, str]] = set()
-    for member in method.get("members", ()):
-        found |= _earlier_options(member)
-    name = method["name"]
-    if name in REDEFINED:
-        was = REDEFINED[name].was
-        earlier = Method.of(was).options()
-        found |= {(name, key) for key in was if method.get(key) == earlier[key]}
-    return found
-
-
-def _redefinition(name: str) -> str:
-    return (
-        f"calboost has redefined {name} since the reference was made: {REDEFINED[name].change}. "
-        "Run the target update_reference or, to keep the old numbers, put the earlier definition "
-        "from docs/upgrading.md in your config"
-    )
+def _changed_libraries(now: Plain, then: Plain) -> list[str]:
+    return [
+        f"{name} is {version}, and the reference was made with {then['libraries'][name]}"
+        for name, version in now.get("libraries", {}).items()
+        if then.get("libraries", {}).get(name, version) != version
+    ]

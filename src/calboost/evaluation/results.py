@@ -1,28 +1,45 @@
-"""An experiment's result tables, and the register of the functions that make them.
-
-A function under `@table` is a file of results/, named after the function. It may stand in any
-module of evaluation, replication or deciding.
-"""
+"""An experiment's result tables, and their form as CSV. report/contents.py lists them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from io import StringIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+import numpy as np
 import pandas as pd
 
 from calboost.data.arrays import Arrays
+from calboost.data.info import Info
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.experiment import BASE, Experiment
 from calboost.evaluation.intervals import Dependence
 from calboost.evaluation.metrics import with_the_usual
 from calboost.evaluation.predictions import TestPredictions
-from calboost.evaluation.splits import BY_ROWS
 from calboost.methods.table import METHODS
-from calboost.support.files import write_text
+from calboost.support.files import PROJECT
 
-Tested = Callable[[str, float], Iterable[TestPredictions]]
+BY_ROWS, BY_SPLITS = "rows", "splits"  # where the intervals of costs come from
+# Tables that ship with calboost: the papers' numbers, and our readings of the first paper.
+SHIPPED = {
+    "figures_2015": PROJECT / "data/published/figures_2015.csv",
+    "brier_areas_2016": PROJECT / "data/published/brier_areas_2016.csv",
+    "paper_summary": PROJECT / "data/reference/paper/summary.csv",
+    "reconstructed_summary": PROJECT / "data/reference/reconstructed/summary.csv",
+    "seeds_summary": PROJECT / "data/reference/seeds/summary.csv",
+}
+
+Rises = Callable[[Sequence[TestPredictions]], np.ndarray]  # as `Fits.rises`
+
+
+class Lone(NamedTuple):
+    """What the tables about one table of the user's are made from, besides the others."""
+
+    rows: Arrays
+    tested: Callable[[str, float], Iterable[TestPredictions]]  # by method and ratio
+    rises: Rises
+
 
 # The columns that are text.
 NAMES = ["dataset", "method", "other", "column", "error", "cost", "segment", "band"]
@@ -35,36 +52,39 @@ class Results:
     def __init__(
         self,
         experiment: Experiment,
+        infos: Sequence[Info],
         names: Collection[str],
         get: Callable[[str], pd.DataFrame],
-        tested: Tested = lambda method, c: (),
-        rows: Callable[[], Arrays] | None = None,
+        lone: Lone | None = None,
     ) -> None:
-        """`names` are the tables that this experiment has. `get` also gives what they are made of.
-
-        While the tables are made, `tested` gives what a method said at a ratio, in each repeat,
-        and `rows` gives the one dataset, with its features.
-        """
+        """`names` are this experiment's tables. `get` also gives what they are made of."""
         self.experiment = experiment
+        self.infos = infos
         self.names = names
-        self.tested = tested
-        self._rows = rows
         self._get = get
+        self._lone = lone
         self._tables: dict[str, pd.DataFrame] = {}
 
+    @classmethod
+    def of(cls, experiment: Experiment, infos: Sequence[Info], tables: Mapping[str, str]) -> Self:
+        """From the tables as CSV, so that all that is shown is what the files hold."""
+        return cls(experiment, infos, list(tables), lambda name: read_table(StringIO(tables[name])))
+
+    @property
+    def lone(self) -> Lone:
+        if self._lone is None:
+            raise LookupError("The rows are at hand only while one table's results are made.")
+        return self._lone
+
     def __getitem__(self, name: str) -> pd.DataFrame:
+        if name in SHIPPED and name not in self.names:
+            return _shipped(name)
         if name not in self._tables:
             self._tables[name] = self._get(name)
         return self._tables[name]
 
     def __contains__(self, name: str) -> bool:
         return name in self.names
-
-    @cached_property
-    def rows(self) -> Arrays:
-        if self._rows is None:
-            raise LookupError("The rows are at hand only while the tables are made.")
-        return self._rows()
 
     @property
     def methods(self) -> list[str]:
@@ -112,30 +132,6 @@ class Results:
         return runs[runs["method"].isin(self.methods)]
 
 
-Make = Callable[[Results], pd.DataFrame]
-When = Callable[[Experiment], bool]
-
-
-class Table(NamedTuple):
-    make: Make
-    when: When
-
-
-TABLES: dict[str, Table] = {}
-
-
-def always(experiment: Experiment) -> bool:
-    return True
-
-
-def table(when: When = always) -> Callable[[Make], Make]:
-    def register(make: Make) -> Make:
-        TABLES[make.__name__] = Table(make, when)
-        return make
-
-    return register
-
-
 def _guard(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _GUARDED.match(cell) else cell
 
@@ -149,11 +145,7 @@ def table_text(table: pd.DataFrame) -> str:
     return str(table.to_csv(index=False, float_format="%.10g", lineterminator="\n"))
 
 
-def write_table(path: Path, table: pd.DataFrame) -> None:
-    write_text(path, table_text(table))
-
-
-def read_table(path: Path) -> pd.DataFrame:
+def read_table(path: Path | StringIO) -> pd.DataFrame:
     """Read a table, with names such as `NA` and `007` as they were written."""
     return pd.read_csv(
         path,
@@ -161,3 +153,8 @@ def read_table(path: Path) -> pd.DataFrame:
         keep_default_na=False,
         na_values=[""],
     )
+
+
+@cache
+def _shipped(name: str) -> pd.DataFrame:
+    return read_table(SHIPPED[name])

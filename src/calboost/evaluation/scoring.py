@@ -1,17 +1,99 @@
-"""From one dataset's predictions to the rows that every result table is made from."""
+"""The step from the datasets' predictions to the result tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.metrics import ALWAYS, BASELINES, Outcome, bin_of, metric_named
-from calboost.evaluation.predictions import TestPredictions
+from calboost.core.errors import InputError
+from calboost.core.member import smaller_class
+from calboost.data.arrays import Arrays
+from calboost.data.info import Info
+from calboost.evaluation.experiment import Experiment
+from calboost.evaluation.intervals import dependence_of
+from calboost.evaluation.metrics import (
+    ALWAYS,
+    BASELINES,
+    Outcome,
+    bin_of,
+    metric_named,
+    with_the_usual,
+)
+from calboost.evaluation.predictions import Predictions, TestPredictions
+from calboost.evaluation.results import BY_ROWS, BY_SPLITS, Lone, Results, Rises, table_text
+from calboost.support.parallel import in_processes
+from calboost.support.progress import Progress
 
 BINS = 20  # of a reliability diagram
 BIN_COLUMNS = ["dataset", "method", "repeat", "stage", "bin", "rows", "total", "positives"]
 COUNTS = ["tp", "fp", "tn", "fn"]
+
+LEAST_OF_A_CLASS = 75  # rows. With fewer, their losses give too narrow an interval
+
+
+Make = Callable[[Results], pd.DataFrame]
+
+
+class Tested(NamedTuple):
+    """A dataset that has been through the fit step."""
+
+    info: Info
+    data: Arrays  # whose features are needed only if it is the only one
+    predictions: Predictions
+
+
+def make_tables(
+    experiment: Experiment,
+    makers: Mapping[str, Make],
+    datasets: Sequence[Tested],
+    rows_if_able: bool,
+    processes: int = 1,
+    balancing: pd.DataFrame | None = None,
+    rises: Rises | None = None,
+) -> dict[str, str]:
+    """Each table as CSV, by its name. `rows_if_able` asks for intervals from the rows' losses."""
+    metrics = with_the_usual(experiment.metrics)
+    scored = []
+    with Progress("Scoring", len(datasets), "datasets") as progress:
+        for one in in_processes(partial(_score_all, metrics), datasets, processes):
+            scored.append(one)
+            progress.update()
+    records = [
+        split_record(experiment, info.dataset, variation, data, tests, rows_if_able)
+        for info, data, predictions in datasets
+        for variation, tests in predictions.test_rows.items()
+    ]
+    given = {
+        "scores": pd.concat([one.runs for one in scored]),
+        "fits": pd.concat([one.fits for one in scored]),
+        "bins": pd.DataFrame([row for one in scored for row in one.bins], columns=BIN_COLUMNS),
+        "dependence": pd.DataFrame(records),
+        "balancing": balancing,
+    }
+    _check_each_method_ran(given["fits"])
+
+    def get(name: str) -> pd.DataFrame:
+        return given[name] if name in given else makers[name](results)
+
+    lone = None
+    if rises:
+        [(_, data, predictions)] = datasets
+        lone = Lone(data, lambda method, c: predictions.of(data, method, c), rises)
+    results = Results(experiment, [dataset.info for dataset in datasets], list(makers), get, lone)
+    return {name: table_text(results[name]) for name in makers}
+
+
+def _score_all(metrics: Sequence[str], dataset: Tested) -> "Scored":
+    return score(dataset.info.dataset, dataset.predictions.of(dataset.data), metrics)
+
+
+def _check_each_method_ran(fits: pd.DataFrame) -> None:
+    """A method that failed on every split of every dataset was not set up right."""
+    for method, errors in fits.groupby("method")["failure"]:
+        if (errors != "").all():
+            raise InputError(f"The method {method} failed on every split: {errors.iloc[0]}")
 
 
 class Scored(NamedTuple):
@@ -92,3 +174,39 @@ def _bins(tested: TestPredictions) -> Iterator[tuple[object, ...]]:
         positives = np.bincount(bin_of_row, weight * tested.y)
         for k in np.flatnonzero(rows):
             yield stage, k, rows[k], total[k], positives[k]
+
+
+class SplitRecord(NamedTuple):
+    dataset: str
+    variation: str
+    split: str
+    overlap: float
+    freedom: float
+    intervals: str
+
+
+def split_record(
+    experiment: Experiment,
+    dataset: str,
+    variation: str,
+    data: Arrays,
+    tests: np.ndarray,
+    rows_if_able: bool,
+) -> SplitRecord:
+    """How a dataset was split, and so where its intervals come from. `tests` are the masks."""
+    splitting = experiment.protocols[variation].splitting
+    given = experiment.datasets[dataset].given_split
+    way: str = data.units.by or "random"
+    share = splitting.test
+    if splitting.folds:
+        way = f"folds by {way}" if data.units.by else "folds"
+        share = max(1 / splitting.folds, tests.mean())  # few groups may make fewer folds
+    if given:
+        way = given
+        share = tests.mean()
+
+    tests_each_row_once = bool(splitting.folds or given) and data.units.time is None
+    is_long = smaller_class(data.y) >= LEAST_OF_A_CLASS or len(tests) == 1
+    by_rows = rows_if_able and tests_each_row_once and is_long
+    shared = dependence_of(tests, data.y, data.units, share)
+    return SplitRecord(dataset, variation, way, *shared, BY_ROWS if by_rows else BY_SPLITS)

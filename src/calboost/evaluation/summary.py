@@ -7,19 +7,19 @@ import pandas as pd
 
 from calboost.evaluation.experiment import varied
 from calboost.evaluation.intervals import Dependence
-from calboost.evaluation.metrics import metric_named
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.metrics import COST, metric_named
+from calboost.evaluation.results import Results
 
 KEY = ["dataset", "method", "c"]
+ENDS = ["ci_low", "ci_high"]
 
 BY_METHOD = ["dataset", "method"]
 
 
-@table()
 def datasets(results: Results) -> pd.DataFrame:
     """Table 1. Classes are counted before balancing, and instances after."""
     records = []
-    for info in results["infos"].itertuples():
+    for info in results.infos:
         kept = instances = info.positives + info.negatives
         if results.experiment.balance_of(info.dataset) == "undersample":
             instances = 2 * min(info.positives, info.negatives)
@@ -37,12 +37,10 @@ def datasets(results: Results) -> pd.DataFrame:
     return pd.DataFrame(records)
 
 
-@table()
 def runs(results: Results) -> pd.DataFrame:
     return results["scores"].sort_values([*KEY, "repeat"], ignore_index=True)
 
 
-@table()
 def splits(results: Results) -> pd.DataFrame:
     return results["dependence"]
 
@@ -66,9 +64,12 @@ def intervals(long: pd.DataFrame, key: list[str], shared: Mapping[str, Dependenc
     return stats[["mean"]].assign(**bounds, n=stats["count"]).reset_index()
 
 
-@table()
 def summary(results: Results) -> pd.DataFrame:
-    """With the paper's intervals, which take repeats as independent, where splits are random."""
+    """A cost has the interval of `ranking`, except on the paper's random splits.
+
+    There it has the paper's own, which takes the repeats as independent, since the published points
+    and the references are in those terms.
+    """
     long = results["runs"].melt(KEY, results.metrics, "metric")
     always = [name for name in results.metrics if metric_named(name).needs == "decisions"]
     long = long[long["metric"].isin(always) | long["value"].notna()]
@@ -79,10 +80,13 @@ def summary(results: Results) -> pd.DataFrame:
         shared = {name: d for name, d in results.dependence(variation).items() if name in tied}
         rows = long["method"].isin([varied(method, variation) for method in results.methods])
         parts.append(intervals(long[rows], [*KEY, "metric"], shared))
-    return pd.concat(parts).sort_values([*KEY, "metric"], ignore_index=True)
+    found = pd.concat(parts).sort_values([*KEY, "metric"], ignore_index=True)
+    if results.by_rows:
+        costs = found[found["metric"] == COST]
+        found.update(costs[KEY].join(results["ranking"].set_index(KEY)[ENDS], on=KEY)[ENDS])
+    return found
 
 
-@table()
 def reliability(results: Results) -> pd.DataFrame:
     """Each bin's mean prediction and positive rate, pooled over the repeats."""
     bins = results["bins"]
@@ -94,14 +98,12 @@ def reliability(results: Results) -> pd.DataFrame:
     return sums[["rows"]].assign(**means).reset_index()
 
 
-@table()
 def failures(results: Results) -> pd.DataFrame:
     fits = results["fits"]
     failed = fits[fits["failure"] != ""].rename(columns={"failure": "error"})
     return failed[[*KEY, "repeat", "error"]].sort_values([*KEY, "repeat"])
 
 
-@table()
 def diagnostics(results: Results) -> pd.DataFrame:
     """The mean probability beside the share of positives, and the fewest folds if rows lacked."""
     fits = results["fits"]
@@ -110,7 +112,6 @@ def diagnostics(results: Results) -> pd.DataFrame:
     return found.reset_index()
 
 
-@table()
 def timings(results: Results) -> pd.DataFrame:
     """All of a method's fits to a dataset, with their predictions.
 

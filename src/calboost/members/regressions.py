@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from calboost import members
 from calboost.core.member import Candidate, Fitted, Rows, Task
 from calboost.core.newton import newton
 from calboost.core.saved_numbers import check_rising, checked_numbers
@@ -31,7 +30,6 @@ BLOCK = 4096  # rows at a time
 CACHED_ROWS = 256  # whose nearness to all the landmarks stays in the CPU's cache
 
 
-@members.basis("linear")
 @dataclass(frozen=True)
 class LinearRegression:
     penalties: tuple[float, ...] = (300, 30, 3, 0.3)  # the held-out rows choose one
@@ -45,7 +43,6 @@ class LinearRegression:
         return _ridge_fits(model, rows, projection, self.penalties)
 
 
-@members.basis("kernel")
 @dataclass(frozen=True)
 class KernelRegression:
     """It uses Nystroem's features, on which a ridge is the kernel's own penalty."""
@@ -64,7 +61,6 @@ class KernelRegression:
         return _ridge_fits(model, rows, projection, self.penalties)
 
 
-@members.saved
 @dataclass(frozen=True)
 class Regression(Fitted):
     """Either of them, fitted. Its raw score is its log odds."""

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from calboost import members
 from calboost.core.calibration import isotonic, platt
 from calboost.core.member import Candidate, Fitted, Gives, Task
 from calboost.core.newton import logit
@@ -26,7 +25,6 @@ NEAREST = 1e-6  # to 0 or 1, that a probability is taken to be
 Scale = Callable[[np.ndarray], np.ndarray]
 
 
-@members.basis(BASIS)
 @dataclass(frozen=True)
 class Scores:
     """A sigmoid of the score on each likely scale, and a free curve. Held-out rows choose."""
@@ -56,7 +54,6 @@ class Scores:
         yield Candidate(Curve(knots, logit(p, nearest=1 / (len(x) + 2)), of_a_gap))
 
 
-@members.saved
 @dataclass(frozen=True)
 class Curve(Fitted):
     """From a score to log odds: straight between the knots, and level beyond them."""
@@ -84,7 +81,6 @@ class Curve(Fitted):
         return cls(knots, log_odds, float(checked_numbers(plain["of_a_gap"])))
 
 
-@members.saved
 @dataclass(frozen=True)
 class Decisions(Fitted):
     """It acts where the column has 1. With nothing to learn, it is its own fit."""

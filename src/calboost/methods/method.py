@@ -7,11 +7,11 @@ from dataclasses import dataclass, field, fields, replace
 from calboost.core.errors import is_import_path
 from calboost.core.fit import Decide, Recipe
 from calboost.core.member import Gives, Member
-from calboost.members import bases, scores
+from calboost.members import scores
 from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.options import BY_LEAF, DEFAULT_DEPTH, Formulas, Learner, Start
 from calboost.members.classifier import Classifier
-from calboost.methods.table import BUILT_IN, METHODS
+from calboost.methods.table import BASES, BUILT_IN, METHODS
 from calboost.methods.variant import Variant, formulas_of
 from calboost.support.files import Plain
 
@@ -170,7 +170,7 @@ class Method:
         if self.estimator:
             return self.classifier(c, calibrated)
         if self.basis:
-            return bases()[self.basis]
+            return BASES[self.basis]
         return self._booster(c, boosting)
 
     def _variant(self, boosting: Boosting) -> Formulas:

@@ -1,12 +1,14 @@
 """The table of built-in methods. A new method or variant is a row here, and nothing else.
 
 In the formulas, c is the cost of getting a row wrong, and u is 1 if the learner gets it right
-and -1 if not. docs/methods.md has them in print. Equation numbers are the 2015 paper's.
+and -1 if not. docs/methods.md has them in print, and paper.py the
+paper's four in plain NumPy. Equation numbers are the 2015 paper's.
 """
 
 import math
 from typing import NamedTuple
 
+from calboost.core.member import Member
 from calboost.members.boosting.options import (
     BY_LEAF,
     BY_VOTE,
@@ -17,6 +19,8 @@ from calboost.members.boosting.options import (
     larger_is_one,
     smaller_is_one,
 )
+from calboost.members.regressions import KernelRegression, LinearRegression
+from calboost.members.scores import BASIS, Scores
 from calboost.support.files import Plain
 
 
@@ -32,11 +36,6 @@ class Row(NamedTuple):
     @property
     def options(self) -> Plain:
         return {"variant": self.name} if isinstance(self.fits, Formulas) else self.fits
-
-
-class Redefinition(NamedTuple):
-    was: Plain  # those of a built-in method's options that were different in an earlier release
-    change: str
 
 
 def _cost(c: float, u: float) -> float:
@@ -295,19 +294,12 @@ ROWS = [
     ),
 ]
 
-REDEFINED = {
-    "calibrated_blend": Redefinition(
-        {
-            "members": [
-                "calibrated_trees",
-                _TREES | {"depth": 3, "feature_share": 0.3},
-                {"basis": "kernel"},
-                {"basis": "linear"},
-            ],
-            "calibration": "platt",
-        },
-        "it now has deep greedy trees, and weighs its members more freely",
-    ),
+
+# The members that take no options, by the name that a method gives as its `basis`.
+BASES: dict[str, Member] = {
+    "linear": LinearRegression(),
+    "kernel": KernelRegression(),
+    BASIS: Scores(),
 }
 
 METHODS = {row.name: row for row in ROWS}

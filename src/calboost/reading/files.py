@@ -1,15 +1,18 @@
 """One file, or several, as one table."""
 
 import io
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError, about, listing
-from calboost.reading import formats
 from calboost.reading.columns import Column, fold, is_numeric
+from calboost.reading.formats import matlab, packed, parquet
 from calboost.reading.formats.text import read_text
 from calboost.reading.layout import find_table
 from calboost.reading.numbers import decimal_mark
@@ -21,12 +24,47 @@ from calboost.support.files import DAMAGED
 MARK_SAMPLE = 10_000  # a column's different values that are searched for the decimal mark
 
 
+OPENING = 20  # bytes that tell a format
+
+Reader = Callable[[IO[bytes], ReadOptions], Table]
+
+# By how a file opens. Any other file is text.
+READERS: dict[bytes, Reader] = {
+    rb"PAR1": parquet.read_parquet,
+    rb"MATLAB \d\.\d MAT-file": matlab.read_matlab,
+    rb"\x1f\x8b": packed.read_gzip,
+    rb"PK\x03\x04": packed.read_zip,
+}
+# Taken for text, these would get a misleading error.
+NOT_READ = {
+    rb"\xd0\xcf\x11\xe0": "an old or locked Excel file",
+    rb"%PDF": "a PDF",
+    rb"\s*(?i:<!doctype|<html|<\?xml|<table)": "a web page or XML",
+    rb'\s*(?:\[\s*)?\{\s*"': "JSON",
+    rb"SQLite format": "a database",
+    rb"ARROW1": "a Feather file",
+    rb"\$FL[23]|<stata_dta>|RD[XA][23]": "an SPSS, Stata or R file",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "packed with neither gzip nor zip",
+}
+
+
+def _reader_for(file: IO[bytes]) -> Reader:
+    """It leaves the file at its start."""
+    file.seek(0)
+    opening = file.read(OPENING)
+    file.seek(0)
+    for start, name in NOT_READ.items():
+        if re.match(start, opening):
+            raise InputError(f"This is {name}. Save the table as CSV, xlsx or Parquet.")
+    return next((read for start, read in READERS.items() if re.match(start, opening)), read_text)
+
+
 def read_file(path: Path, options: ReadOptions) -> Table:
     """The format is told from the content, since a download's name may say nothing."""
     try:
         with path.open("rb") as file:
             options.check_size(file.seek(0, io.SEEK_END))
-            read = formats.reader_for(file) or read_text
+            read = _reader_for(file)
             return tidy(read(file, options))
     except FileNotFoundError:
         raise InputError(f"There is no such file (looked for {path.absolute()}).") from None

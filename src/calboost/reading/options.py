@@ -1,13 +1,12 @@
 """What the reader is told about a file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Remedy
+from calboost.keys.table import ColumnRef, Format, Limits
 
-ColumnRef = int | str  # a column's name, or its number from 1
 NA = "NA"  # by default it is a gap, except among categories, where it may be North America
 MISSING = ("", "?", NA)  # the values that mean missing, unless the user lists others
 MEGABYTE = 1e6
@@ -22,25 +21,21 @@ class Expected(NamedTuple):
     encoding: str | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class ReadOptions:
-    # These help to find the header.
+class ReadOptions(Format):
+    """The user's keys, and what else the caller knows."""
+
+    limits: Limits
+    # These two help to find the header.
     label: ColumnRef | None  # None to take the one that the file declares
-    positive: Sequence[str]
-    missing: Sequence[str] | None  # as the user listed them
-    # What is None is told from the file.
-    sep: str | None
-    decimal: str | None
-    encoding: str | None
-    header: bool | None
-    skiprows: int | None
-    sheet: str | None
-    member: str | None
-    unpacked_mb: float
-    most_features: int
+    positive: list[str]
     # In a long text file, the other columns become floats at once where they can, to save memory.
-    text_columns: Sequence[ColumnRef] | Literal["all"] = "all"
+    text_columns: list[ColumnRef] | Literal["all"] = "all"
     expected: Expected | None = None
+
+    @classmethod
+    def of(cls, keys: Format, **known: Any) -> Self:
+        given = {name: getattr(keys, name) for name in Format.model_fields}
+        return cls.model_construct(**given | known)
 
     @property
     def gap_values(self) -> set[str]:
@@ -50,13 +45,8 @@ class ReadOptions:
         return {*self.missing, *(entry.rpartition("=")[2] for entry in self.missing)}
 
     def check_size(self, unpacked_bytes: int) -> None:
-        if unpacked_bytes > self.unpacked_mb * MEGABYTE:
+        if unpacked_bytes > self.limits.unpacked_mb * MEGABYTE:
             raise InputError(
-                f"It is over {self.unpacked_mb:g} MB unpacked.",
+                f"It is over {self.limits.unpacked_mb:g} MB unpacked.",
                 Remedy("raise {} to read it", "limits.unpacked_mb"),
             )
-
-    def check_features(self, count: int, *remedies: Remedy) -> None:
-        if count > self.most_features:
-            raise_it = Remedy(f"raise {{}} from {self.most_features}", "limits.features")
-            raise InputError(f"{count} features are too many.", raise_it, *remedies)

@@ -9,9 +9,9 @@ import pandas as pd
 
 from calboost.core.errors import InputError, suggest
 from calboost.core.notice import Notice, Remedy
+from calboost.keys.table import ColumnRef
 from calboost.reading.columns import Unreadable, fold, spell
 from calboost.reading.numbers import is_number
-from calboost.reading.options import ColumnRef
 
 
 @dataclass

@@ -10,7 +10,7 @@ import pandas as pd
 from calboost.evaluation.comparisons import holm, unequal
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.intervals import LEVEL
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 from calboost.methods.method import Method
 
 
@@ -41,12 +41,11 @@ def _pairs(experiment: Experiment) -> list[tuple[Method, Method]]:
     ]
 
 
-def _has_several_learners(experiment: Experiment) -> bool:
+def has_several_learners(experiment: Experiment) -> bool:
     learners = {_learner(method, experiment) for method, _ in _pairs(experiment)}
     return len(learners) > 1 and not experiment.questions  # which pair the methods themselves
 
 
-@table(when=_has_several_learners)
 def advice(results: Results) -> pd.DataFrame:
     """Costs are averaged over c. Holm's correction is over a pair's datasets."""
     shared = results.dependence()
@@ -73,12 +72,11 @@ def advice(results: Results) -> pd.DataFrame:
     return pd.DataFrame(records)
 
 
-def _has_rivals(experiment: Experiment) -> bool:
+def has_rivals(experiment: Experiment) -> bool:
     names = [method.name for method in experiment.methods]
     return "calibrated" in names and len(names) > 1 and len(experiment.datasets) > 1
 
 
-@table(when=_has_rivals)
 def relative_costs(results: Results) -> pd.DataFrame:
     """Each method's overall cost over that of `calibrated`, on the datasets where that is not 0."""
     costs = results["overall"].pivot(index="dataset", columns="method", values="mean")

@@ -3,15 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.experiment import Experiment
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 from calboost.evaluation.summary import intervals
 
 KEY = ["dataset", "skew", "learner", "setting"]
-
-
-def is_run(experiment: Experiment) -> bool:
-    return experiment.thinning is not None
 
 
 def _records(results: Results) -> pd.DataFrame:
@@ -19,7 +14,6 @@ def _records(results: Results) -> pd.DataFrame:
     return results["balancing"].astype({"value": float, "skew": int})
 
 
-@table(when=is_run)
 def class_balancing(results: Results) -> pd.DataFrame:
     records = _records(results)
     return intervals(records[records["metric"] != "positive_share"], [*KEY, "metric"], {})
@@ -30,7 +24,6 @@ def closed_form(skew: pd.Series, shrinkage: np.ndarray, rounds: pd.Series) -> pd
     return 1 / (1 + skew ** ((1 - shrinkage) ** rounds))
 
 
-@table(when=is_run)
 def class_balancing_weights(results: Results) -> pd.DataFrame:
     """From uniform weights, the positives' share after `round` rounds."""
     records = _records(results)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from calboost.evaluation.experiment import Experiment
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 from calboost.replication.measures import (
     DISTORTION,
     F_RANGE,
@@ -25,7 +25,6 @@ from calboost.replication.measures import (
     mean_of,
     met,
 )
-from calboost.replication.published import is_2015
 
 LOW_DIMENSIONAL = ("survival", "liver", "pima")
 HIGH_DIMENSIONAL = ("heart", "wdbc", "sonar", "semeion")
@@ -265,7 +264,6 @@ def claims_for(experiment: Experiment) -> list[Claim]:
     return [claim for claim in CLAIMS if built_in.issuperset(claim.measure.methods)]
 
 
-@table(when=is_2015)
 def claim_numbers(results: Results) -> pd.DataFrame:
     runs = results.unvaried
     bins = results["bins"].query("method == 'calibrated'")
@@ -276,9 +274,9 @@ def claim_numbers(results: Results) -> pd.DataFrame:
         for dataset in claim.datasets:
             numbers = Numbers(claim.measure.of(runs_on[dataset]), shared[dataset])
             outcome = OUTCOMES[claim.test(numbers)]
-            for name, mean in numbers.means.items():
-                half = numbers.half_width(name)
-                records.append((claim.name, dataset, outcome, name, mean, mean - half, mean + half))
+            for name, values in numbers.repeats.items():
+                interval = map(float, shared[dataset].interval(values))
+                records.append((claim.name, dataset, outcome, name, *interval))
     columns = ["name", "dataset", "outcome", "of", "value", "ci_low", "ci_high"]
     return pd.DataFrame(records, columns=columns)
 
@@ -290,7 +288,6 @@ def verdict(outcomes: list[int]) -> str:
     return {PASS: "partly", NOISE: "within the noise", FAIL: "does not hold"}[median]
 
 
-@table(when=is_2015)
 def claims(results: Results) -> pd.DataFrame:
     """`fails` lists every dataset that does not pass, and `within_noise` some of those."""
     rows = results["claim_numbers"][["name", "dataset", "outcome"]].to_numpy()

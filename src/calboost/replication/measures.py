@@ -39,10 +39,6 @@ class Numbers:
     def __getitem__(self, name: str) -> float:
         return self.means[name]
 
-    def half_width(self, name: str) -> float:
-        values = self.repeats[name]
-        return float(self.shared.half_width(values.std(ddof=1).round(14), len(values)))
-
     @property
     def rising(self) -> np.ndarray:
         return np.sort(list(self.means.values()))

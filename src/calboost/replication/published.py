@@ -2,24 +2,18 @@
 
 import pandas as pd
 
-from calboost.evaluation.averages import areas, is_2016
-from calboost.evaluation.experiment import Experiment, varied
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.averages import areas
+from calboost.evaluation.experiment import varied
+from calboost.evaluation.results import Results
 from calboost.evaluation.summary import KEY
 
 SLACK = 0.002  # for reading values off a plot
 
 
-def is_2015(experiment: Experiment) -> bool:
-    return experiment.replicates == 2015
-
-
-@table(when=is_2015)
 def agreement(results: Results) -> pd.DataFrame:
     return beside(results["summary"], results["figures_2015"])
 
 
-@table(when=lambda experiment: is_2015(experiment) and bool(experiment.variations))
 def readings(results: Results) -> pd.DataFrame:
     """How well each variation of the protocol agrees with the published points."""
     variations = sorted(results.experiment.protocols)
@@ -62,7 +56,6 @@ def score(agreement: pd.DataFrame) -> tuple[int, int, float]:
     return len(agreement), int(agreement["agrees"].sum()), error
 
 
-@table(when=is_2016)
 def brier_areas(results: Results) -> pd.DataFrame:
     """Our areas and the published ones, each ranked within its dataset."""
     ours = areas(results["brier_curves"]).round(12).rename("area").reset_index()

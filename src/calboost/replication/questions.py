@@ -4,11 +4,11 @@ import pandas as pd
 
 from calboost.evaluation.averages import at_ratio, by_dataset, by_source, cheaper_constant
 from calboost.evaluation.comparisons import holm
-from calboost.evaluation.experiment import Experiment, Question
+from calboost.evaluation.experiment import Question
 from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.metrics import COST
 from calboost.evaluation.ranks import signed_ranks
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 
 BETTER, UNCLEAR, WORSE = "clearly better", "within the noise", "clearly worse"
 # By whether any pair is clearly better, and whether any is clearly worse.
@@ -20,16 +20,10 @@ ANSWERS = {
 }
 
 
-def has_questions(experiment: Experiment) -> bool:
-    return bool(experiment.questions)
-
-
-@table(when=has_questions)
 def question_pairs(results: Results) -> pd.DataFrame:
     return pd.concat([_pairs(question, results) for question in results.experiment.questions])
 
 
-@table(when=has_questions)
 def questions(results: Results) -> pd.DataFrame:
     pairs = results["question_pairs"]
     records = []

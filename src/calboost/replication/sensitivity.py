@@ -5,16 +5,11 @@ from collections.abc import Mapping
 import pandas as pd
 
 from calboost.evaluation.comparisons import unequal
-from calboost.evaluation.experiment import Experiment, varied
+from calboost.evaluation.experiment import varied
 from calboost.evaluation.intervals import Dependence
-from calboost.evaluation.results import Results, table
+from calboost.evaluation.results import Results
 
 
-def has_variations(experiment: Experiment) -> bool:
-    return bool(experiment.variations)
-
-
-@table(when=has_variations)
 def sensitivity(results: Results) -> pd.DataFrame:
     gains = {}
     for variation in sorted(results.experiment.protocols):
@@ -36,8 +31,7 @@ def advantage(
     for dataset, block in costs.rename(columns=names).groupby("dataset"):
         other = block.drop(columns="calibrated").mean().round(12).idxmin()
         gain = block[other] - block["calibrated"]
-        half = float(shared[dataset].half_width(gain.std(), len(gain)))
-        records.append((dataset, other, gain.mean(), gain.mean() - half, gain.mean() + half))
+        records.append((dataset, other, *map(float, shared[dataset].interval(gain.to_numpy()))))
     return pd.DataFrame(records, columns=["dataset", "other", "advantage", "ci_low", "ci_high"])
 
 

@@ -22,9 +22,8 @@ from calboost.data.splitter import TEST, Splitter
 from calboost.evaluation.experiment import Protocol, Thinning
 from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.options import Learner
-from calboost.support.digests import derive_seed
 
-if TYPE_CHECKING:  # finding the tables imports this module, and need not wait for numba
+if TYPE_CHECKING:  # scoring imports this module, and need not wait for numba
     from calboost.members.boosting.ensemble import Ensemble
 
 TEST_SHARE = 0.25
@@ -49,7 +48,7 @@ def run(data: Arrays, name: str, protocol: Protocol, thinning: Thinning) -> Iter
     boosting = protocol.boosting
     booster = Booster(learner=boosting.learner, rounds=boosting.rounds, depth=boosting.depth)
     for repeat in range(thinning.repeats):
-        rng = np.random.RandomState(derive_seed(protocol.splitting.seed, name, repeat, "thin"))
+        rng = np.random.RandomState(protocol.splitting.seed_for(name, repeat, "thin"))
         yield from run_repeat(data, booster, thinning, rng)
 
 

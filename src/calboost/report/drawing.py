@@ -1,39 +1,61 @@
-"""The register of figures.
+"""What a figure is, and the step that draws one. report/contents.py lists them.
 
-A function under `@figure`, in any module of this package, is a file of figures/ named after the
-function. Planning a run imports them all, so matplotlib, which is slow, waits until they draw.
+Planning a run imports them all, so matplotlib, which is slow, waits until they draw.
 """
 
+import logging
 from collections.abc import Callable
+from io import BytesIO
 from typing import TYPE_CHECKING, NamedTuple
 
-from calboost.discover import import_all
-from calboost.evaluation.results import Results, When, always
+from calboost.core.errors import listing
+from calboost.evaluation.experiment import Experiment
+from calboost.evaluation.results import Results
+from calboost.report import style
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+DOTS_PER_INCH = 220
+log = logging.getLogger(__name__)
 
 Draw = Callable[[Results], list["Figure"]]  # its pages
 
 
 class Drawing(NamedTuple):
+    name: str
     draw: Draw
     title: str
     caption: str
-    when: When
+
+    def files(self, results: Results) -> dict[str, bytes]:
+        """One PDF, and a PNG of each page. No date goes in, so a figure's bytes do not vary."""
+        from matplotlib.backends.backend_pdf import PdfPages
+
+        with style.journal_style():
+            pages = self.draw(results)
+            with PdfPages(whole := BytesIO(), metadata={"CreationDate": None}) as pdf:
+                for page in pages:
+                    pdf.savefig(page)
+            files = {f"{self.name}.pdf": whole.getvalue()}
+            for number, page in enumerate(pages, 1):
+                png = BytesIO()
+                page.savefig(png, format="png", dpi=DOTS_PER_INCH, metadata={"Software": None})
+                name = self.name if number == 1 else f"{self.name}_p{number}"
+                files[f"{name}.png"] = png.getvalue()
+        return files
 
 
-_DRAWINGS: dict[str, Drawing] = {}
+def figure(title: str, caption: str) -> Callable[[Draw], Drawing]:
+    """Its files are named after the function."""
+    return lambda draw: Drawing(draw.__name__, draw, title, caption)
 
 
-def figure(title: str, caption: str, when: When = always) -> Callable[[Draw], Draw]:
-    def register(draw: Draw) -> Draw:
-        _DRAWINGS[draw.__name__] = Drawing(draw, title, caption, when)
-        return draw
-
-    return register
-
-
-def drawings() -> dict[str, Drawing]:
-    import_all("calboost.report")
-    return dict(sorted(_DRAWINGS.items()))
+def warn_of_boxes(experiment: Experiment) -> None:
+    methods = [method.name for method in experiment.methods]
+    if boxed := style.illegible([*experiment.datasets, *methods, *experiment.variations]):
+        log.warning(
+            "Warning: the figures' font lacks letters of %s, and shows boxes for them. The tables "
+            "are not affected. To mend the figures, choose another name.",
+            listing(boxed),
+        )

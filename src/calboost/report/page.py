@@ -1,26 +1,25 @@
-"""The report: one HTML page that needs no other file."""
+"""The step that writes one HTML page that needs no other file, and the LaTeX."""
 
 import base64
-from pathlib import Path
+import re
+import shlex
+from collections.abc import Mapping
+from html import escape
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from calboost.core.notice import Notice, Wording
-from calboost.evaluation.metrics import metric_named
+from calboost.core.notice import Wording, flag_for
 from calboost.evaluation.results import Results, table_text
-from calboost.replication import published
-from calboost.report import answer, latex, words
+from calboost.report import latex, words
 from calboost.report.comparison import findings, methods, protocol
 from calboost.report.comparison import views as comparison
-from calboost.report.deciding import views as deciding
-from calboost.report.deciding.page import parts_of
-from calboost.report.drawing import drawings
-from calboost.report.provenance import Provenance
-from calboost.report.replication import views as replication
-from calboost.report.replication.findings import class_balancing
+from calboost.report.comparison.cautions import cautions
+from calboost.report.contents import Contents
+from calboost.report.drawing import Drawing
 from calboost.report.view import Best, View
 
+NEW_ROWS = "next_month.csv"
 TYPES = {
     "png": "image/png",
     "pdf": "application/pdf",
@@ -28,7 +27,43 @@ TYPES = {
     "tex": "text/plain",
     "yaml": "text/plain",
 }
-MOST_CURVES = 6  # in a figure that opens the page
+
+
+WITHOUT_A_FLAG = "decide", "calibration"
+
+
+class ForThePage(Wording):
+    """HTML, with both the key and the flag, since either may have made the page."""
+
+    def text(self, plain: str) -> str:
+        return escape(plain)
+
+    def option(self, name: str) -> str:
+        if name in WITHOUT_A_FLAG:
+            return f"<code>{name}</code>"
+        return f"<code>{name}</code> (<code>{flag_for(name)}</code>)"
+
+
+class Provenance(NamedTuple):
+    study: str | None  # None for the paper's
+    config: str  # as YAML that a user could run
+    effective_config: str  # every key with its value in force
+    commit: str
+    versions: dict[str, str]
+    origins: dict[str, str]  # of each classifier from outside calboost
+    as_shipped: bool  # whether a clone runs this very config under that study's name
+    addresses: dict[str, list[str]]  # by dataset, the first for each file that is downloaded
+    command: str | None = None  # the call of `compare`, if that made the result
+    model: str | None = None  # the path of the saved one
+
+    @property
+    def predict_command(self) -> str:
+        model = str(self.model)
+        return shlex.join(["calboost", "predict", model, NEW_ROWS, "--out", "decisions.csv"])
+
+
+DOCUMENTS = [f"latex/{name}.tex" for name in ("protocol", *comparison.VIEWS)]
+DOCUMENTS += ["config.yaml", "report.html"]
 
 
 class Picture(NamedTuple):
@@ -38,14 +73,26 @@ class Picture(NamedTuple):
     pngs: dict[str, bytes]  # by file name
 
 
-def render(
+def documents(
+    contents: Contents, results: Results, drawn: Mapping[str, bytes], provenance: Provenance
+) -> dict[str, str]:
+    """By their paths in results/. `drawn` has the figures' files, by name."""
+    views = {name: view(results) for name, view in comparison.VIEWS.items()}
+    files = {f"latex/{name}.tex": latex.table(name, view) for name, view in views.items()}
+    return files | {
+        "latex/protocol.tex": latex.paragraph(protocol.protocol(results)),
+        "config.yaml": provenance.effective_config,
+        "report.html": _render(contents, results, views, drawn, provenance),
+    }
+
+
+def _render(
+    contents: Contents,
     results: Results,
-    drawn: dict[str, list[Path]],
+    views: dict[str, View],
+    drawn: Mapping[str, bytes],
     provenance: Provenance,
-    cautions: list[Notice],
-    wording: Wording,
 ) -> str:
-    """`drawn` has each figure's PDF and then its PNGs. `wording` must give safe HTML."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -59,66 +106,35 @@ def render(
         "embed": _embed,
         "csv": table_text,
         "number": words.number,
-        "worded": lambda notice: Markup(wording(notice)),
+        "worded": lambda notice: Markup(ForThePage()(notice)),
     }
     environment.tests["best"] = lambda cell: isinstance(cell, Best)
-    environment.globals |= {
+    drawings = contents.figures_of(results.experiment)
+    parts = contents.parts(results)
+    environment.globals |= parts | {
         "results": results,
         "experiment": results.experiment,
-        "cautions": cautions,
+        "cautions": cautions(results),
         "other_metric": findings.other_metric(results),
         "explain": methods.explain,
-        "figures": {name: _picture(name, files) for name, files in drawn.items()},
-        "views": _views(results),
+        "figures": {drawing.name: _picture(drawing, drawn) for drawing in drawings},
+        "views": views | parts["views"],
         "provenance": provenance,
         "words": words,
+        "new_rows": NEW_ROWS,
         "protocol": protocol,
         "latex": latex,
         "shown": [],  # the figures and tables so far, which gives each its number
     }
-    if results.experiment.own_table:
-        return environment.get_template("decision.html").render(parts_of(results, provenance))
-    return environment.get_template("study.html").render(_parts_of_a_study(results, list(drawn)))
+    return environment.get_template(contents.template).render()
 
 
-def _parts_of_a_study(results: Results, drawn: list[str]) -> dict[str, object]:
-    return {
-        "reconstructed": results.experiment.protocol.boosting.reconstructed,
-        "answer": answer.in_full(results),
-        "class_balancing": class_balancing,
-        "all_positive": findings.all_positive(results),
-        "key_figure": _key_figure(results, drawn),
-        "claims": replication.claims(results) if "claims" in results else [],
-        "metrics": list(map(metric_named, results.metrics)),
-        "published": published,
-    }
-
-
-def _picture(name: str, files: list[Path]) -> Picture:
-    drawing = drawings()[name]
-    pdf, *pngs = files
-    pages = {png.name: png.read_bytes() for png in pngs}
-    return Picture(drawing.title, drawing.caption, pdf.read_bytes(), pages)
-
-
-def _views(results: Results) -> dict[str, View]:
-    views = {name: view(results) for name, view in comparison.VIEWS.items()}
-    for name, view in replication.VIEWS.items():
-        if name in results and len(results[name]):
-            views[name] = view(results)
-    if results.experiment.own_table:
-        views |= deciding.views(results)
-    return views | replication.of_questions(results)
+def _picture(drawing: Drawing, drawn: Mapping[str, bytes]) -> Picture:
+    is_its_page = re.compile(rf"{drawing.name}(_p\d+)?\.png").fullmatch
+    pages = {name: content for name, content in drawn.items() if is_its_page(name)}
+    return Picture(drawing.title, drawing.caption, drawn[f"{drawing.name}.pdf"], pages)
 
 
 def _embed(content: str | bytes, kind: str) -> str:
     data = content.encode() if isinstance(content, str) else content
     return f"data:{TYPES[kind]};base64,{base64.b64encode(data).decode()}"
-
-
-def _key_figure(results: Results, drawn: list[str]) -> str:
-    """The one that shows the answer."""
-    preferred = ["brier_areas", "sensitivity"]
-    if len(results.methods) > MOST_CURVES or findings.other_metric(results):
-        preferred.append("critical_difference")
-    return next((name for name in preferred if name in drawn), "fig2_average_cost")

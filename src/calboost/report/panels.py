@@ -6,14 +6,12 @@ Fixed geometry takes a third of the time of matplotlib's layout engines. Lengths
 from __future__ import annotations
 
 import math
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from calboost.report import style
 from calboost.report.words import evenly
-from calboost.support.files import atomic
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,7 +37,6 @@ SAMPLE = 0.5  # a legend's piece of line, with the space around it
 LONGEST = 1.9  # of a label
 MOST_ROWS = 44  # labelled ones, on a page
 TICKS_PER_INCH = 2.6
-DOTS_PER_INCH = 220
 
 Legend = list[tuple[str, style.Look]]
 
@@ -179,24 +176,3 @@ def handles(legend: Legend) -> tuple[list[Line2D], list[str]]:
     from matplotlib.lines import Line2D
 
     return [Line2D([], [], **look) for _, look in legend], [text for text, _ in legend]
-
-
-def files_of(stem: Path) -> list[Path]:
-    """Those that a figure has now."""
-    patterns = f"{stem.name}.pdf", f"{stem.name}.png", f"{stem.name}_p[0-9]*.png"
-    return [path for pattern in patterns for path in stem.parent.glob(pattern)]
-
-
-def save(pages: list[Figure], stem: Path) -> list[Path]:
-    """One PDF, and a PNG of each page. No date goes in, so the same figure is the same bytes."""
-    from matplotlib.backends.backend_pdf import PdfPages
-
-    files = [stem.with_suffix(".pdf")]
-    with atomic(files[0]) as scratch, PdfPages(scratch, metadata={"CreationDate": None}) as pdf:
-        for page in pages:
-            pdf.savefig(page)
-    for number, page in enumerate(pages, 1):
-        files.append(Path(f"{stem}.png" if number == 1 else f"{stem}_p{number}.png"))
-        with atomic(files[-1]) as scratch:
-            page.savefig(scratch, dpi=DOTS_PER_INCH, metadata={"Software": None})
-    return files

@@ -1,8 +1,10 @@
 """A result table reshaped for reading. The page and the LaTeX files show the same ones."""
 
+from textwrap import indent
 from typing import NamedTuple
 
 import pandas as pd
+from tabulate import tabulate
 
 from calboost.report.words import evenly
 
@@ -32,12 +34,12 @@ class View(NamedTuple):
 
     def as_text(self) -> str:
         """For the terminal, with a cell's second line in brackets."""
-        grid = [list(map(_on_one_line, row)) for row in (self.head, *self.rows)]
-        first, *others = (max(map(len, column)) for column in zip(*grid))
-        lines = []
-        for name, *cells in grid:
-            lines.append("  ".join(["", name.ljust(first), *map(str.rjust, cells, others)]))
-        return "\n".join(lines)
+        head, *rows = (list(map(_on_one_line, row)) for row in (self.head, *self.rows))
+        return as_text(head, rows, ["left", *["right"] * (len(head) - 1)])
+
+
+def as_text(head: list[str], rows: list[list[str]], sides: list[str]) -> str:
+    return indent(tabulate(rows, head, "plain", disable_numparse=True, colalign=sides), "  ")
 
 
 def _on_one_line(cell: str) -> str:

@@ -1,19 +1,23 @@
-"""Writing files whole or not at all."""
+"""Where calboost's own files are, and writing files whole or not at all."""
 
 import lzma
 import os
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 Plain = dict[str, Any]  # what JSON or YAML holds, whose shape only its reader knows
 
-PARTIAL = ".partial-"  # starts the name of a folder in which a file is being written
+PACKAGE = Path(__file__).parents[1]
+# A checkout holds the workflow at its root, and a wheel holds a copy.
+PROJECT = PACKAGE / "_project" if (PACKAGE / "_project").exists() else PACKAGE.parents[1]
+
+PARTIAL = ".calboost-partial-"  # starts the name of a file that is being written
+PRIVATE = 0o600
 # What reading a damaged or locked archive can raise.
 DAMAGED = (
     *(OSError, EOFError, ValueError, RuntimeError),
@@ -23,17 +27,33 @@ DAMAGED = (
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that replaces `path` if the block ends without an error."""
+    """Yield a scratch path that replaces `path` in one step, if the block ends without an error."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=PARTIAL, dir=path.parent) as folder:
-        scratch = Path(folder, path.name)
+    scratch = path.with_name(PARTIAL + os.urandom(8).hex())
+    try:
+        if path.exists():
+            scratch.touch(PRIVATE)
         yield scratch
         if path.exists():
-            copy_access(path, scratch)
+            _copy_access(path, scratch)
         os.replace(scratch, path)
+    except OSError as error:
+        if error.filename not in (None, str(scratch)):
+            raise
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
 
 
-def copy_access(old: Path, new: Path) -> None:
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """No file is replaced until all have been written. They are then replaced in this order."""
+    with ExitStack() as stack:
+        for path, content in reversed(list(files.items())):
+            stack.enter_context(atomic(path)).write_bytes(content)
+
+
+def _copy_access(old: Path, new: Path) -> None:
     """A private file stays private. Only root may give a file to another owner."""
     status = old.stat()
     with suppress(OSError, AttributeError):  # Windows has no owners
@@ -43,8 +63,7 @@ def copy_access(old: Path, new: Path) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="\n")
+    write_together({path: text.encode()})
 
 
 def write_if_changed(path: Path, text: str) -> None:

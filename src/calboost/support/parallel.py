@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from typing import TypeVar
 
+from threadpoolctl import ThreadpoolController
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -15,8 +17,25 @@ def in_threads(
     if min(threads, len(items)) <= 1:
         yield from map(work, items)
         return
-    with ThreadPoolExecutor(threads) as pool:
+    pool = ThreadPoolExecutor(threads)
+    try:
         yield from pool.map(work, items)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for a long fit
+
+
+def with_a_core_each(
+    work: Callable[[Item], Result], items: Sequence[Item], threads: int
+) -> Iterator[Result]:
+    """The same, where the libraries that have been loaded would start threads of their own."""
+    libraries = ThreadpoolController()
+
+    def alone(item: Item) -> Result:
+        with libraries.limit(limits=1):  # OpenMP keeps a limit for each thread
+            return work(item)
+
+    with libraries.limit(limits=1):
+        yield from in_threads(alone, items, threads)
 
 
 def run_in_threads(work: Callable[[Item], None], items: Sequence[Item], threads: int) -> None:

@@ -1,7 +1,8 @@
-"""A file to download."""
+"""A file to download, and how much a download may take."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -27,6 +28,16 @@ class Remote(NamedTuple):
     def identity(self) -> str | list[str]:
         """What decides its content. The addresses of a file that has a checksum do not."""
         return self.sha256 or list(self.urls)
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """How much a download may take."""
+
+    download_mb: float
+    unpacked_mb: float
+    timeout_s: float  # for a silent server
+    connect_s: float
 
 
 def is_url(text: str) -> bool:

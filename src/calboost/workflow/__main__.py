@@ -1,70 +1,50 @@
-"""What every rule runs: python -m calboost.workflow STEP --log FILE --NAME VALUE ..."""
+"""What every rule runs: python -m calboost.workflow JOB --log FILE --NAME VALUE ..."""
 
 import argparse
-import gc
 import logging
+import os
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
 from typing import get_args, get_origin
 
 from calboost.core.errors import InputError
-from calboost.starting import importing
-from calboost.support.files import write_text
-from calboost.workflow import events
-from calboost.workflow.messages import failure_file, wording
+from calboost.support import progress
 from calboost.workflow.settings import Settings
 
+# These have a module each in `jobs`, so that they import only what they use.
+PER_DATASET = "download", "prepare", "fit"
 THREAD_POOLS = "OMP", "OPENBLAS", "MKL", "NUMBA"
-DOING = {
-    "download": "Downloading",
-    "prepare": "Reading",
-    "fit": "Fitting",
-    "score": "Scoring",
-    "model": "Fitting the final model",
-    "figures": "Drawing",
-    "report": "Writing the report",
-}
 
 log = logging.getLogger("calboost")
 
 
-def main(step: str, *words: str) -> int:
+def main(job: str, *words: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # at once: a file is either whole or not there
-    with events.connected(DOING.get(step, "Working")):
-        return _job(step, words)
-
-
-def _job(step: str, words: Sequence[str]) -> int:
-    with importing(one_thread=THREAD_POOLS):
-        run = import_module(f"calboost.workflow.steps.{step}").run
+    # A job spends its threads itself, and its numbers must not depend on how many it has.
+    os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS})
+    module = import_module(f"calboost.workflow.jobs.{job if job in PER_DATASET else 'results'}")
+    run = getattr(module, job)
     arguments = vars(_parser(run).parse_args(words))
-    log_file = arguments.pop("log")
-    log.setLevel(logging.INFO)
-    log.addHandler(logging.FileHandler(log_file, "w", "utf-8"))
-    try:
-        _run(run, arguments)
-    except InputError as error:
-        cause = error.worded(wording())
-    except OSError as error:
-        cause = str(error)
-    except Exception:
-        cause = f"the step {step} crashed.\n{traceback.format_exc().rstrip()}"
-    else:
-        events.send(finished=step)
-        gc.freeze()  # or the exit would go through all that was imported
-        return 0
-    log.error("Error: %s", cause)
-    write_text(failure_file(log_file), f"Error: {cause}\n")
-    return 1
+    log.addHandler(logging.FileHandler(arguments.pop("log"), "w", "utf-8"))
+    with progress.shown(as_a_bar=False):  # jobs side by side cannot share one
+        try:
+            _run(run, arguments)
+        except (InputError, OSError) as error:
+            log.error("Error: %s", error)
+            return 1
+        except Exception:
+            log.error("Error: the job %s crashed.\n%s", job, traceback.format_exc().rstrip())
+            return 1
+    return 0
 
 
 def _parser(run: Callable[..., None]) -> argparse.ArgumentParser:
-    """A flag for each of the step's parameters."""
+    """A flag for each of the job's parameters."""
     parser = argparse.ArgumentParser(allow_abbrev=False)
     parser.add_argument("--log", type=Path, required=True)
     for name, parameter in signature(run).parameters.items():

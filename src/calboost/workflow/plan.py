@@ -1,71 +1,83 @@
 """From the config to what the rules need: their datasets, their settings and their outputs."""
 
-import gc
 import json
 import os
+import re
 import sys
-from collections.abc import Callable
-from dataclasses import asdict
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from calboost.config.cautions import cautions
-from calboost.config.experiment import experiment_of, published_datasets
-from calboost.config.load import DEFAULT_STUDY, load
-from calboost.config.model import Config
-from calboost.core.errors import InputError, is_import_path, without_passwords
-from calboost.report.comparison.views import VIEWS
-from calboost.report.drawing import drawings
-from calboost.report.panels import files_of
-from calboost.report.provenance import commit, is_edited
-from calboost.support.digests import file_digest
-from calboost.support.files import Plain
-from calboost.support.remote import Remote
-from calboost.workflow import imports, resources
-from calboost.workflow.layout import PROJECT, Layout, download_path, wildcard
-from calboost.workflow.settings import Settings, as_yaml
-from calboost.workflow.steps.download import write_request
-from calboost.workflow.tables import SHIPPED, all_tables
+from snakemake.exceptions import WorkflowError
 
+from calboost.config.experiment import experiment_of, published_datasets
+from calboost.config.load import load
+from calboost.config.model import DEFAULT_STUDY, Config
+from calboost.core.errors import InputError
+from calboost.evaluation.results import SHIPPED
+from calboost.keys.table import Dataset
+from calboost.report.comparison.cautions import of_the_config
+from calboost.report.contents import CONTENTS
+from calboost.report.page import DOCUMENTS
+from calboost.support.digests import digest, file_digest
+from calboost.support.files import PROJECT, Plain
+from calboost.support.remote import Remote
+from calboost.workflow import resources
+from calboost.workflow.folder import Folder
+from calboost.workflow.jobs.download import write_request
+from calboost.workflow.provenance import import_paths, is_edited, own_metrics, provenance_of
+from calboost.workflow.settings import Settings
+
+PLACES = {"path", "urls", "sha256", "parts", "test", "source"}
+DOWNLOADS = Path("data/raw")
+PLAIN_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]*"
 SHARES = "validation", "test", "folds"  # what decides whether a dataset has enough rows
 STUDIES = PROJECT / "workflow/studies"
-LATEX = ["protocol", *VIEWS]
 
 
 class Wildcards(Protocol):
     dataset: str
 
 
-def plan_or_exit(overrides: Plain) -> "Plan":
+def plan_for(overrides: Plain) -> "Plan":
     """For the config.yaml of the working folder, under what Snakemake's command line gives."""
     sys.path.insert(0, os.getcwd())  # a user's own classifier may be a module here
-    studies = [STUDIES, Path("workflow/studies")]
     try:
-        plan = Plan(load(Path("config.yaml"), studies, overrides))
+        return Plan(load(Path("config.yaml"), [STUDIES, Path("workflow/studies")], overrides))
     except (InputError, OSError) as error:
-        print(f"Error: {error}", file=sys.stderr, flush=True)
-        os._exit(1)  # Snakemake would add a traceback to any exception
-    gc.freeze()  # or every collection, and the exit, would go through all that was imported
-    return plan
+        raise WorkflowError(str(error)) from None
 
 
-def all_outputs(layout: Layout) -> list[Path]:
-    """Every file that a run with any config may write for its user, the model and page first."""
-    tables = [f"{name}.csv" for name in all_tables()]
-    latex = [f"latex/{name}.tex" for name in LATEX]
-    results = ["config.yaml", "protocol.json", "predictions.parquet", *tables, *latex]
-    figures = [path for name in drawings() for path in files_of(layout.figures / name)]
-    return [layout.model, layout.report, *(layout.results / name for name in results), *figures]
+def contents_for(config: Config) -> str:
+    """A config with one dataset is about that table, unless it is a part of a paper's study."""
+    if len(config.datasets) > 1 or config.variations:
+        return "study"
+    [dataset] = config.datasets.values()
+    is_for_use = config.save is not None or dataset.by is not None
+    return "one table" if is_for_use or not published_datasets(config) else "study"
+
+
+def wildcard(dataset: str) -> str:
+    """A dataset's name in paths: its own where that is plain, so that no shell sees an odd one."""
+    return dataset if re.fullmatch(PLAIN_NAME, dataset) else f"_{digest(dataset)}"
+
+
+def download_path(dataset: str, remote: Remote) -> Path:
+    """Another address or checksum is another file."""
+    return DOWNLOADS / wildcard(dataset) / digest(remote.identity) / remote.filename
 
 
 class Plan:
     """Making one writes the jobs' settings, where they are new. It changes no result."""
 
     def __init__(self, config: Config) -> None:
+        self._began = time.time()
         self.config = config
         self.experiment = experiment_of(config)
-        self.cautions = cautions(self.experiment)
-        self.layout = Layout(config.study)
+        self._below = "" if config.study == DEFAULT_STUDY else config.study
+        self.folder = Folder(below=self._below)
+        self._contents = contents_for(config)
         self._names = {wildcard(name): name for name in sorted(config.datasets)}
         self._megabytes = {dataset: self._size(name) for dataset, name in self._names.items()}
         self._settings: dict[str, Settings] = {}  # by job, such as "fit/heart"
@@ -112,16 +124,39 @@ class Plan:
         return 1 + smallest_first.index(wildcards.dataset)
 
     @property
-    def tables(self) -> list[str]:
-        return [name for name, table in all_tables().items() if table.when(self.experiment)]
+    def tables(self) -> list[Path]:
+        return list(map(self.folder.table, CONTENTS[self._contents].tables_of(self.experiment)))
 
     @property
     def figures(self) -> list[str]:
-        return [name for name, drawing in drawings().items() if drawing.when(self.experiment)]
+        return [drawing.name for drawing in CONTENTS[self._contents].figures_of(self.experiment)]
 
     @property
-    def latex(self) -> list[str]:
-        return LATEX
+    def documents(self) -> list[Path]:
+        return [self.folder.results / name for name in DOCUMENTS]
+
+    @property
+    def missing_model(self) -> list[Path]:
+        """Snakemake removes a job's outputs before it starts, so a model in use is none."""
+        return [self.folder.model] if self.saves and not self.folder.model.exists() else []
+
+    def start(self) -> None:
+        """Warn before the wait, and clear away what a killed run left."""
+        for notice in of_the_config(self.experiment):
+            print(f"Warning: {notice}", file=sys.stderr)
+        self.folder.clear_litter()
+
+    def end(self) -> None:
+        """Snakemake's own account is long, so end on this run's verdict, or on why it failed."""
+        for path in (self.folder.store / "verdict.txt", self.folder.store / "model.txt"):
+            if self._is_new(path):
+                print(f"\n{path.read_text('utf-8')}", flush=True)
+        for log in filter(self._is_new, sorted(self.folder.logs.rglob("*.log"))):
+            if cause := re.search(r"(?ms)^Error: .*", log.read_text("utf-8")):
+                print(f"\n{cause[0]}", file=sys.stderr, end="")
+
+    def _is_new(self, path: Path) -> bool:
+        return path.exists() and path.stat().st_mtime > self._began
 
     @property
     def saves(self) -> bool:
@@ -148,12 +183,16 @@ class Plan:
         return {download_path(name, s): s for s in sources if isinstance(s, Remote)}
 
     def _add(
-        self, job: str, keys: Plain, after: list[str] | None = None, files: list[Path] | None = None
+        self,
+        job: str,
+        keys: Plain,
+        after: Sequence[str] = (),
+        files: Sequence[Path] = (),
+        runs: Sequence[str] = (),
     ) -> None:
-        step, _, _ = job.partition("/")
-        earlier = [self._settings[name] for name in after or []]
-        folder = self.layout.store / "settings" / job
-        self._settings[job] = Settings.write(folder, step, keys, earlier, files or [])
+        earlier = [self._settings[name] for name in after]
+        folder = self.folder.store / "settings" / job
+        self._settings[job] = Settings.write(folder, keys, earlier, files, runs)
 
     def _plan_prepare(self, dataset: str) -> None:
         name = self._names[dataset]
@@ -164,7 +203,8 @@ class Plan:
         shares = [{key: getattr(one, key) for key in SHARES} for one in splittings]
         keys = {
             "dataset": name,
-            "spec": asdict(self.config.spec(name)),
+            "keys": _to_read(self.config.dataset(name)),
+            "limits": self.config.limits.model_dump(include={"unpacked_mb", "features"}),
             "paths": [path.as_posix() for path in self._files(name)],
             "downloads": [path.as_posix() for path in downloads],
             "shares": list({str(keys): keys for keys in shares}.values()),
@@ -173,42 +213,32 @@ class Plan:
         self._add(f"prepare/{dataset}", keys, files=local)
 
     def _plan_fit(self, dataset: str) -> None:
-        name = self._names[dataset]
-        alone = self.experiment.for_fitting(name)
-        classifiers = {path: imports.location(path) for path in self._import_paths()}
-        keys = {"experiment": alone.plain(), "classifiers": classifiers}
-        self._add(f"fit/{dataset}", keys, after=[f"prepare/{dataset}"])
-        imports.bring_up_to_date(self.layout.store / f"imports/{dataset}.json")
+        keys = {"experiment": self.experiment.for_fitting(self._names[dataset]).plain()}
+        self._add(f"fit/{dataset}", keys, [f"prepare/{dataset}"], runs=import_paths(self.config))
 
     def _plan_results(self) -> None:
-        in_order = {"experiment": self.experiment.in_order().plain()}
-        as_listed = {"experiment": self.experiment.plain()}
-        published = {"published": self._shipped("figures_2015", "brier_areas_2016")}
-        described = json.loads(json.dumps(self.config.described(), sort_keys=True))
-        fits = [f"fit/{dataset}" for dataset in self.datasets]
-        own_metrics = sorted(set(filter(is_import_path, self.experiment.metrics)))
-        of_scoring = {"described": described, "own_metrics": imports.state_of(own_metrics)}
-
-        self._add("score", in_order | published | of_scoring, after=fits)
-        self._add("model", in_order, after=["score"])
-        self._add("predictions", {}, after=["score"])
-        self._add("figures", as_listed, after=["score"])
-        about_the_run = {
-            "study": None if self.config.study == DEFAULT_STUDY else self.config.study,
-            "commit": commit(PROJECT),
-            "effective_config": without_passwords(as_yaml(self.config.effective())),
-            "standalone_config": without_passwords(as_yaml(self._standalone())),
-            "classifiers": [*self._import_paths(), *own_metrics],
-            "model": self.layout.model.as_posix() if self.saves else None,
-            "as_shipped": self._is_as_shipped(),
-            "addresses": {name: self._addresses(name) for name in self.config.datasets},
-            "cautions": json.loads(json.dumps(list(map(asdict, self.cautions)))),
+        common = {"below": self._below, "contents": self._contents}
+        in_order = common | {"experiment": self.experiment.in_order().plain()}
+        as_listed = common | {"experiment": self.experiment.plain()}
+        scoring = {
+            "published": self._shipped("figures_2015", "brier_areas_2016"),
+            "described": json.loads(json.dumps(self.config.described(), sort_keys=True)),
         }
-        if self.experiment.replicates == 2015:  # the page sets the two readings side by side
-            about_the_run["references"] = self._shipped(
+        fits = [f"fit/{dataset}" for dataset in self.datasets]
+        self._add("score", in_order | scoring, fits, runs=own_metrics(self.config))
+        self._add("scored", in_order, ["score"])
+        self._add("figures", as_listed, ["score"])
+
+        provenance = provenance_of(self.config)._replace(
+            as_shipped=self._is_as_shipped(),
+            model=self.folder.model.as_posix() if self.saves else None,
+        )
+        reporting: Plain = {"provenance": provenance._asdict()}
+        if self.experiment.replicates == 2015:  # the page sets our readings side by side
+            reporting["references"] = self._shipped(
                 "paper_summary", "reconstructed_summary", "seeds_summary"
             )
-        self._add("report", as_listed | about_the_run, after=["figures"])
+        self._add("report", as_listed | reporting, ["figures"])
 
     def _is_as_shipped(self) -> bool:
         if is_edited(PROJECT, "config.yaml", f"workflow/studies/{self.config.study}.yaml"):
@@ -219,18 +249,13 @@ class Plan:
             return False
         return shipped.model_copy(update={"mirrors": self.config.mirrors}) == self.config
 
-    def _addresses(self, name: str) -> list[str]:
-        return [without_passwords(remote.urls[0]) for remote in self._downloads(name).values()]
-
-    def _import_paths(self) -> list[str]:
-        return sorted({path for method in self.config.methods for path in method.import_paths()})
-
     def _shipped(self, *names: str) -> list[str]:
         return [file_digest(SHIPPED[name]) for name in names]
 
-    def _standalone(self) -> Plain:
-        """The config as a user would write it, with no study to lay over it."""
-        keys = self.config.effective()
-        keys["datasets"] |= dict.fromkeys(published_datasets(self.config), "built-in")
-        del keys["study"]
-        return keys
+
+def _to_read(dataset: Dataset) -> Plain:
+    """Its keys, with numbers for its files, since an address may hold a password."""
+    keys = dataset.model_dump(mode="json", exclude_defaults=True, exclude=PLACES)
+    numbers = list(range(len(dataset.sources)))
+    own = len(numbers) - len(dataset.test)
+    return keys | {"path": numbers[:own], "test": numbers[own:]}

@@ -5,15 +5,19 @@ job a new input, and Snakemake reruns it, with or without its own records in .sn
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Self
 
 import yaml
 
 from calboost.core.errors import InputError
+from calboost.support import code
 from calboost.support.digests import digest, digest_if_there
 from calboost.support.files import Plain, write_if_changed
-from calboost.workflow import code
+
+_of_calboost = cache(code.of_calboost)  # as it was when the run was planned
+_behind = cache(code.behind)
 
 
 class Settings:
@@ -25,19 +29,23 @@ class Settings:
     def write(
         cls,
         folder: Path,
-        step: str,
         keys: Plain,
         after: Sequence[Self] = (),
         files: Iterable[Path] = (),
+        import_paths: Sequence[str] = (),
     ) -> Self:
-        """`after` are the settings of the jobs that it follows, and `files` are made by no job."""
+        """`after` are the settings of the jobs that it follows.
+
+        `files` are made by no job, and `import_paths` name the outside code that it runs.
+        """
         checksums = {path.as_posix(): digest_if_there(path) for path in files}
         for earlier in after:
             checksums |= earlier.keys["files"]
         keys = keys | {
-            "step": step,
-            "code": code.digest_of(step),
-            "libraries": code.versions_of(step),
+            "code": _of_calboost(),
+            "libraries": code.libraries(),
+            "import_paths": list(import_paths),
+            "outside_code": _behind(tuple(import_paths)),
             "files": checksums,
             "after": [earlier.path.stem for earlier in after],
         }
@@ -48,14 +56,16 @@ class Settings:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        return cls(path, yaml.safe_load(path.read_bytes()))
+        return cls(path, yaml.load(path.read_bytes(), yaml.CSafeLoader))
 
     def verify(self) -> None:
         """Stop if anything was edited since the run began, lest a result get the wrong name."""
         planned = self.keys["files"]
         changed = [name for name in planned if digest_if_there(Path(name)) != planned[name]]
-        if code.digest_of(self.keys["step"]) != self.keys["code"]:
+        if code.of_calboost() != self.keys["code"]:
             changed.append("calboost's code")
+        if code.behind(self.keys["import_paths"]) != self.keys["outside_code"]:
+            changed.append("Your own code, or a package,")
         if changed:
             raise InputError(f"{changed[0]} changed while the run was under way. Run it again.")
 
@@ -68,4 +78,6 @@ class Settings:
 
 def as_yaml(keys: Plain) -> str:
     """Not JSON, which would turn the keys of a `class_weight` into text."""
-    return yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    return yaml.dump(
+        keys, None, yaml.CSafeDumper, sort_keys=False, allow_unicode=True, default_flow_style=None
+    )

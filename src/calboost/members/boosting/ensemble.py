@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from calboost import members
 from calboost.core.member import Fitted
 from calboost.core.newton import logistic
 from calboost.core.saved_numbers import checked_indices, checked_numbers, checked_share
@@ -24,7 +23,6 @@ LEAST_RANGE = 1e-12  # of F, in an ensemble where any learner has a say
 LARGEST = np.finfo(float).max  # JSON has no infinity
 
 
-@members.saved
 @dataclass(frozen=True)
 class Ensemble(Fitted):
     """Learner t adds `leaves[t, 1]` to F where `x[feature[t]] > threshold[t]`, else `leaves[t, 0]`.

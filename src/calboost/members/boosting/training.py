@@ -1,5 +1,6 @@
 """Training one ensemble, some rounds at a time, so that it can be watched and Ctrl-C is heard."""
 
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,7 +13,7 @@ from calboost.members.boosting.loop import LEAF_FIELDS, Learned, State
 from calboost.members.boosting.options import BY_LEAF, Options
 from calboost.members.boosting.stumps.rounds import Encoded, StumpRounds
 from calboost.members.boosting.trees.rounds import Binned, TreeRounds
-from calboost.progress import Progress
+from calboost.support.progress import QUIET_SECONDS, rounds_log
 
 CORES: int = numba.config.NUMBA_NUM_THREADS  # the most threads that a fit may use
 # The held-out rows get a look after this many more rounds, or after a tenth more if that is more.
@@ -77,7 +78,7 @@ class Training:
         self.threads = threads
         self.done = 0
         self.ended = False
-        self.progress = Progress("Boosting", booster.rounds, "rounds", is_a_part=True)
+        self.spoke = time.monotonic()
 
     def until(self, rounds: int) -> Ensemble:
         """Go on to that many rounds, unless boosting ends first."""
@@ -87,7 +88,11 @@ class Training:
                 ran = self.rounds.run(self.done, stop, pool)
                 self.done += ran
                 self.ended = self.done < stop
-                self.progress.advance(ran)
+                if time.monotonic() - self.spoke > QUIET_SECONDS:
+                    rounds_log.info(
+                        "Boosting: %d of %d rounds done", self.done, self.booster.rounds
+                    )
+                    self.spoke = time.monotonic()
         learned = Learned(*(array[: self.done] for array in self.rounds.state.learned))
         odds = self.booster.update.alpha == BY_LEAF
         return self.rounds.ensemble(learned, self.base_rate, odds)

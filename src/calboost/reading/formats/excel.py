@@ -15,7 +15,7 @@ import pandas as pd
 
 from calboost.core.errors import InputError
 from calboost.reading.columns import Percent, Unreadable
-from calboost.reading.formats import choose, reads
+from calboost.reading.formats import choose
 from calboost.reading.layout import find_table, leave_out_note
 from calboost.reading.options import CELL_BYTES, ReadOptions
 from calboost.reading.table import Grid, Table
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from openpyxl.cell import Cell
     from openpyxl.worksheet.worksheet import Worksheet
 
-ZIP = b"PK\x03\x04"
 BOOK = "xl/workbook.xml"
 SHEETS = "xl/worksheets/"
 STRICT = b"purl.oclc.org/ooxml"  # the namespace of Strict Open XML
@@ -36,15 +35,11 @@ FORMULA, FORMULAS_TEXT, ERROR, NUMBER = "f", "str", "e", "n"  # openpyxl's types
 Place = tuple[int, int]  # a row and a column, from 0
 
 
-def is_workbook(opening: bytes, file: IO[bytes]) -> bool:
-    if not opening.startswith(ZIP):
-        return False
-    with zipfile.ZipFile(file) as archive:
-        names = archive.namelist()
-    return BOOK in names or any(re.fullmatch(rf"{SHEETS}\w+\.xml", name) for name in names)
+def is_workbook(members: list[str]) -> bool:
+    """From the names in a zip file."""
+    return BOOK in members or any(re.fullmatch(rf"{SHEETS}\w+\.xml", name) for name in members)
 
 
-@reads(is_workbook)
 def read_workbook(file: IO[bytes], options: ReadOptions) -> Table:
     with _saying_it_is_damaged():
         book, has_merges = _look_inside(file, options)

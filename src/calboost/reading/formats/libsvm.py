@@ -42,7 +42,7 @@ def read_libsvm(file: IO[bytes], options: ReadOptions) -> Grid:
     needed = [int(found[1]) for found in map(_FEATURE.fullmatch, expected) if found]
     first = 0 if 0 in needed or 0 in X.indices else 1
     width = max([X.shape[1] - 1, *needed]) + 1
-    options.check_features(width - first)
+    options.limits.check_features(width - first)
     options.check_size(CELL_BYTES * len(y) * width)
     X.resize(len(y), width)
 

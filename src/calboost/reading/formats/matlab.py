@@ -1,20 +1,17 @@
 """MATLAB's matrices, side by side. The columns of one named `data` are data1, data2 and so on."""
 
 import math
-import re
 from typing import IO
 
 import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError, listing
-from calboost.reading.formats import reads
 from calboost.reading.layout import find_table
 from calboost.reading.options import CELL_BYTES, ReadOptions
 from calboost.reading.table import Grid, Table
 
 
-@reads(lambda opening, file: bool(re.match(rb"MATLAB \d\.\d MAT-file", opening)))
 def read_matlab(file: IO[bytes], options: ReadOptions) -> Table:
     from scipy.io import loadmat, whosmat  # not needed for other formats
 

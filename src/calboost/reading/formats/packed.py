@@ -1,4 +1,4 @@
-"""Text in a gzip or a zip file."""
+"""Text in a gzip or a zip file. A workbook is a zip file too."""
 
 import gzip
 import zipfile
@@ -6,26 +6,25 @@ from pathlib import PurePosixPath
 from typing import IO, cast
 
 from calboost.core.errors import InputError
-from calboost.reading.formats import choose, reads
-from calboost.reading.formats.excel import ZIP, is_workbook
+from calboost.reading.formats import choose
+from calboost.reading.formats.excel import is_workbook, read_workbook
 from calboost.reading.formats.text import read_text
 from calboost.reading.options import ReadOptions
 from calboost.reading.table import Table
 
-GZIP = b"\x1f\x8b"
 OTHER_SPREADSHEETS = {"mimetype", "xl/workbook.bin", "Index/Document.iwa"}  # members that tell them
 ENCRYPTED = 0x1  # among a member's flags
 
 
-@reads(lambda opening, file: opening.startswith(GZIP))
 def read_gzip(file: IO[bytes], options: ReadOptions) -> Table:
     with gzip.open(file) as unpacked:
         return read_text(cast(IO[bytes], unpacked), options)
 
 
-@reads(lambda opening, file: opening.startswith(ZIP) and not is_workbook(opening, file))
 def read_zip(file: IO[bytes], options: ReadOptions) -> Table:
     with zipfile.ZipFile(file) as archive:
+        if is_workbook(archive.namelist()):
+            return read_workbook(file, options)
         if OTHER_SPREADSHEETS.intersection(archive.namelist()):
             raise InputError("This is an ods, xlsb or Numbers file. Save it as xlsx or CSV.")
         names = [name for name in archive.namelist() if _is_visible_file(name)]

@@ -2,20 +2,13 @@
 
 from typing import IO
 
-import pandas as pd
-import pyarrow as pa
-
 from calboost.core.errors import InputError
-from calboost.reading.formats import reads
+from calboost.reading.frames import WHOLE_NUMBERS, grid_of
 from calboost.reading.layout import find_table
 from calboost.reading.options import CELL_BYTES, ReadOptions
-from calboost.reading.table import Grid, Table
-
-# For `to_pandas`, which would make floats of whole numbers that have a gap, and so lose digits.
-WHOLE_NUMBERS = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
+from calboost.reading.table import Table
 
 
-@reads(lambda opening, file: opening.startswith(b"PAR1"))
 def read_parquet(file: IO[bytes], options: ReadOptions) -> Table:
     from pyarrow.parquet import ParquetFile  # not needed for other formats
 
@@ -28,10 +21,4 @@ def read_parquet(file: IO[bytes], options: ReadOptions) -> Table:
         frame = parquet.read().to_pandas(types_mapper=WHOLE_NUMBERS.get)
     except (LookupError, TypeError) as error:
         raise InputError(f"The file is damaged, in what pandas noted in it: {error}") from None
-    return find_table(Grid.of_frame(_with_its_index(frame), "Parquet"), options)
-
-
-def _with_its_index(frame: pd.DataFrame) -> pd.DataFrame:
-    """An index that has a name is a column, unless that column is there already."""
-    levels = [name for name in frame.index.names if name and name not in frame.columns]
-    return frame.reset_index(levels) if levels else frame
+    return find_table(grid_of(frame, "Parquet"), options)

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from calboost.core.notice import Notice, Remedy
+from calboost.core.notice import Notice, Remedy, setting
+from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.results import Results
+from calboost.members.classifier import rebalances
+from calboost.methods.method import Method
 from calboost.report.words import count, some
 
 FAR_MORE = 1.5  # times the odds of a positive that there are
@@ -15,7 +18,34 @@ STANDARD_ERRORS = 3  # of the share of positives, beyond which an excess is no c
 
 def cautions(results: Results) -> list[Notice]:
     checks = _too_many_positives, _failures, _one_split, _fewer_folds
-    return [notice for check in checks for notice in check(results)]
+    found = [notice for check in checks for notice in check(results)]
+    return [*of_the_config(results.experiment), *found]
+
+
+def of_the_config(experiment: Experiment) -> list[Notice]:
+    """What is valid, but unlikely to be meant. It is known before any fit."""
+    if all(experiment.balance_of(name) == "none" for name in experiment.datasets):
+        return []
+    return [
+        Notice(
+            "nothing_to_rebalance",
+            "{method} rebalances the classes, but undersampling has already made them equal, which "
+            "leaves it nothing to do.",
+            numbers={"method": method.name},
+            remedies=(setting("balance", "none", "To test it"),),
+        )
+        for method in experiment.methods
+        if not method.built_in and _rebalances(method)
+    ]
+
+
+def _rebalances(method: Method) -> bool:
+    for leaf in method.leaves:
+        if leaf.decide == "rebalanced" or leaf.start == "balanced":
+            return True
+        if leaf.estimator and rebalances(leaf.classifier(1.0).build(seed=0)):
+            return True
+    return False
 
 
 def _too_many_positives(results: Results) -> Iterator[Notice]:

@@ -215,7 +215,7 @@ def _ticks(costs: np.ndarray, inches: float) -> list[float]:
     return sorted(ticks)
 
 
-def _calibrates(experiment: Experiment) -> bool:
+def calibrates(experiment: Experiment) -> bool:
     """Whether a method calibrates the same scores at every c. The model in use may have none."""
     recipes = [experiment.recipe(m) for m in experiment.methods if not m.takes_scores]
     return any(recipe.calibration and not recipe.cost for recipe in recipes)
@@ -225,7 +225,6 @@ def _calibrates(experiment: Experiment) -> bool:
     "Reliability before and after calibration",
     "Test rows are grouped by what was predicted for them, over all repeats. True probabilities "
     f"lie on the diagonal. Groups of under {LEAST_ROWS} rows are not drawn.",
-    when=_calibrates,
 )
 def reliability(results: Results) -> list[Figure]:
     """One calibrated method before and after: `calibrated` if it ran."""
@@ -255,7 +254,6 @@ def reliability(results: Results) -> list[Figure]:
     "The methods by mean rank",
     "On each dataset, or each source of several, the best method has rank 1. An upright bar spans "
     "methods that the test cannot tell apart: their mean ranks lie within the critical difference.",
-    when=lambda experiment: experiment.source_count > 1 and len(experiment.methods) > 1,
 )
 def critical_difference(results: Results) -> list[Figure]:
     """Demsar's diagram, with a row for each method so that any number of them fit."""

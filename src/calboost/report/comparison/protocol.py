@@ -3,12 +3,9 @@
 from typing import get_args
 
 from calboost.core.calibration import holds_out
-from calboost.data.field import Field
-from calboost.data.prices import ELSEWHERE, Prices
 from calboost.data.splitting import ENOUGH_CELLS, ENOUGH_TESTS, MOST_REPEATS, Splitting
 from calboost.evaluation.experiment import SKEW, Design, Experiment, GivenSplit
-from calboost.evaluation.results import Results
-from calboost.evaluation.splits import BY_ROWS, BY_SPLITS
+from calboost.evaluation.results import BY_ROWS, BY_SPLITS, Results
 from calboost.report.comparison.findings import other_metric
 from calboost.report.comparison.methods import learners
 from calboost.report.words import count, in_a_sentence, over, ratio, series
@@ -21,11 +18,10 @@ INTERVALS = {
 FILLED = "a gap was flagged, and filled from the training rows for a learner that needs numbers."
 
 
-def priced(experiment: Experiment) -> str:
+def priced(results: Results) -> str:
     """How costs in money are handled."""
-    sentences = []
-    for name in experiment.priced:
-        sentences.append(f"On {name}, {prices_of(experiment.datasets[name])}.")
+    experiment = results.experiment
+    sentences = [f"On {info.dataset}, {info.prices}." for info in results.infos if info.prices]
     sentences.append(
         "There c is what acting saves on a positive, over what it wastes on a negative."
     )
@@ -55,7 +51,7 @@ def protocol(results: Results) -> str:
     if SKEW in experiment.ratios:
         sentences.append("The skew is each dataset's negatives per positive.")
     if experiment.priced:
-        sentences.append(priced(experiment))
+        sentences.append(priced(results))
     for name, design in experiment.datasets.items():
         if design.prior:
             sentences.append(
@@ -76,18 +72,6 @@ def ranked_by(results: Results) -> str:
     if "brier_curves" in results and not results.experiment.rank_by:
         return "their area under the Brier curve"
     return f"their average cost divided by 1 + c, {over(results.experiment)}"
-
-
-def prices_of(design: Design) -> Prices:
-    """Only for putting into words, so a column has its name and no place."""
-
-    def price(given: float | str | None) -> float | Field:
-        if isinstance(given, str):
-            return Field(ELSEWHERE, given.removeprefix("column "), "cost")
-        return given or 0.0
-
-    miss, alarm, action = map(price, (design.miss_cost, design.alarm_cost, design.action_cost))
-    return Prices(miss, alarm, action, design.success_rate)
 
 
 def _gaps(experiment: Experiment) -> str:

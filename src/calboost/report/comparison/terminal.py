@@ -4,6 +4,7 @@ import pandas as pd
 
 from calboost.evaluation.comparisons import beaten_by, has_winner
 from calboost.report.comparison.protocol import INTERVALS
+from calboost.report.view import as_text
 
 
 def results_text(
@@ -23,9 +24,7 @@ def results_text(
 
 
 def _table(rows: pd.DataFrame, dearer: list[str]) -> list[str]:
-    width = max(map(len, ["method", *rows["method"]]))
-    digits = max(len("00.0000"), len(f"{rows['mean'].max():.4f}"))
-    lines = [f"  {'method':{width}} {'cost':>{digits}}  95% interval"]
+    grid = []
     for place, row in enumerate(rows.itertuples()):
         interval = f"{row.ci_low:.4f} to {row.ci_high:.4f}" if pd.notna(row.ci_low) else "none"
         if not has_winner(rows):
@@ -38,9 +37,9 @@ def _table(rows: pd.DataFrame, dearer: list[str]) -> list[str]:
             remark = "clearly dearer"
         else:
             remark = "not clearly dearer"
-        line = f"  {row.method:{width}} {row.mean:{digits}.4f}  {interval}  {remark}"
-        lines.append(line.rstrip())
-    return lines
+        grid.append([row.method, f"{row.mean:.4f}", interval, remark])
+    head = ["method", "cost", "95% interval", ""]
+    return [as_text(head, grid, ["left", "right", "left", "left"])]
 
 
 def _notes(rows: pd.DataFrame) -> list[str]:

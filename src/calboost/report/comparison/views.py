@@ -5,8 +5,7 @@ import pandas as pd
 from calboost.evaluation.comparisons import has_winner, wins
 from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.ranks import higher_is_better
-from calboost.evaluation.results import Results
-from calboost.evaluation.splits import BY_ROWS, BY_SPLITS
+from calboost.evaluation.results import BY_ROWS, BY_SPLITS, Results
 from calboost.report.comparison.findings import MOST_NAMED, clearly_behind
 from calboost.report.comparison.protocol import INTERVALS, ranked_by
 from calboost.report.view import Best, View

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from calboost.deciding.savings import is_explained
 from calboost.evaluation.results import Results
 from calboost.report import panels, style
 from calboost.report.deciding.money import size_of
@@ -38,7 +37,6 @@ def _curve(
 @figure(
     "The total cost, if only so many rows can be acted on",
     "Lower is better. The model's line ends where it stops by itself.",
-    when=is_explained,
 )
 def capacity(results: Results) -> list[Figure]:
     rows = limited(results)
@@ -54,35 +52,9 @@ def capacity(results: Results) -> list[Figure]:
 
 
 @figure(
-    "If the costs were guessed wrong",
-    "The saving is over the cheaper constant answer under the true costs, so it includes what the "
-    "costs alone save." + BAND,
-    when=is_explained,
-)
-def wrong_costs(results: Results) -> list[Figure]:
-    rows = results["wrong_costs"]
-    legend = [("Deciding by your guess", LINE), ("Had you known", OTHER)]
-    pages, (left, right) = panels.grid(2, legend, height=1.9, margins=(0, 0.7))
-    x = np.log2(rows["factor"])
-    _curve(left, x, rows["saving"], rows["ci_low"], rows["ci_high"])
-    left.plot(x, rows["if_known"], **OTHER)
-    left.axhline(0, color="black", linewidth=0.5)
-    flagged = 100 * rows.set_index("factor")["flagged_if_known"]
-    right.plot(x, np.full(len(x), flagged.loc[1]), **LINE)
-    right.plot(x, flagged, **OTHER)
-    right.set_ylim(0, 102)
-    for ax, label in ((left, "Saving per row"), (right, "Rows flagged, %")):
-        ax.set_xticks(range(-2, 3), ["1/4", "1/2", "1", "2", "4"])
-        ax.set(xlabel="A miss's true cost, over your guess", ylabel=label)
-    left.yaxis.set_label_coords(-0.2, 0.5)
-    return pages
-
-
-@figure(
     "Probabilities against what happened",
     "Test rows in ten equal groups, by their probability. True probabilities lie on the diagonal."
     + BAND,
-    when=is_explained,
 )
 def trust(results: Results) -> list[Figure]:
     rows = results["trust"]
@@ -105,7 +77,6 @@ def _percent(share: float, _: object) -> str:
     "The columns that drive it",
     "How much the squared error of the probabilities rises on test rows when a column is "
     "shuffled, with 95% intervals. Columns that say the same share their weight.",
-    when=is_explained,
 )
 def drivers(results: Results) -> list[Figure]:
     rows = results["drivers"][:SHOWN]
@@ -122,7 +93,6 @@ def drivers(results: Results) -> list[Figure]:
     "How the probability moves with the leading columns",
     "Means over the test rows that have each value. Those rows differ in other columns too, so "
     f"this shows no cause. An observed share is drawn where there are {LEAST_ROWS} rows or more.",
-    when=is_explained,
 )
 def directions(results: Results) -> list[Figure]:
     by_column = list(results["directions"].groupby("column", sort=False))

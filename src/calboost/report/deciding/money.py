@@ -5,10 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from calboost.data.prices import Prices
-from calboost.deciding.choice import ratio
 from calboost.evaluation.results import Results
-from calboost.report.comparison.protocol import prices_of
 from calboost.report.words import amount
 
 GAIN = ["gain", "gain_low", "gain_high"]
@@ -17,11 +14,6 @@ PER = 1000  # rows, in which false alarms are counted
 
 def size_of(results: Results) -> int:
     return int(results["datasets"]["instances"].iloc[0])
-
-
-def prices_in(results: Results) -> Prices:
-    design = results.experiment.design
-    return prices_of(design) if design.priced else Prices(ratio(results), 1.0)
 
 
 def amount_and_interval(numbers: Iterable[float], unit: str = "") -> str:

@@ -1,15 +1,14 @@
 """What the page on one table says in the table's own words, and of each figure."""
 
 from calboost.data.info import Info
-from calboost.data.schema import Schema
 from calboost.deciding import choice
 from calboost.deciding.choice import chosen, winners
 from calboost.evaluation.results import Results
-from calboost.report.deciding import findings, segments, warnings
+from calboost.report.deciding import answer, segments, views, warnings
 from calboost.report.deciding.money import size_of
 from calboost.report.deciding.warnings import FAR_OFF, groups_off
-from calboost.report.provenance import NEW_ROWS, Provenance
 from calboost.report.words import some
+from calboost.support.files import Plain
 
 MOST_VALUES = 4  # of the label, that are named
 
@@ -19,7 +18,7 @@ def positive(info: Info) -> str:
     values = " or ".join(info.positive_values[:MOST_VALUES])
     if len(info.positive_values) > MOST_VALUES:
         values += " or the like"
-    return f"{Schema.from_plain(info.schema).label.plain_title} is {values}"
+    return f"{info.schema.label.plain_title} is {values}"
 
 
 def action(results: Results, info: Info) -> str:
@@ -38,8 +37,9 @@ def action(results: Results, info: Info) -> str:
     design = results.experiment.design
     if design.by_time or design.given_split:
         sentence += " These counts go by the test rows, which may differ from the rest."
-    if design.success_rate < 1:
-        averted = row["tp"] * design.success_rate
+    success_rate = choice.prices(results).success_rate
+    if success_rate < 1:
+        averted = row["tp"] * success_rate
         sentence += f" Of those caught, acting is assumed to avert about {averted:,.0f}."
     return sentence
 
@@ -63,8 +63,8 @@ def drivers(results: Results) -> str:
     return f"It leans most on {some(clear)}."
 
 
-def parts_of(results: Results, provenance: Provenance) -> dict[str, object]:
-    [info] = provenance.datasets
+def parts_of(results: Results) -> Plain:
+    [info] = results.infos
     method = choice.chosen(results)
     what_if = results["what_if"]
     can_be_told = method in results.with_probabilities or what_if["flagged_if_told"].nunique() > 1
@@ -76,13 +76,13 @@ def parts_of(results: Results, provenance: Provenance) -> dict[str, object]:
         "c": choice.ratio(results),
         "positive": positive(info),
         "action": action(results, info),
-        "verdict": findings.answer(results),
-        "assumed": findings.assumed(results),
-        "rivals": findings.rivals(results),
+        "verdict": answer.answer(results),
+        "assumed": answer.assumed(results),
+        "rivals": answer.rivals(results),
         "warnings": warnings.with_the_standing_ones(results, info),
         "grave": warnings.GRAVE,
         "by_segment": segments.sentences(results),
         "of_drivers": drivers,
         "of_trust": trust,
-        "new_rows": NEW_ROWS,
+        "views": views.views(results),
     }

@@ -3,11 +3,12 @@
 import pandas as pd
 
 from calboost.data.field import Field
+from calboost.deciding import choice
 from calboost.deciding.choice import chosen, winners
 from calboost.deciding.what_if import NOTHING
 from calboost.evaluation.results import Results
 from calboost.report.deciding import segments
-from calboost.report.deciding.money import GAIN, cell, prices_in, size_of
+from calboost.report.deciding.money import GAIN, cell, size_of
 from calboost.report.view import Best, View
 from calboost.report.words import amount
 
@@ -77,7 +78,7 @@ def what_if(results: Results) -> View:
 
 
 def _change(changed: str, factor: float, results: Results) -> str:
-    prices = prices_in(results)
+    prices = choice.prices(results)
     if changed == NOTHING:
         return "All is as assumed"
     if changed == "success_rate":

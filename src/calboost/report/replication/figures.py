@@ -7,12 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.averages import is_2016
 from calboost.evaluation.metrics import METRICS
 from calboost.evaluation.results import Results
-from calboost.replication.balancing import is_run, pooled
-from calboost.replication.published import is_2015
-from calboost.replication.sensitivity import has_variations
+from calboost.replication.balancing import pooled
 from calboost.report import panels, style
 from calboost.report.comparison.figures import draw_curves, families, legend_of
 from calboost.report.drawing import figure
@@ -40,7 +37,6 @@ MARKER_SIZES = {"stump": 5.5, "logistic": 3.8}  # so that a circle shows inside 
     "Our curves over the published ones",
     "Lines and bars are ours. Bands are the published 95% intervals, on the four datasets that the "
     "paper plots.",
-    when=is_2015,
 )
 def published(results: Results) -> list[Figure]:
     points = results["agreement"]
@@ -67,7 +63,6 @@ def published(results: Results) -> list[Figure]:
     "Calibration's advantage under each variation",
     "The cheapest other method's average cost less that of calibrated AdaBoost, over the ratios "
     "other than 1, with corrected 95% intervals. Each row changes the protocol as its name says.",
-    when=has_variations,
 )
 def sensitivity(results: Results) -> list[Figure]:
     table = results["sensitivity"]
@@ -105,7 +100,6 @@ def _look_of(low: float, high: float) -> style.Look:
     "Brier curves",
     "The loss is the share of positives missed and of negatives called positive, weighted 1 - z "
     "and z; lower is better.",
-    when=is_2016,
 )
 def brier_curves(results: Results) -> list[Figure]:
     curves = results["brier_curves"]
@@ -127,7 +121,6 @@ def brier_curves(results: Results) -> list[Figure]:
     "Our areas against the published ones",
     "A point per dataset. On the diagonal, the two areas under the Brier curve agree; below it, "
     "the method does better here than published.",
-    when=is_2016,
 )
 def brier_areas(results: Results) -> list[Figure]:
     areas = results["brier_areas"]
@@ -180,7 +173,6 @@ BY_SKEW = {
     "repeats. Balanced error is the mean of the two classes' error rates. Panel f calibrates on "
     "balanced classes, then leaves the model uncorrected, corrects it for the new share of "
     "positives, or retrains it on the skewed rows.",
-    when=is_run,
 )
 def class_balancing(results: Results) -> list[Figure]:
     outcomes = results["class_balancing"]

@@ -5,7 +5,6 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from calboost import members
 from calboost.core.saved_numbers import (
     check_rising,
     checked_indices,
@@ -23,7 +22,6 @@ BLOCK = 256  # rows that go down a tree together, so that their steps overlap in
 u64 = np.uint64
 
 
-@members.saved
 @dataclass(frozen=True, kw_only=True)
 class Forest(Ensemble):
     """Tree t is the nodes from `starts[t]`. `leaves[t]` has the two ends of what it can add."""

@@ -1,1 +1,0 @@
-"""A module for each rule. Its `run` takes the files that the rule names."""
