@@ -181,8 +181,9 @@ def read(tmp_path):
         paths = [tmp_path / f"{i}.csv" for i in range(len(contents))]
         for path, content in zip(paths, contents):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
+        own = paths[:-1] if "test" in keys else paths
         dataset = Dataset(
-            **{"path": list(map(str, paths)), "label": "churn", "positive": "yes"} | keys
+            **{"path": list(map(str, own)), "label": "churn", "positive": "yes"} | keys
         )
         return as_a_learner_sees_it(prepared(dataset, paths, **limits or {}))
 

@@ -54,7 +54,7 @@ def test_a_bad_config_stops_before_any_job_without_a_traceback(tmp_path):
 
 
 def test_compare_ranks_the_methods_on_the_files_own_balance(tmp_path):
-    write_blobs(tmp_path / "my $data.csv", n=200, rate=0.3)
+    write_blobs(tmp_path / "my $data.csv", n=600, rate=0.3)
     before = (tmp_path / "my $data.csv").read_bytes()
     words = ["my $data.csv", "--label", "Y", "--positive", "yes", "--cost", "5", "--repeats", "2"]
     words += ["--methods", "calibrated", "adac2", "constant"]
@@ -63,7 +63,7 @@ def test_compare_ranks_the_methods_on_the_files_own_balance(tmp_path):
     ranking = read_table(tmp_path / "my out/results/ranking.csv")
     best = ranking.iloc[0]
     for expected in [
-        "label 'y': 60 positive ('yes'), 140 negative ('no')",
+        "label 'y': 180 positive ('yes'), 420 negative ('no')",
         f"{best['mean']:.4f}  {best['ci_low']:.4f} to {best['ci_high']:.4f}  cheapest",
         "The cheaper constant answer costs 0.7000",
         "Warning: adac2 calls every row positive",

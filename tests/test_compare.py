@@ -18,26 +18,15 @@ from calboost.evaluation import importance
 from calboost.evaluation.results import read_table
 
 FILE = ROOT / "tests/models/format1/table.csv"
-FRAME = pd.read_csv(FILE, dtype={"id": str})
+FRAME = pd.read_csv(FILE, dtype={"id": str}).astype({"visits": "Int64"})
 KEYS = {
     "miss_cost": "value",
     "action_cost": 8,
     "success_rate": 0.5,
     "methods": ["calibrated", "csb2"],
 }
-WORDS = [
-    "--label",
-    "left",
-    "--positive",
-    "Yes",
-    "--miss-cost",
-    "value",
-    "--action-cost",
-    "8",
-    "--success-rate",
-    "0.5",
-]
-WORDS += ["--methods", "calibrated", "csb2"]
+WORDS = ["--label", "left", "--positive", "Yes", "--methods", "calibrated", "csb2"]
+WORDS += ["--miss-cost", "value", "--action-cost", "8", "--success-rate", "0.5"]
 pytestmark = pytest.mark.filterwarnings("ignore:There are gaps in 'visits'")
 
 
@@ -157,7 +146,7 @@ def test_bad_input_is_named_in_pythons_terms(data, keys, message):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"top": 30, "reasons": 2}, {"cost": 4}, {"miss_cost": "months", "prior": 0.1}],
+    [{}, {"top": 30, "reasons": 2}, {"cost": 4}, {"miss_cost": "months", "prior": 0.6}],
     ids=str,
 )
 def test_decide_gives_the_columns_that_predict_adds(result, predict, tmp_path, options):
@@ -178,11 +167,12 @@ def test_decide_gives_the_columns_that_predict_adds(result, predict, tmp_path, o
 def test_a_model_is_saved_as_it_decides(result, tmp_path, params):
     result.model.save(tmp_path / "model.json")
     model = load_model(tmp_path / "model.json").set_params(**params)
-    decided = model.decide(FRAME)
-    assert not decided.equals(result.model.decide(FRAME))
-    assert list(model.predict(FRAME) == "Yes") == list(decided["decision"] == 1)
+    new = FRAME.drop(columns="left")
+    decided = model.decide(new)
+    assert not decided.equals(result.model.decide(new))
+    assert list(model.predict(new) == "Yes") == list(decided["decision"] == 1)
     model.save(tmp_path / "model.json")
-    pd.testing.assert_frame_equal(load_model(tmp_path / "model.json").decide(FRAME), decided)
+    pd.testing.assert_frame_equal(load_model(tmp_path / "model.json").decide(new), decided)
     assert json.loads((tmp_path / "model.json").read_text())["calboost"] == calboost.__version__
 
 

@@ -59,8 +59,8 @@ def test_scikit_learns_checks(estimator, check):
 
 
 def test_few_names_are_public():
-    classes = [cls.__name__ for cls in (Blend, Calibrated, Cost)]
-    assert sorted(calboost.__all__) == [*classes, "Variant", "average_cost_scorer", "load_model"]
+    classes = {cls.__name__ for cls in (Blend, Calibrated, Cost)} | {"Comparison", "Variant"}
+    assert set(calboost.__all__) == classes | {"average_cost_scorer", "compare", "load_model"}
 
 
 @pytest.mark.parametrize("method", sorted(VARIANTS.keys() - COSTLESS))

@@ -73,4 +73,4 @@ def test_a_reason_stays_text_in_a_spreadsheet(model_of, predict):
     table = made_up(0, 1000)[0].rename(columns={"debt": "=debt"})
     rows, _ = predict(table[:1].assign(**{"=debt": 4}), "--reasons", "1", model=model_of(table))
     assert rows.loc[0, "reason_1"] == "'=debt = 4"
-    assert "from 0 to 50" in predict(table, "--reasons", "51", status=1)[1]
+    assert "less than or equal to 50" in predict(table, "--reasons", "51", status=1)[1]

@@ -235,7 +235,7 @@ def test_a_method_is_charged_the_time_of_a_fit_that_it_shares():
         to_method({"name": "m", "decide": way} | EASY).recipe() for way in ("own", "rebalanced")
     ]
     repeat = Repeat(Arrays(X, y, y), ROLES, 0, True)
-    _, second = repeat.predict(recipes, keep=recipes[0].members)
+    _, second = repeat.predict(recipes)
     [shared] = repeat.trained
     assert second.seconds > shared.seconds > 0
 

@@ -203,7 +203,7 @@ def test_what_an_earlier_config_made_is_removed_and_the_users_own_files_are_not(
 
     gone = {"sensitivity.csv", "sensitivity.pdf", "critical_difference.png", "predictions.parquet"}
     assert names() >= gone
-    mine = ["results/mine.csv", "results/segments.csv", "results/_work/a", "figures/drivers.png"]
+    mine = ["results/mine.csv", "results/segments.csv", "results/_work/a", "figures/published.png"]
     mine.append("figures/sensitivity.png")  # which an earlier run wrote, but is now the user's
     for name in mine:
         (project.folder / name).parent.mkdir(exist_ok=True)

@@ -68,7 +68,8 @@ def comparable(rows: pd.DataFrame, now: Plain, then: Plain) -> tuple[pd.DataFram
     lines = []
     for name, options in then["methods"].items():
         # Only the decisions were kept of a classifier that is told the cost.
-        is_area = (rows["method"].str.partition("@")[0] == name) & (rows["metric"] == "roc_auc")
+        is_its = rows["method"].str.replace("@.*", "", regex=True) == name
+        is_area = is_its & (rows["metric"] == "roc_auc")
         if options.get("cost_parameter") and is_area.any() and rows["n_ref"][is_area].isna().all():
             lines.append(f"no reference for the roc_auc of {name}")
             rows = rows[~is_area]
