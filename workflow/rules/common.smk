@@ -5,6 +5,10 @@
 
 import sys
 
+from calboost.support.garbage import collect_rarely
+
+collect_rarely()  # before the slow imports
+
 from calboost.workflow import resources
 from calboost.workflow.plan import plan_for
 

@@ -8,12 +8,14 @@ import sys
 from calboost import __version__
 from calboost.cli import compare, predict, project
 from calboost.core.errors import InputError
+from calboost.support.garbage import collect_rarely
 
 BROKEN_PIPE = 141  # exit statuses, as a shell reports these signals
 INTERRUPTED = 130
 
 
 def main(argv: list[str] | None = None) -> int:
+    collect_rarely()
     words = sys.argv[1:] if argv is None else argv
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack a letter of a column's name
         sys.stdout.reconfigure(errors="backslashreplace")

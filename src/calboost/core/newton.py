@@ -74,10 +74,12 @@ def newton(
 
 
 def _curvature(z: np.ndarray, weight: np.ndarray, penalty: np.ndarray) -> np.ndarray:
+    """It only steers the steps, so where it is dear, single precision leads to the same end."""
+    precision = np.float64 if len(z) < MANY_FEATURES else np.float32
     root = np.sqrt(weight)
     curvature = penalty + ROUNDING * np.eye(len(z))
     for start in range(0, len(weight), BLOCK_ROWS):
         block = slice(start, start + BLOCK_ROWS)
-        scaled = z[:, block] * root[block]
+        scaled = np.multiply(z[:, block], root[block], dtype=precision)
         curvature += scaled @ scaled.T
     return np.asarray(curvature)

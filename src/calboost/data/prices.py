@@ -1,8 +1,10 @@
 """Where a table's costs come from: each is a number, or a column."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from numbers import Real
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -12,10 +14,12 @@ from calboost.core.errors import InputError, suggest
 from calboost.core.notice import Notice
 from calboost.data.field import Field
 from calboost.data.schema import Schema
-from calboost.keys.table import Money, Price
 from calboost.reading.columns import Column, fold, is_numeric
 from calboost.reading.table import Table
 from calboost.support.files import Plain
+
+if TYPE_CHECKING:  # the jobs that only show results need not wait for pydantic
+    from calboost.keys.table import Money, Price
 
 AMOUNTS = "miss", "alarm", "action"
 UNIT_SAMPLE = 1000  # rows that show a column's unit

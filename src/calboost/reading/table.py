@@ -9,7 +9,6 @@ import pandas as pd
 
 from calboost.core.errors import InputError, suggest
 from calboost.core.notice import Notice, Remedy
-from calboost.keys.table import ColumnRef
 from calboost.reading.columns import Unreadable, fold, spell
 from calboost.reading.numbers import is_number
 
@@ -84,7 +83,7 @@ class Table:
     def title(self, j: int) -> str:
         return title_of(self.names[j], j)
 
-    def find(self, column: ColumnRef, option: str) -> int:
+    def find(self, column: int | str, option: str) -> int:
         """The position of the column that an option names, or counts from 1."""
         named = [j for j, name in enumerate(self.names) if fold(name) == fold(str(column))]
         counted = str(column).isdecimal() and 1 <= int(column) <= len(self.names)
@@ -104,10 +103,10 @@ class Table:
             return int(column) - 1
         raise self._no_such_column(column, option)
 
-    def find_all(self, columns: list[ColumnRef], option: str) -> set[int]:
+    def find_all(self, columns: list[int | str], option: str) -> set[int]:
         return {self.find(column, option) for column in columns}
 
-    def _no_such_column(self, column: ColumnRef, option: str) -> InputError:
+    def _no_such_column(self, column: int | str, option: str) -> InputError:
         problem = f"there is no column {column!r}."
         if str(column).isdecimal() or not self.has_header:
             return InputError(

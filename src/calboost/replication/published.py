@@ -34,7 +34,7 @@ def by_variation(
 def under_other_seeds(results: Results) -> pd.Series:
     """How many points agree under each variation of the shipped study `seeds`."""
     summary = results["seeds_summary"]
-    variations = summary["method"].str.extract("@(.*)")[0].dropna().unique()
+    variations = summary["method"].drop_duplicates().str.extract("@(.*)")[0].dropna().unique()
     return by_variation(summary, results["figures_2015"], list(variations))["agree"]
 
 

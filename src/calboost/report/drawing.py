@@ -12,11 +12,13 @@ from calboost.core.errors import listing
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.results import Results
 from calboost.report import style
+from calboost.support.files import Plain
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 DOTS_PER_INCH = 220
+COMPRESSION = 3  # of a PNG. The usual 6 takes twice as long, for a file that is 5% smaller
 log = logging.getLogger(__name__)
 
 Draw = Callable[[Results], list["Figure"]]  # its pages
@@ -39,11 +41,16 @@ class Drawing(NamedTuple):
                     pdf.savefig(page)
             files = {f"{self.name}.pdf": whole.getvalue()}
             for number, page in enumerate(pages, 1):
-                png = BytesIO()
-                page.savefig(png, format="png", dpi=DOTS_PER_INCH, metadata={"Software": None})
                 name = self.name if number == 1 else f"{self.name}_p{number}"
-                files[f"{name}.png"] = png.getvalue()
+                files[f"{name}.png"] = _as_png(page)
         return files
+
+
+def _as_png(page: "Figure") -> bytes:
+    png = BytesIO()
+    how: Plain = {"metadata": {"Software": None}, "pil_kwargs": {"compress_level": COMPRESSION}}
+    page.savefig(png, format="png", dpi=DOTS_PER_INCH, **how)
+    return png.getvalue()
 
 
 def figure(title: str, caption: str) -> Callable[[Draw], Drawing]:

@@ -14,6 +14,7 @@ from typing import get_args, get_origin
 
 from calboost.core.errors import InputError
 from calboost.support import progress
+from calboost.support.garbage import collect_rarely
 from calboost.workflow.settings import Settings
 
 # These have a module each in `jobs`, so that they import only what they use.
@@ -25,6 +26,7 @@ log = logging.getLogger("calboost")
 
 def main(job: str, *words: str) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # at once: a file is either whole or not there
+    collect_rarely()
     # A job spends its threads itself, and its numbers must not depend on how many it has.
     os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS})
     module = import_module(f"calboost.workflow.jobs.{job if job in PER_DATASET else 'results'}")
