@@ -16,13 +16,13 @@ import pandas as pd
 
 from benchmarks.common import ROOT, Row, best_times, synthetic
 
-RELEASE = "34b1a4d"
+RELEASE = "0e803cf"
 MIRRORS = ("--config", f"mirrors=['{ROOT}/data/mirror', '{ROOT}/../shared/datasets']")
 # A fresh interpreter, since a child's peak memory starts at its parent's.
 MEASURE = """
 import resource, subprocess, sys
 done = subprocess.run(sys.argv[1:], capture_output=True)
-if done.returncode not in (0, 124):  # the second is from `timeout`
+if done.returncode:
     sys.exit(done.stderr.decode())
 usage = resource.getrusage(resource.RUSAGE_CHILDREN)
 print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3)

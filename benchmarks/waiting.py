@@ -16,10 +16,9 @@ from benchmarks.common import ROOT, Row, best_times, synthetic
 from benchmarks.pipeline import MEASURE, RELEASE, check_out_release, python
 
 TELCO = ROOT.parent / "shared/tables/telco.csv"
-OLD_REPEATS = 30
-TIMED_REPEATS = 2, 4  # even numbers, which keep both cores busy as the whole run does
-PATIENCE = 540  # seconds by the clock, after which the release is stopped on the wide table
-BLEND_ALONE = "--methods", "calibrated_blend", "--repeats", 1
+CHURN_COSTS = "--miss-cost", "MonthlyCharges", "--action-cost", 5, "--success-rate", 0.3
+TURNS = 3
+BLEND_ALONE = "--methods", "calibrated_blend"
 COPY = "import pandas; pandas.read_csv('new.csv').to_csv('out.csv', index=False)"
 ONE_KERNEL = """
 import numba
@@ -31,7 +30,8 @@ from catboost import CatBoostClassifier
 from sklearn.model_selection import StratifiedKFold
 X = pandas.read_csv(sys.argv[1], na_values=[" "]).drop(columns="customerID", errors="ignore")
 y = X.pop(sys.argv[2]).astype(str) == sys.argv[3]
-model = CatBoostClassifier(verbose=False, cat_features=list(X.select_dtypes(exclude="number")))
+X = pandas.get_dummies(X, dtype=float)  # on which it is several times quicker than on categories
+model = CatBoostClassifier(verbose=False, allow_writing_files=False)
 for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
     model.copy().fit(X.iloc[train], y.iloc[train]).predict_proba(X.iloc[test])
 model.fit(X, y)
@@ -61,21 +61,17 @@ class Bench:
     def python(self, code: str, *words: object, root: Path = ROOT) -> list[float]:
         return python(code, *words, folder=self.folder, cache=self.folder, root=root)
 
-    def measure(self, *words: object, root: Path = ROOT, limit: int = 0) -> Used:
-        """It is interrupted after `limit` seconds, unless that is 0."""
-        command = "timeout", "--signal=INT", limit, sys.executable, *words
+    def measure(self, *words: object, root: Path = ROOT) -> Used:
         start = time.perf_counter()
-        cpu, peak = self.python(MEASURE, *command, root=root)
+        cpu, peak = self.python(MEASURE, sys.executable, *words, root=root)
         return Used(time.perf_counter() - start, cpu, peak)
 
-    def compare(
-        self, root: Path, table: tuple[object, str, str], *more: object, limit: int = 0
-    ) -> Used:
+    def compare(self, root: Path, table: tuple[object, str, str], *more: object) -> Used:
         """Into a new folder, whose model is then `self.model`."""
         self.runs += 1
         file, label, positive = table
         words = [file, "--label", label, "--positive", positive, "--out", f"run{self.runs}", *more]
-        return self.measure("-m", "calboost", "compare", *words, root=root, limit=limit)
+        return self.measure("-m", "calboost", "compare", *words, root=root)
 
     @property
     def model(self) -> Path:
@@ -92,8 +88,8 @@ def warm_bench() -> Iterator[Bench]:
     with TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))
         table = bench.write("warm.csv", *synthetic(12_000, 3))  # long enough for every kernel
-        bench.compare(ROOT, table, "--cost", 2, "--folds", 2)
-        bench.compare(bench.release, table, "--cost", 2, "--repeats", 1)
+        for root in (ROOT, bench.release):
+            bench.compare(root, table, "--cost", 2, "--folds", 2)
         yield bench
 
 
@@ -110,17 +106,19 @@ def waiting_long() -> Iterator[Row]:
 
 
 def _telco(bench: Bench) -> Iterator[Row]:
+    """The README's command. Each figure is the least of some turns."""
     table = TELCO, "Churn", "Yes"
-    ours = bench.compare(ROOT, table)
-    earlier = bench.compare(bench.release, table)
+    turns = []
+    for _ in range(TURNS):
+        both = [bench.compare(root, table, *CHURN_COSTS) for root in (ROOT, bench.release)]
+        turns.append([*both, bench.measure("-c", CATBOOST, *table)])
+    ours, earlier, catboost = (Used(*least) for least in np.min(turns, axis=0))
     yield Row("compare, CPU time", f"telco, beside {RELEASE}", ours.cpu, earlier.cpu)
     yield Row("compare, time", f"telco, beside {RELEASE}", ours.seconds, earlier.seconds)
-    catboost = bench.measure("-c", CATBOOST, *table)
     yield Row("compare, CPU time", "telco, beside CatBoost", ours.cpu, catboost.cpu)
 
 
 def _fraud(bench: Bench) -> Iterator[Row]:
-    """The release is timed at two small numbers of repeats, and extrapolated to its default."""
     X, _ = synthetic(285_000, 30)
     risk = X[:, :10] @ np.linspace(1, 0.2, 10) + X[:, 10] * X[:, 11]
     risk += np.random.default_rng(1).logistic(size=len(X))
@@ -130,19 +128,11 @@ def _fraud(bench: Bench) -> Iterator[Row]:
     yield Row("compare, time", "285,000 x 30", ours.seconds)
     catboost = bench.measure("-c", CATBOOST, *table)
     yield Row("compare, CPU time", "285,000 x 30, beside CatBoost", ours.cpu, catboost.cpu)
-    timed = [bench.compare(bench.release, table, "--repeats", n).cpu for n in TIMED_REPEATS]
-    for repeats, cpu in zip(TIMED_REPEATS, timed):
-        yield Row(f"compare at {RELEASE}, CPU time", f"285,000 x 30, {repeats} repeats", cpu)
-    extrapolated = np.polyval(np.polyfit(TIMED_REPEATS, timed, deg=1), OLD_REPEATS)
-    yield Row("compare, CPU time", f"285,000 x 30, beside {RELEASE}", ours.cpu, extrapolated)
 
 
 def _wide(bench: Bench) -> Iterator[Row]:
     table = bench.write("wide.csv", *synthetic(500, 2000))
-    ours = bench.compare(ROOT, table)
-    earlier = bench.compare(bench.release, table, limit=PATIENCE)
-    peer = RELEASE if earlier.seconds < PATIENCE else f"{RELEASE}, stopped unfinished"
-    yield Row("compare, CPU time", f"500 x 2,000, beside {peer}", ours.cpu, earlier.cpu)
+    yield Row("compare, CPU time", "500 x 2,000", bench.compare(ROOT, table).cpu)
 
 
 def _predicting(bench: Bench) -> Iterator[Row]:

@@ -1,7 +1,6 @@
 """What `compare` does to its folder: nothing of the user's is lost, and nor is a good model."""
 
 import errno
-import json
 import os
 import re
 import resource
@@ -12,12 +11,13 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from conftest import ROOT, Project, write_blobs
+from conftest import write_blobs
 from filelock import FileLock
 
 import calboost
 from calboost.cli import main
 from calboost.evaluation import fitting
+from calboost.report.drawing import Drawing
 
 WORDS = ["--label", "y", "--positive", "yes", "--cost", "2", "--repeats", "1", "--out", "out"]
 COMMAND = [sys.executable, "-m", "calboost", "compare", "a.csv", *WORDS, "--methods", "calibrated"]
@@ -44,6 +44,13 @@ def put(*names):
 def table(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_blobs(tmp_path / "a.csv")
+
+
+@pytest.fixture(autouse=True)
+def blank_figures(monkeypatch):
+    """Drawing would take most of these tests' time. Those that start a command still draw."""
+    kinds = "pdf", "png"
+    monkeypatch.setattr(Drawing, "files", lambda self, _: {f"{self.name}.{k}": b"" for k in kinds})
 
 
 @pytest.fixture
@@ -258,23 +265,3 @@ def test_a_failed_download_advises_no_flag_that_compare_lacks(server, capsys):
     said = capsys.readouterr().err
     assert "404" in said
     assert not re.search("--|`", said)
-
-
-@pytest.mark.slow
-def test_money_is_counted_at_the_real_balance(tmp_path):
-    table = {
-        "path": str(ROOT / "tests/models/format1/table.csv"),
-        "label": "left",
-        "positive": "Yes",
-    }
-    priced = table | {"miss_cost": "value", "alarm_cost": 20}
-    keys = {"methods": ["calibrated"], "save": "best", "gaps": "keep"}
-    default = Project(tmp_path / "default", datasets={"t": priced}, **keys)
-    real = Project(tmp_path / "real", datasets={"t": priced}, balance="none", **keys)
-    assert "no rows were undersampled" in default.run()
-    assert "undersampled" not in real.run()
-    assert default.tables() == real.tables()
-
-    default.config["datasets"] = {"t": table}
-    assert "was tested on undersampled ones" in default.run()
-    assert "undersampled" in json.loads((default.folder / "model.json").read_text())["cautions"][-1]

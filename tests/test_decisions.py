@@ -338,3 +338,23 @@ def test_a_model_of_format_2_gives_the_answers_that_it_gave():
     with pytest.warns(UserWarning, match="No method clearly beat|gaps in 'visits'"):
         p = load_model(stored / "model.json").predict_proba(NEW)[:, 1]
     np.testing.assert_allclose(p, pd.read_csv(stored / "answers.csv")["model"], rtol=1e-9)
+
+
+@pytest.mark.slow
+def test_money_is_counted_at_the_real_balance(tmp_path):
+    table = {
+        "path": str(ROOT / "tests/models/format1/table.csv"),
+        "label": "left",
+        "positive": "Yes",
+    }
+    priced = table | {"miss_cost": "value", "alarm_cost": 20}
+    keys = {"methods": ["calibrated"], "save": "best", "gaps": "keep"}
+    default = Project(tmp_path / "default", datasets={"t": priced}, **keys)
+    real = Project(tmp_path / "real", datasets={"t": priced}, balance="none", **keys)
+    assert "no rows were undersampled" in default.run()
+    assert "undersampled" not in real.run()
+    assert default.tables() == real.tables()
+
+    default.config["datasets"] = {"t": table}
+    assert "was tested on undersampled ones" in default.run()
+    assert "undersampled" in json.loads((default.folder / "model.json").read_text())["cautions"][-1]

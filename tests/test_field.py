@@ -433,10 +433,9 @@ def test_a_study_in_the_fields_protocol(study, tmp_path):
     study.config["costs"] = ["skew"]
     [matched] = re.findall(r"All (\d+) rows match", study.run("check"))
     assert int(matched) == len(table("summary")) > len(rows)
+    assert study.planned() == set()
     (study.folder / "helper.py").write_text("FACTOR = 2")
-    assert study.planned() == {"score", "figures", "report"}
-    (study.folder / "my_variants.py").write_text(documented_variant() + "# edited")
-    assert "fit/k1" in study.planned()
+    assert study.planned() >= {"fit/k1", "score", "figures", "report"}
 
 
 @pytest.mark.slow

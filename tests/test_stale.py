@@ -94,7 +94,7 @@ def test_a_finished_method_is_fitted_again_only_if_it_is_forced_or_edited(tmp_pa
 
     before = project.fits()
     (tmp_path / "mine.py").write_text((tmp_path / "mine.py").read_text() + "# edited")
-    assert fits_made() == 6
+    assert fits_made() == 3  # the drivers are now the other method's
     assert len(before.items() & project.fits().items()) == 1  # the other method's
 
 
