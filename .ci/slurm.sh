@@ -61,6 +61,7 @@ echo "SLURM completed $(grep -c JobState=COMPLETED jobs.txt) jobs:"
 grep -o 'JobState=COMPLETED.*TimeLimit=[0-9]*\|Tres=[^ ]*' jobs.txt
 grep -q JobState=COMPLETED jobs.txt
 for table in local/results/offline/*.csv; do
+  if [ "${table##*/}" = timings.csv ]; then continue; fi  # which differs from run to run
   cmp "$table" "cluster/${table#local/}"
   echo "identical: ${table##*/}"
 done

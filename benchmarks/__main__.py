@@ -4,7 +4,18 @@ import sys
 
 import pandas as pd
 
-from benchmarks import fits, gains, honesty, peers, pipeline, reading, scaling, trees, waiting
+from benchmarks import (
+    fits,
+    gains,
+    honesty,
+    peers,
+    pipeline,
+    reading,
+    scaling,
+    traps,
+    trees,
+    waiting,
+)
 from benchmarks.blend.search import blend_search
 from benchmarks.blend.trial import blend_trial
 from benchmarks.common import ROOT, synthetic
@@ -18,6 +29,7 @@ BENCHMARKS = [
     *[reading.reading, reading.many_categories, honesty.coverage, honesty.noise],
     *[gains.gain_coverage, gains.gain_on_rare, gains.gain_on_noise, gains.gain_held_out],
     *[trees.trees, peers.held_back, peers.savings, waiting.waiting, waiting.waiting_long],
+    *[traps.traps, traps.traps_in_real_tables],
     *[blend_search, blend_trial],
 ]
 

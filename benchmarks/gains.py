@@ -24,7 +24,7 @@ from calboost.data.splitting import Splitting
 from calboost.deciding import choice
 from calboost.deciding.final_model import fit_to_all
 from calboost.evaluation.experiment import BASE, Design, Experiment, Protocol
-from calboost.evaluation.fitting import repeats_of, tested_rows
+from calboost.evaluation.fitting import repeats_of, roles_in
 from calboost.evaluation.results import BY_ROWS, BY_SPLITS, Lone, Results
 from calboost.evaluation.scoring import score, split_record
 from calboost.keys.commands import FOLDS, METHODS
@@ -73,7 +73,7 @@ def compared(data: Arrays) -> list[Results]:
     """With intervals from the rows, and then from the splits."""
     repeats = repeats_of(data, "d", PROTOCOL)
     tested = list(predictions(repeats, METHODS, [data.costs.mean_ratio]))
-    record = split_record(EXPERIMENT, "d", BASE, data, tested_rows(repeats), True)
+    record = split_record(EXPERIMENT, "d", BASE, data, roles_in(repeats), True)
     runs = score("d", tested).runs
 
     lone = Lone(data, lambda method, c: [one for one in tested if one.method == method], None)

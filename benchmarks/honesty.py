@@ -11,7 +11,7 @@ from calboost.data.splitter import TEST
 from calboost.data.splitting import Splitting
 from calboost.evaluation.comparisons import cheapest_first, has_winner, of_splits
 from calboost.evaluation.experiment import Protocol
-from calboost.evaluation.fitting import Repeat, repeats_of, tested_rows
+from calboost.evaluation.fitting import Repeat, repeats_of, roles_in
 from calboost.evaluation.intervals import Dependence, dependence_of
 from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.scoring import score
@@ -38,7 +38,7 @@ def ranking(data: Arrays, methods: list, costs: list[float]) -> tuple[pd.DataFra
     """As the pipeline ranks them, and as it would if it took the splits for random ones."""
     repeats = repeats_of(data, "d", Protocol(SPLITTING, Boosting()))
     runs = score("d", predictions(repeats, methods, costs)).runs
-    matched = dependence_of(tested_rows(repeats), data.y, data.units, SPLITTING.test)
+    matched = dependence_of(roles_in(repeats) == TEST, data.y, data.units, SPLITTING.test)
     both = matched, Dependence(1 / 3)
     return tuple(cheapest_first(runs, of_splits(runs, {"d": shared})) for shared in both)
 

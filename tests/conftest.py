@@ -88,7 +88,7 @@ def results_of(about=None, **given):
 
     runs = given.get("runs", {"method": [], "dataset": []})
     splits = {"variation": "base", "split": "random", "overlap": 1 / 3, "freedom": np.inf}
-    splits["intervals"] = "splits"
+    splits |= {"intervals": "splits", "splits": 8, "validation": 1 / 3}
     given.setdefault(
         "splits", pd.DataFrame({"dataset": sorted({*runs["dataset"]})}).assign(**splits)
     )

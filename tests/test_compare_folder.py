@@ -114,7 +114,7 @@ def test_a_refusal_changes_nothing(tmp_path):
     assert visible() == before
 
 
-def test_a_rerun_reuses_its_fits_and_a_blend_says_what_it_holds(fits, capsys):
+def test_a_rerun_reuses_its_fits_and_keeps_the_models_permissions(fits):
     first = compare()
     fits.clear()
     assert compare().answer == first.answer
@@ -124,8 +124,6 @@ def test_a_rerun_reuses_its_fits_and_a_blend_says_what_it_holds(fits, capsys):
     assert main([*COMMAND[3:], "--save", "calibrated_blend"]) == 0
     assert {recipe.calibration for recipe in fits} == {"stacked"}
     assert (OUT / "model.json").stat().st_mode & 0o777 == 0o600
-    said = capsys.readouterr().out
-    assert re.search("model.json\n +It holds the features of up to 120 training rows", said)
 
 
 def test_an_edited_table_is_fitted_afresh_and_its_old_fits_go(tmp_path):

@@ -161,6 +161,6 @@ def test_numbers_from_the_command_line_reach_a_classifier_as_numbers():
     weights = {"0": "1", "1": "2.5"}
     params = {"C": "1e-2", "max_iter": "7", "solver": "saga", "class_weight": weights}
     method = {"name": "m", "estimator": "sklearn.linear_model.LogisticRegression", "params": params}
-    [loaded] = shipped(methods=[method]).methods
+    [loaded] = shipped(methods=[method | {"decide": "own"}]).methods
     expected = {"C": 0.01, "max_iter": 7, "solver": "saga", "class_weight": {0: 1, 1: 2.5}}
     assert loaded.params == expected

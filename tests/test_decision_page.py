@@ -57,7 +57,7 @@ def test_it_answers_in_the_tables_own_words_and_ends_with_the_methods(made):
         "and misses",
         "Switching to Cross-fitted AdaBoost",
         "This assumes that",
-        "The rows were split at random",
+        "was not tested on rows later",
         "Note: Column &#x27;id&#x27; is left out",
         "Acting averts 25% of the misses",
         "The methods compared",

@@ -280,7 +280,9 @@ def test_with_the_label_it_says_what_was_realised(predict):
     assert f"49 rows with a known label, the realised cost is {cost:,.2f}" in said
     assert f"saving is {value[left].sum() - cost:,.2f} over acting on none" in said
     assert "No value of 'left'" in predict(NEW.assign(left=1))[1]
-    assert "this very file" in predict((STORED / "table.csv").read_bytes())[1]
+    said = predict((STORED / "table.csv").read_bytes())[1]
+    assert "this very file" in said
+    assert "realised cost" not in said
 
 
 @pytest.mark.parametrize(
@@ -356,5 +358,6 @@ def test_money_is_counted_at_the_real_balance(tmp_path):
     assert default.tables() == real.tables()
 
     default.config["datasets"] = {"t": table}
-    assert "was tested on undersampled ones" in default.run()
-    assert "undersampled" in json.loads((default.folder / "model.json").read_text())["cautions"][-1]
+    assert "tested as it is fitted, so no rows were undersampled" in default.run()
+    counts = read_table(default.folder / "results/datasets.csv").iloc[0]
+    assert counts["instances"] == counts["positives"] + counts["negatives"]

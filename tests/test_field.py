@@ -383,6 +383,7 @@ def study(tmp_path_factory):
                 "name": "smote",
                 "estimator": "imblearn.pipeline.Pipeline",
                 "params": {"steps": steps},
+                "decide": "threshold",
             },
         ],
         split={"folds": 5},

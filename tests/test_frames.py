@@ -68,7 +68,8 @@ def test_a_frame_gets_fills_flags_and_indicators(frame):
 def test_new_rows_may_have_new_gaps_and_categories():
     model = Calibrated(cv=3, random_state=0).fit(FRAME, y)
     new = pd.DataFrame({"a": 0.0, "plan": ["gold", None, " MAX", "max"], "b": np.nan})
-    p = model.predict_proba(new)[:, 1]
+    with pytest.warns(UserWarning, match="categories that the model has not seen in 'plan'"):
+        p = model.predict_proba(new)[:, 1]
     assert np.isfinite(p).all()
     assert (p[0], p[2]) == (p[1], p[3])
     plain = Cost().fit(X, y)
@@ -145,24 +146,37 @@ def test_text_labels_with_a_cost_name_the_class_that_was_chosen():
     Cost().fit(X, labels)
 
 
-@pytest.mark.parametrize(
-    ("positive", "negative"), [("Yes", "No"), ("bad", "good"), ("sick", "fit")]
-)
-@pytest.mark.filterwarnings("ignore:.*so the rarer class")
-def test_inside_ensembles_that_recode_the_labels(positive, negative):
+@pytest.mark.parametrize(("positive", "negative"), [("Yes", "no"), ("Yes", "No"), ("bad", "good")])
+@pytest.mark.parametrize("ensemble", [VotingClassifier, StackingClassifier])
+def test_a_recoded_class_is_never_guessed_and_the_advice_mends_it(positive, negative, ensemble):
     labels = np.where(y, positive, negative)
     model = Calibrated(cost_ratio=5, pos_label=positive, random_state=0)
-    voted = VotingClassifier([("m", model)]).fit(FRAME, labels).predict(FRAME)
-    np.testing.assert_array_equal(voted, model.fit(FRAME, labels).predict(FRAME))
-    assert StackingClassifier([("m", model)]).fit(FRAME, labels).score(FRAME, labels) > 0.75
+    with pytest.raises(ValueError, match=f"Leave pos_label unset, .* to `y == '{positive}'`"):
+        ensemble([("m", model)]).fit(FRAME, labels)
+
+    alone = model.fit(FRAME, labels).predict(FRAME) == positive
+    mended = ensemble([("m", model.set_params(pos_label=None))]).fit(FRAME, labels == positive)
+    np.testing.assert_array_equal(mended.estimators_[0].predict(FRAME), alone)
 
 
-def test_a_guess_at_a_recoded_class_is_never_silent():
-    model = Cost(cost_ratio=5, pos_label="bad")
-    with pytest.warns(UserWarning, match="the rarer class, 1, .*pos_label=0 if"):
-        model.fit(X, y * 1)
-    with pytest.raises(ValueError, match="seem recoded"):
-        model.fit(X, np.arange(300) % 2)
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        {"id": np.arange(300) * 37 % 1009},
+        {"n": np.arange(300) * 3 + 500},
+        {"user_id": np.arange(300) // 3},
+    ],
+    ids=lambda numbers: next(iter(numbers)),
+)
+@pytest.mark.parametrize("frame", [FRAME, FRAME[["a", "b"]]], ids=["with text", "numbers"])
+def test_a_frames_ids_and_row_numbers_are_left_out_and_a_strong_column_is_not(frame, numbers):
+    [name] = numbers
+    with pytest.warns(UserWarning, match=f"'{name}' is left out: it looks like an id"):
+        model = Cost().fit(frame.assign(**numbers), y)
+    found = model.predict_proba(frame.assign(**{name: 0}))
+    np.testing.assert_array_equal(found, Cost().fit(frame, y).predict_proba(frame))
+    assert model.feature_importances_[-1] == 0
+    assert Cost().fit(frame.assign(copy=1 * y), y).score(frame.assign(copy=1 * y), y) == 1
 
 
 def test_the_scorer_says_when_the_estimator_has_the_other_positive_class():

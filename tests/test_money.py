@@ -18,11 +18,13 @@ from calboost.core.costs import Costs, decide
 from calboost.data.arrays import Arrays, Units
 from calboost.data.field import Field
 from calboost.data.prices import Prices
+from calboost.data.splitter import TEST, TRAIN
 from calboost.deciding import choice
 from calboost.evaluation import predictions
 from calboost.evaluation.comparisons import of_rows
 from calboost.evaluation.experiment import BASE, Design, Experiment
 from calboost.evaluation.fitting import repeats_of
+from calboost.evaluation.intervals import Cases
 from calboost.evaluation.metrics import METRICS, Outcome
 from calboost.evaluation.results import Lone, Results, read_table
 from calboost.evaluation.scoring import score, split_record
@@ -65,9 +67,10 @@ def one_table(data, scores, fold, design=None, save="best", prices=None, **split
     protocols = {BASE: protocol(**{"folds": len(masks), "repeats": 1} | splitting)}
     about = Experiment({"d": design}, list(map(to_method, scores)), [c], protocols, None, save)
     counts = {"positives": data.y.sum(), "negatives": (~data.y).sum(), "instances": len(data.y)}
+    roles = np.where(masks, TEST, TRAIN)
     given = {
         "scores": score("d", [one for ones in tested.values() for one in ones]).runs,
-        "dependence": pd.DataFrame([split_record(about, "d", BASE, data, masks, True)]),
+        "dependence": pd.DataFrame([split_record(about, "d", BASE, data, roles, True)]),
         "datasets": pd.DataFrame([{"dataset": "d"} | counts]),
     }
 
@@ -118,7 +121,7 @@ def test_a_group_is_one_case_and_a_repeat_adds_none():
             predictions.TestPredictions("m", 5, k, data.of(tests[k]), one)
             for k, one in enumerate(said)
         ]
-        losses = of_rows("d", {"m": tested})
+        losses = of_rows("d", {"m": tested}, Cases.of_rows([one.rows for one in tested]))
         [mean], _, [high] = losses.shared.interval(losses.costs)
         return (high - mean) / stats.t.ppf(0.975, min(losses.shared.freedom, len(losses.costs) - 1))
 
@@ -387,7 +390,7 @@ def test_an_extract_with_its_prior_promises_what_the_whole_table_gives(tmp_path)
 
 def test_a_split_by_time_says_what_its_interval_leaves_out():
     design = Design(by_time=True)
-    data = rows_of(Y)._replace(units=Units(time=np.arange(2000)))
+    data = rows_of(Y)._replace(X=P[:, np.newaxis], units=Units(time=np.arange(2000)))
     results = one_table(data, {"calibrated": P}, np.arange(2000) // 400, design)
-    assert not results.by_rows
-    assert "leaves out slow drift" in advice(results)[-1]
+    assert results["splits"]["intervals"].item() == "blocks"
+    assert "No test can see a change that begins after its last row" in advice(results)[-1]

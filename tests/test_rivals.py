@@ -23,6 +23,7 @@ from calboost.data.arrays import Arrays
 from calboost.data.splitter import TEST, TRAIN, VALIDATION
 from calboost.evaluation import predictions
 from calboost.evaluation.fitting import Repeat
+from calboost.evaluation.rebalancing import check_thresholds
 from calboost.evaluation.reference import Summary, check
 from calboost.evaluation.results import read_table
 from calboost.evaluation.scoring import score
@@ -151,11 +152,58 @@ def warnings_for(methods, found):
 
 
 def test_a_rebalanced_method_under_the_wrong_cut_gets_a_warning_and_an_honest_one_none():
-    methods = {"easy": EASY, "own": EASY | {"decide": "own"}, "logistic": LOGISTIC}
+    methods = {
+        "easy": EASY | {"decide": "threshold"},
+        "own": EASY | {"decide": "own"},
+        "logistic": LOGISTIC,
+    }
     found = scored(**{name: [said(**entry)] for name, entry in methods.items()})
-    _, [warning] = warnings_for(methods, found)
+    results, [warning] = warnings_for(methods, found)
+    check_thresholds(results)  # which that `decide` has overruled
     assert warning.startswith("easy predicts far more positives than there are")
     assert "set `decide` to own or to rebalanced" in warning
+
+    results, _ = warnings_for(methods | {"easy": EASY}, found)  # as if its parameters had not told
+    with pytest.raises(InputError, match=r"easy predicts far more.*set `decide` to threshold"):
+        check_thresholds(results)
+
+
+SMOTE = {"estimator": "imblearn.over_sampling.SMOTE"}
+BALANCED = LOGISTIC | {"params": {"class_weight": "balanced"}}
+
+
+def around(wrapper, inner, **params):
+    return {"estimator": f"sklearn.{wrapper}", "params": {"estimator": inner} | params}
+
+
+@pytest.mark.parametrize(
+    ("entry", "decides"),
+    [
+        (EASY, "rebalanced"),
+        (pipeline(SMOTE, LOGISTIC), "rebalanced"),
+        (BALANCED, "rebalanced"),
+        (around("model_selection.GridSearchCV", BALANCED, param_grid={"C": [1]}), "rebalanced"),
+        (around("calibration.CalibratedClassifierCV", EASY), "threshold"),
+        (pipeline({"estimator": "sklearn.preprocessing.StandardScaler"}, LOGISTIC), "threshold"),
+        (pipeline(SMOTE | {"params": {"sampling_strategy": 0.5}}, LOGISTIC), None),
+        (pipeline({"estimator": "imblearn.under_sampling.TomekLinks"}, LOGISTIC), None),
+        (LOGISTIC | {"params": {"class_weight": {0: 1, 1: 4}}}, None),
+        (around("ensemble.BaggingClassifier", BALANCED), None),
+    ],
+)
+def test_a_resampler_is_corrected_by_default_or_must_say_how_it_decides(entry, decides):
+    if decides:
+        assert to_method({"name": "m"} | entry).decides == decides
+    else:
+        with pytest.raises(InputError, match=r"move its threshold twice\. Set `decide`"):
+            to_method({"name": "m"} | entry)
+    assert to_method({"name": "m", "decide": "threshold"} | entry).decides == "threshold"
+
+
+def test_a_corrected_resampler_predicts_as_many_positives_as_there_are():
+    entry = pipeline(SMOTE, LOGISTIC)
+    assert said(**entry).score.mean() == pytest.approx(0.1, abs=0.04)
+    assert said(**entry, decide="threshold").score.mean() > 0.2
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,8 @@ def test_categories_are_split_as_sets_and_the_unknown_go_with_the_most():
     model = trees(max_depth=1, n_estimators=1, shrinkage=1).fit(frame, labels)
     new = pd.DataFrame({"x": [*"abcdefg", "z", None]})
     F = np.where(new["x"].isin(list("beg")), 90 / 91, -120 / 121)
-    np.testing.assert_allclose(model.predict_proba(new)[:, 1], expit(2 * F))
+    with pytest.warns(UserWarning, match="has not seen in 'x'"):
+        np.testing.assert_allclose(model.predict_proba(new)[:, 1], expit(2 * F))
 
 
 @pytest.mark.parametrize("cut", [20, 80])

@@ -3,7 +3,8 @@
 import logging
 import os
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -13,9 +14,10 @@ from calboost.comparing.comparison import Comparison
 from calboost.comparing.output import Output
 from calboost.comparing.request import FLAGS, KEYWORDS, Request
 from calboost.config.experiment import experiment_of
-from calboost.core.errors import worded
+from calboost.core.errors import explained_by, worded
 from calboost.data.arrays import Arrays
 from calboost.data.download import at_hand
+from calboost.data.guard import guard
 from calboost.data.info import Info
 from calboost.data.prepare import options_for, prepare, read
 from calboost.deciding.final_model import final_model
@@ -23,7 +25,9 @@ from calboost.evaluation.cache import Cache
 from calboost.evaluation.fitting import Fits
 from calboost.evaluation.results import Results
 from calboost.evaluation.scoring import Tested, make_tables
+from calboost.keys.table import Dataset
 from calboost.reading.frames import read_frame
+from calboost.reading.table import Table
 from calboost.report.contents import ONE_TABLE
 
 log = logging.getLogger(__name__)
@@ -39,6 +43,9 @@ def compare(
     **options: object,
 ) -> Comparison:
     """Find the cheapest method for a table, say what it gains, and fit it to all the rows.
+
+    It first avoids the table's traps, such as a column that gives the label away or rows that
+    belong together, and the answer says what it did.
 
     Parameters
     ----------
@@ -63,18 +70,22 @@ def compare(
     """
     with worded(KEYWORDS):
         request = Request.of(data, {"label": label, "positive": positive} | options)
-        experiment = experiment_of(request.config)
         output = None
         if out is not None:
             output = Output(Path(out))
-            output.check(experiment)
-        rows, info = _read(data, request)
+            output.check(experiment_of(request.config))
+        request, rows, info = _read(data, request)
+        experiment = experiment_of(request.config)
         cache = Cache(output.cache if output else None)
         cores = request.keys.cores or pa.cpu_count()
-        fits = Fits(experiment, request.name, rows, cache, cores)
+        with explained_by(info.avoided):
+            fits = Fits(experiment, request.name, rows, cache, cores)
 
-        with output.locked() if output else nullcontext(), threadpool_limits(1):
-            tested = Tested(info, rows, fits.predictions(keeps_models=True))
+        lock = output.locked() if output else nullcontext()
+        with lock, threadpool_limits(1):
+            with explained_by(info.avoided):
+                predictions = fits.predictions(keeps_models=True)
+            tested = Tested(info, rows, predictions)
             makers = ONE_TABLE.tables_of(experiment)
             tables = make_tables(
                 experiment, makers, [tested], ONE_TABLE.rows_if_able, rises=fits.rises
@@ -91,20 +102,32 @@ def compare(
     return comparison
 
 
-def _read(data: object, request: Request) -> tuple[Arrays, Info]:
-    """The cells are let go here, since they take more memory than the fits."""
-    keys = request.config.dataset(request.name)
+def _read(data: object, request: Request) -> tuple[Request, Arrays, Info]:
+    """With the keys that avoid its traps. The cells are let go here, for their memory."""
     limits = request.config.limits
-    if request.source is None:
-        prepared = prepare(read_frame(data, options_for(keys, limits)), keys, limits)
-        info = prepared.info(request.name, [])
-    else:
-        with at_hand(request.source, limits.of_downloads) as path:
-            prepared = prepare(read(keys, limits, [path]), keys, limits)
-            info = prepared.info(request.name, [path])
+    with ExitStack() as downloads:
+        paths = []
+        if request.source:
+            paths = [downloads.enter_context(at_hand(request.source, limits.of_downloads))]
+
+        def table_under(keys: Dataset) -> Table:
+            if paths:
+                return read(keys, limits, paths)
+            return read_frame(data, options_for(keys, limits))
+
+        keys = request.config.dataset(request.name)
+        table = table_under(keys)
+        changes, avoided = guard(table, keys, limits, at_random=request.keys.split == "random")
+        if changes:  # it is read again, just as `calboost run` would read it by the written config
+            request = request.changed(changes)
+            keys = request.config.dataset(request.name)
+            table = table_under(keys)
+        prepared = prepare(table, keys, limits)
+        info = replace(prepared.info(request.name, paths), avoided=avoided)
+
     log.info(
         "Read %s: %d positive rows and %d negative.", info.dataset, info.positives, info.negatives
     )
     for doubt in info.doubts:  # before the wait
         log.info("Warning: %s", FLAGS(doubt))
-    return prepared.arrays, info
+    return request, prepared.arrays, info

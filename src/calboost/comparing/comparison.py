@@ -12,7 +12,6 @@ from calboost.comparing.output import Output, config_text
 from calboost.comparing.request import KEYWORDS, Request
 from calboost.core.errors import worded
 from calboost.core.notice import Notice
-from calboost.deciding.final_model import about_its_rows
 from calboost.deciding.model_file import content_of
 from calboost.deciding.saved_model import SavedModel
 from calboost.evaluation import reference
@@ -39,7 +38,8 @@ class Comparison:
     tables : dict of DataFrame
         Each result table, under its file's name, such as "savings".
     warnings : list of Notice
-        Each has a `kind`, a `column` and its `numbers`. `str` puts it in words.
+        The traps that were avoided, and then the warnings. Each has a `kind`, a `column` and its
+        `numbers`, and `str` puts it in words.
     model : classifier or None
         What `load_model` returns. It is None if all the methods are scikit-learn's.
     """
@@ -53,7 +53,8 @@ class Comparison:
         saved: SavedModel | None,
     ) -> None:
         self.answer = answer
-        self.warnings: list[Notice] = all_warnings(results)
+        [info] = results.infos
+        self.warnings: list[Notice] = [*info.avoided, *all_warnings(results)]
         self._request = request
         self._results = results
         self._csv = csv
@@ -101,9 +102,7 @@ class Comparison:
         output = Output(Path(folder))
         lines = [f"Figures: {output.figures}", f"Report:  {output.report}"]
         if self._saved:
-            [info] = self._results.infos
-            note = about_its_rows(self._saved, info.positives + info.negatives)
-            lines.append(f"Model:   {output.model}\n         {note}".rstrip())
+            lines.append(f"Model:   {output.model}")
         elif output.model.exists():
             lines.append(f"{output.model} is that of an earlier comparison.")
         return "\n".join(lines)

@@ -12,7 +12,7 @@ from calboost.core.errors import without_passwords
 from calboost.core.notice import ByFlag, ByKeyword, flag_for
 from calboost.keys.base import as_list, validate_options
 from calboost.keys.commands import CompareKeys
-from calboost.keys.table import TableKeys
+from calboost.keys.table import Dataset, TableKeys
 from calboost.support.files import Plain
 from calboost.support.remote import Remote, is_url
 
@@ -39,6 +39,14 @@ class Request(NamedTuple):
         name = name_for(source)
         as_config = _as_config(keys, name, source or A_FRAME)
         return cls(keys, source, name, as_config, validate_options(as_config, Config, OPTION_OF))
+
+    def changed(self, table: Plain) -> Self:
+        """With these keys for its table. The command stays, since it would find them again."""
+        keys = self.as_config["datasets"][self.name]
+        checked = validate_options(keys | table, Dataset).given()
+        keys = keys | {name: checked[name] for name in table}
+        as_config = self.as_config | {"datasets": {self.name: keys}}
+        return self._replace(as_config=as_config, config=validate_options(as_config, Config))
 
     def command(self, out: Path) -> str:
         """The same comparison, written so that it can be run from any folder."""

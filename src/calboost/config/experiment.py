@@ -47,7 +47,7 @@ def _design(config: Config, name: str) -> Design:
     return Design(
         balance=dataset.balance,
         keeps_gaps=config.dataset(name).gaps == "keep",
-        by_group=dataset.group is not None,
+        by_group=bool(dataset.groups) or dataset.duplicates == "group",
         by_time=dataset.time is not None,
         given_split=_given_split(dataset),
         source=dataset.source,
@@ -55,6 +55,7 @@ def _design(config: Config, name: str) -> Design:
         prior=dataset.prior,
         scores=_named(dataset.scores),
         by=_named(dataset.by),
+        is_for_a_model=config.save is not None,
     )
 
 

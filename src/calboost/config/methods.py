@@ -16,6 +16,7 @@ from calboost.evaluation.current import CURRENT
 from calboost.keys.base import Count, NotNegative, Positive, Section, Text
 from calboost.members.boosting.options import MAX_BINS, MAX_DEPTH, MAX_ROUNDS, Learner, Start
 from calboost.members.classifier import sets_its_threshold, what_it_gives
+from calboost.members.tilt import Tilt, tilt_of
 from calboost.methods.method import UNNAMED, Method
 from calboost.methods.table import BASES, BUILT_IN, VARIANTS
 from calboost.support.files import Plain
@@ -136,7 +137,7 @@ def with_current(methods: list[Method]) -> list[Method]:
 
 
 def _with_its_decision(method: Method) -> Method:
-    """A wrapper that sets a threshold is heeded. Any other cut needs a probability."""
+    """A wrapper that sets a threshold is heeded. Any other cut needs a probability with no tilt."""
     model = method.classifier(1.0).build(seed=0)
     if method.calibration:
         return method
@@ -149,7 +150,17 @@ def _with_its_decision(method: Method) -> Method:
             Remedy("name the parameter that takes c in {}", "cost_parameter"),
             Remedy("set {} to own", "decide"),
         )
-    return method
+    tilt = tilt_of(model)
+    if method.decide or method.cost_parameter or tilt == Tilt.NONE:
+        return method
+    if tilt == Tilt.TO_EQUAL:
+        return replace(method, decide="rebalanced")
+    raise InputError(
+        f"{method.name} resamples or weighs the classes, by an amount that cannot be told. A cut "
+        "at 1/(1+c) would then move its threshold twice.",
+        Remedy("set {} to own, rebalanced or threshold", "decide"),
+        Remedy("add {}", "calibration"),
+    )
 
 
 def _check_kind(given: set[str]) -> None:

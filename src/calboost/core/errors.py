@@ -64,6 +64,16 @@ def about(subject: str) -> Iterator[None]:
 
 
 @contextmanager
+def explained_by(notices: Sequence[Notice]) -> Iterator[None]:
+    """Add to any InputError from the block what may have led to it."""
+    try:
+        yield
+    except InputError as error:
+        error.notices += notices
+        raise
+
+
+@contextmanager
 def worded(wording: Wording) -> Iterator[None]:
     """Word any InputError from the block so."""
     try:

@@ -98,11 +98,6 @@ class Fitted(Protocol):
         """NaN, unless it is an ensemble."""
         return math.nan
 
-    @property
-    def rows_kept(self) -> int:
-        """How many training rows it holds, whose features its saved form would give away."""
-        return 0
-
     def to_json(self) -> Plain:
         """Numbers, text, arrays and lists of these, by name."""
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Remedy, setting
+from calboost.data.field import Field
 from calboost.reading.columns import Column
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -32,6 +33,14 @@ _NAMED_OFFSET = r"(?i) ?(?<![a-z])(?:GMT|UTC?) ?([-+])(\d\d?):?(\d\d)?(?: \(.*\)
 _MONTH_ABOVE_12 = r"\d{4}-(?:1[3-9]|[2-9]\d)-"
 _LAST_CENTURY = "70"  # a year of two digits is 19xx from here on
 _EARLIEST_YEAR = 1000  # a date with no year gets the year 1
+SECONDS_A_DAY = 86_400
+_AS_DIGITS = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)$"  # such as 20240131
+# Dates from 1990 to 2040 as a count: its least and its greatest, and how many make a day.
+_COUNTS = [
+    (32_874, 51_136, 1),  # a spreadsheet's
+    (6.3e8, 2.2e9, SECONDS_A_DAY),  # Unix time
+    (6.3e11, 2.2e12, 1000 * SECONDS_A_DAY),
+]
 _RESPELLED = {  # what pandas would misread or refuse
     rf"(?i)^({_MONTH})[-'/] ?([0-6]\d)$": r"\1 20\2",  # Excel's Jan-24
     rf"(?i)^({_MONTH})[-'/] ?([7-9]\d)$": r"\1 19\2",
@@ -58,6 +67,30 @@ def read_times(
     ranks = times.rank(method="dense").to_numpy(int) - 1
     span = f"{_briefly(shown[times.idxmin()])} to {_briefly(shown[times.idxmax()])}"
     return column.by_row(ranks, -1), span
+
+
+def rough_dates(
+    cells: pd.Series, field: Field, decimal: str, order: str | None, may_count: bool
+) -> list[np.ndarray]:
+    """Each row's day, in each way that reads most of them. It refuses nothing: a stray cell is NaN.
+
+    The list is empty if the column holds no dates. With `may_count`, plain numbers can be some.
+    """
+    column = Column.of(cells, ["", *field.missing]).without_gap_words()
+    if not len(column.values):
+        return []
+    values = column.values.str.replace(_AS_DIGITS, r"\1-\2-\3", regex=True)
+    values = _respelled(values)
+    if column.share(values.str.fullmatch(rf"{DATE}|\d{{4}}Q[1-4]").to_numpy()) > 0.5:
+        readings = _readings(values, order).values()
+        most = max(times.count() for times in readings)
+        days = [(times - times.min()) / pd.Timedelta(days=1) for times in readings]
+        return [column.by_row(one.to_numpy(float)) for one in days if one.count() == most]
+    counts = column.numbers(decimal)
+    for least, greatest, a_day in _COUNTS if may_count else ():
+        if ((counts >= least) & (counts <= greatest)).all():
+            return [column.by_row(counts / a_day)]
+    return []
 
 
 def _briefly(time: object) -> str:
@@ -92,16 +125,23 @@ def _plain_offset(found: re.Match[str]) -> str:
     return f"{sign}{hours:0>2}:{minutes}"
 
 
-def _dates(column: Column, title: str, order: str | None) -> pd.Series:
-    values = column.values
+def _respelled(values: pd.Series) -> pd.Series:
     if values.str.contains("(?i)GMT|UT").any():
         values = values.str.replace(_NAMED_OFFSET, _plain_offset, regex=True)
     for spelling, plain in _RESPELLED.items():
         values = values.str.replace(spelling, plain, regex=True)
+    return values
+
+
+def _readings(values: pd.Series, order: str | None) -> dict[str, pd.Series]:
+    """By the order of day, month and year."""
     parts = values.str.extract(_THREE_NUMBERS).dropna()
     orders = [order] if order else _possible_orders(parts)
-    readings = {name: _parse(values, parts, name) for name in orders}
+    return {name: _parse(values, parts, name) for name in orders}
 
+
+def _dates(column: Column, title: str, order: str | None) -> pd.Series:
+    readings = _readings(_respelled(column.values), order)
     valid = {name: times for name, times in readings.items() if times.notna().all()}
     if not valid:
         nearest = max(readings.values(), key=pd.Series.count)

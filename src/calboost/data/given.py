@@ -73,13 +73,15 @@ class Given(NamedTuple):
     categorical: set[int]
     missing: Missing
     prices: Prices | None
+    groups: list[Field]
+    time: Field | None
     notices: list[Notice]
 
 
 def given_for(table: Table, keys: Dataset, limits: Limits) -> Given:
     keep = table.find_all(keys.keep, "keep")
     categorical = table.find_all(keys.categorical, "categorical") | table.nominal
-    roles = _roles(table, keys)
+    roles = _roles(table, keys, keep)
     notices = []
     for j in sorted(table.unused - {*keep, *roles}):
         roles[j] = "left out"
@@ -116,28 +118,28 @@ def given_for(table: Table, keys: Dataset, limits: Limits) -> Given:
         sep=table.sep,
         encoding=keys.encoding,
     )
-    return Given(schema, keep, categorical, missing, prices, notices)
+    groups = [fields[table.find(column, "group")] for column in keys.groups]
+    time = None if keys.time is None else fields[table.find(keys.time, "time")]
+    return Given(schema, keep, categorical, missing, prices, groups, time, notices)
 
 
-def _roles(table: Table, keys: Dataset) -> dict[int, Role]:
-    """The columns that are no feature, whatever they hold."""
-    roles: dict[int, Role] = dict.fromkeys(table.find_all(keys.drop, "drop"), "left out")
-    special: dict[Role, int | str | None] = {
-        "group": keys.group,
-        "time": keys.time,
-        "fold": keys.fold,
-        "scores": keys.scores,
-        "label": _label(table, keys),
-    }
-    for role, column in special.items():
+def _roles(table: Table, keys: Dataset, keep: set[int]) -> dict[int, Role]:
+    """The columns that are no feature, whatever they hold. A timestamp may mark a group too."""
+    special: list[tuple[Role, ColumnRef | None]] = [("time", keys.time)]
+    special += [("group", column) for column in keys.groups]
+    special += [("fold", keys.fold), ("scores", keys.scores), ("label", _label(table, keys))]
+    roles: dict[int, Role] = {}
+    for role, column in special:
         if column is None:
             continue
         j = table.find(column, role)
-        if roles.get(j) in special:
+        if j in roles and role != "group":
             problem = f"Column {table.title(j)} cannot be both the {roles[j]} and the {role}."
             raise InputError(problem)
         roles[j] = role
-    return roles
+    roles = {j: role for j, role in roles.items() if role != "group" or j not in keep}
+    dropped: dict[int, Role] = dict.fromkeys(table.find_all(keys.drop, "drop"), "left out")
+    return dropped | roles
 
 
 def _label(table: Table, keys: Dataset) -> ColumnRef:

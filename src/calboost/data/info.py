@@ -1,7 +1,7 @@
 """The account of a prepared dataset, and its file."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -32,6 +32,7 @@ class Info:
     segments: list[str]  # their names
     schema: Schema
     prices: Prices | None  # where it has costs in money
+    avoided: list[Notice] = field(default_factory=list)  # the traps, and what was done about each
 
     @property
     def warnings(self) -> list[Notice]:
@@ -51,7 +52,7 @@ class Info:
     @classmethod
     def load(cls, path: Path) -> Self:
         plain = json.loads(path.read_bytes())
-        for name in ("doubts", "remarks"):
+        for name in ("doubts", "remarks", "avoided"):
             plain[name] = [Notice.from_plain(notice) for notice in plain[name]]
         plain["schema"] = Schema.from_plain(plain["schema"])
         if plain["prices"]:

@@ -35,10 +35,13 @@ USE_AS_NUMBERS = Remedy("list it under {}", "keep", "To use it")
 SPLIT_BY_IT = Remedy("name it as {}", "time", "To test on later rows")
 
 _WHO = "customer|cust|client|user|patient|subject|participant|member|person|employee|household"
+PERSON = re.compile(rf"(?i:(?:{_WHO})[\W_]?(?:id|index|no|nr|num|number|code|name)?\.?)")
 ID_NAME = re.compile(
     r"(?i:(?:^|[\W_])(?:id|uuid|key)$|^id[\W_]|^(?:(?:row|record|sample)[\W_]?)?index$)"
-    rf"|[a-z]I[Dd]$|(?i:^(?:{_WHO})[\W_]?(?:id|index|no|nr|num|number|code|name)?\.?$)"
+    rf"|[a-z]I[Dd]$|^{PERSON.pattern}$"
 )
+# What pandas and R call the row numbers that they have stored.
+INDEX_NAME = re.compile(r"(?i)unnamed: \d+(?:\.\d+)*|__index_level_\d+__|level_0|row.?names|\.{3}1")
 
 FEW = 20  # so few different values are categories, even under the name of an id
 FIRST_ROW_NUMBER = 5  # a column that counts the rows starts below this
@@ -47,6 +50,8 @@ FULL = 0.9  # the share of the whole numbers in their range that shuffled row nu
 LONG = 1e11  # numbers of one length that are all above this are no amounts
 DENSE = 0.5  # the share of the whole numbers in its range that a measurement takes, and
 BUNCHED = 0.33  # the share of that range in which the middle half of its rows lie
+CERTAIN_TIES = 14  # pairs. Where chance would tie so many, it ties none once in a million times
+EVEN = 0.4  # the least share of their range in which the middle half of rising row numbers lie
 
 
 def learn(
@@ -218,6 +223,26 @@ def is_id(values: np.ndarray, name: str) -> bool:
         return False
     is_varied = distinct > FEW or distinct > len(values) / 2
     return is_varied and bool(ID_NAME.search(name))
+
+
+def numbers_rows(values: np.ndarray, name: str) -> bool:
+    """Whether they are row numbers, even after a filter or a shuffle.
+
+    They are whole and all different. A measurement is so only by luck, or if it is sorted.
+    """
+    if (values != values.round()).any():  # as a gap is not
+        return False
+    if INDEX_NAME.fullmatch(name):
+        return True
+    rows = len(values)
+    if rows < LEAST_ROWS or len(pd.unique(values)) < rows:
+        return False
+    if rows * (rows - 1) / 2 / np.ptp(values) > CERTAIN_TIES:
+        return True
+    low, high = np.quantile(values, [0.25, 0.75])
+    starts_at_the_top = 0 <= values[0] < np.ptp(values) / FEW
+    is_even = high - low > EVEN * np.ptp(values)
+    return bool(starts_at_the_top and is_even and (np.diff(values) > 0).all())
 
 
 def _counts_rows(values: np.ndarray) -> bool:

@@ -10,18 +10,19 @@ from calboost.core.notice import Notice, Remedy, setting
 from calboost.data import bands
 from calboost.data.arrays import Arrays, Units
 from calboost.data.dates import read_times
+from calboost.data.field import Field
 from calboost.data.given import Given, describe_folds, folds_by_column, folds_by_file, given_for
 from calboost.data.info import Info
-from calboost.data.labels import Labels, read_labels
+from calboost.data.labels import read_labels
 from calboost.data.learn import REPEATING_ID, about_na, learn
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
-from calboost.data.traps import repeated, run_checks
+from calboost.data.traps.evidence import Evidence
+from calboost.data.traps.table import WARNINGS
+from calboost.data.units import copies_in, ids_in, joined, repeated
 from calboost.keys.table import ColumnRef, Dataset, Limits
 from calboost.members.encoding import most_indicators, width
-from calboost.reading.columns import Column
 from calboost.reading.files import MARK_SAMPLE, read_bundled, read_files
-from calboost.reading.numbers import EXPORTED_GAPS
 from calboost.reading.options import ReadOptions
 from calboost.reading.table import Table
 from calboost.support.digests import file_digest
@@ -79,7 +80,8 @@ def read(keys: Dataset, limits: Limits, paths: list[Path]) -> Table:
 
 
 def options_for(keys: Dataset, limits: Limits) -> ReadOptions:
-    no_measures = [keys.label, *keys.drop, *keys.categorical, keys.group, keys.time, keys.fold]
+    no_measures = [keys.label, *keys.drop, *keys.categorical, keys.time, keys.fold]
+    no_measures += [column for column in keys.groups if column not in keys.keep]
     text_columns = [column for column in no_measures if column is not None]
     return ReadOptions.of(
         keys, limits=limits, label=keys.label, positive=keys.positive, text_columns=text_columns
@@ -87,7 +89,7 @@ def options_for(keys: Dataset, limits: Limits) -> ReadOptions:
 
 
 def prepare(table: Table, keys: Dataset, limits: Limits) -> Prepared:
-    data = _to_arrays(table, keys, limits)
+    data = to_arrays(table, keys, limits)
     _look_for_doubts(data, table, keys)
     if keys.gaps != "keep":
         _drop_gaps(data, table)
@@ -119,8 +121,8 @@ def prepare(table: Table, keys: Dataset, limits: Limits) -> Prepared:
     return data
 
 
-def _to_arrays(table: Table, keys: Dataset, limits: Limits) -> Prepared:
-    """The rows that have a label."""
+def to_arrays(table: Table, keys: Dataset, limits: Limits) -> Prepared:
+    """The rows that have a label, less any copies that are to be dropped."""
     given = given_for(table, keys, limits)
     label = given.schema.label
     mark = given.schema.mark
@@ -131,8 +133,14 @@ def _to_arrays(table: Table, keys: Dataset, limits: Limits) -> Prepared:
     if mark == ",":
         notes[0] += ", decimal commas"
     remarks = table.notices + given.notices
-    units = Units(_groups(table, given, notes), _times(table, given, keys.date_order, notes))
-    usable = _usable_rows(given.schema, labels, units, notes, remarks)
+    groups = {field: _group_by(field, table, given, notes) for field in given.groups}
+    time = _times(table, given, keys.date_order, notes)
+    needed = {label: labels.column.codes}
+    if given.time and time is not None:
+        needed[given.time] = time
+    if keys.gaps != "keep":  # or else a row with no group is a group of its own
+        needed = groups | needed
+    usable = _usable_rows(needed, notes, remarks)
     cells = table.cells if usable.all() else table.cells[usable]
     row = np.flatnonzero(usable) + 1
 
@@ -140,7 +148,13 @@ def _to_arrays(table: Table, keys: Dataset, limits: Limits) -> Prepared:
     schema, left_out = learn(cells, given.schema, given.keep, given.categorical)
     y = labels.positive[labels.column.codes[usable]]
     fold = _folds(table, usable, given, keys)
-    arrays = Arrays(schema.apply(cells), y, row, schema.levels, units.of(usable), costs, fold)
+    X = schema.apply(cells)
+    ties = [codes[usable] for codes in groups.values()]
+    if keys.duplicates == "group":
+        ties.append(copies_in(X))
+        notes.append("split by group: rows with equal features")
+    units = Units(_one_group_each(ties), None if time is None else time[usable])
+    arrays = Arrays(X, y, row, schema.levels, units, costs, fold)
     if scores := schema.with_role("scores"):
         arrays = arrays._replace(scores=scores.read(cells[scores.position], mark))
         kind = "decisions, with 1 for acting" if scores.is_flag else "scores"
@@ -150,7 +164,7 @@ def _to_arrays(table: Table, keys: Dataset, limits: Limits) -> Prepared:
 
     na = about_na(schema.features) if given.missing.is_default else None
     others = [labels.several_negatives(label.title), *left_out, na]
-    return Prepared(
+    data = Prepared(
         arrays,
         schema,
         given.prices,
@@ -160,26 +174,37 @@ def _to_arrays(table: Table, keys: Dataset, limits: Limits) -> Prepared:
         notes=notes,
         remarks=remarks + [notice for notice in others if notice],
     )
+    if keys.duplicates == "drop":
+        _drop_copies(data)
+    return data
 
 
-def _groups(table: Table, given: Given, notes: list[str]) -> np.ndarray | None:
-    """Each row's group, numbered as they first appear, or -1."""
-    group = given.schema.with_role("group")
-    if group is None:
+def evidence_of(data: Prepared, table: Table, keys: Dataset) -> Evidence | None:
+    """None if there is only one class, against which nothing can be set."""
+    y = data.arrays.y
+    if y.all() or not y.any():
         return None
-    column = Column.of(table.cells[group.position], ["", *group.missing])
-    column = column.without_gap_words(EXPORTED_GAPS)
-    if column.values.str.contains(r"\d").any():  # ids, and not names such as those of regions
-        gaps = given.missing.with_na(group.position)
-        column = column.without(column.values.isin(gaps).to_numpy())
-    number_of: dict[str, int] = {}
-    numbers = [number_of.setdefault(value, len(number_of)) for value in column.folded()]
-    notes.append(f"split by group: {len(number_of)} values of {group.title}")
-    return column.by_row(np.array(numbers, int), gap=-1)
+    return Evidence(table, keys, data.schema, data.prices, data.arrays)
+
+
+def _group_by(field: Field, table: Table, given: Given, notes: list[str]) -> np.ndarray:
+    """Each row's group, or -1."""
+    gaps = given.missing.with_na(field.position)
+    column = ids_in(table.cells[field.position], field.missing, gaps)
+    notes.append(f"split by group: {len(column.values)} values of {field.title}")
+    return column.codes
+
+
+def _one_group_each(ties: list[np.ndarray]) -> np.ndarray | None:
+    if not ties:
+        return None
+    if len(ties) == 1 and ties[0].min() >= 0:
+        return ties[0]
+    return joined(ties)
 
 
 def _times(table: Table, given: Given, order: str | None, notes: list[str]) -> np.ndarray | None:
-    time = given.schema.with_role("time")
+    time = given.time
     if time is None:
         return None
     cells = table.cells[time.position]
@@ -198,17 +223,12 @@ def _folds(table: Table, usable: np.ndarray, given: Given, keys: Dataset) -> np.
 
 
 def _usable_rows(
-    schema: Schema, labels: Labels, units: Units, notes: list[str], remarks: list[Notice]
+    needed: dict[Field, np.ndarray], notes: list[str], remarks: list[Notice]
 ) -> np.ndarray:
-    """The rows that have a label, and whatever the split goes by."""
-    codes_of = {"group": units.group, "time": units.time, "label": labels.column.codes}
-    usable = np.ones(len(labels.column.codes), bool)
-    lacking = []
-    for column in schema.fields:
-        codes = codes_of.get(column.role)
-        if codes is not None and (codes < 0).any():
-            usable &= codes >= 0
-            lacking.append(column.title)
+    """The rows that have a label, and whatever the split goes by. A code of -1 is a gap."""
+    usable = np.all([codes >= 0 for codes in needed.values()], axis=0)
+    in_order = sorted(needed, key=lambda field: field.position)
+    lacking = [field.title for field in in_order if (needed[field] < 0).any()]
     if not lacking:
         return usable
 
@@ -234,21 +254,11 @@ def _find_segments(data: Prepared, table: Table, by: ColumnRef) -> None:
 
 
 def _look_for_doubts(data: Prepared, table: Table, keys: Dataset) -> None:
-    """Once copies are dropped, if they are to be, but while the gaps can still tell."""
-    y = data.arrays.y
-    if keys.duplicates == "drop":
-        _drop_copies(data)
-    if y.all() or not y.any():
-        return
-    repeating_ids = [notice for notice in data.remarks if notice.kind == REPEATING_ID]
-    amounts = {
-        field: field.read(
-            table.cells[field.position].iloc[data.arrays.row - 1], data.schema.mark, lax=True
-        )
-        for field in (data.prices.fields if data.prices else ())
-    }
-    data.doubts = run_checks(data.arrays, data.schema, amounts) + repeating_ids
-    data.remarks = [notice for notice in data.remarks if notice.kind != REPEATING_ID]
+    """While the gaps can still tell."""
+    if seen := evidence_of(data, table, keys):
+        data.doubts = [found.notice for find in WARNINGS for found in find(seen)]
+        data.doubts += [notice for notice in data.remarks if notice.kind == REPEATING_ID]
+        data.remarks = [notice for notice in data.remarks if notice.kind != REPEATING_ID]
 
 
 def _drop_copies(data: Prepared) -> None:

@@ -105,7 +105,7 @@ class Splitting:
             raise InputError(
                 f"Too few rows to split: {rows} are {name}, and {why}.",
                 Remedy("add rows"),
-                Remedy("change {}", "split"),
+                Remedy("ask for fewer folds") if self.folds else Remedy("change {}", "split"),
             )
 
 

@@ -17,10 +17,6 @@ from calboost.evaluation.results import Results
 
 RECOMMENDED = "calibrated_blend", "calibrated_trees"  # by docs/choosing.md, in this order
 BEST = "best"  # under `save`, for the method that is chosen among those that can be saved
-NOT_AS_TESTED = (
-    "The saved model learned from all the rows, but the method was tested on undersampled ones, so "
-    "those costs and savings are not the model's."
-)
 
 
 def ratio(results: Results) -> float:

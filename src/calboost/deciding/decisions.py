@@ -64,10 +64,12 @@ def decide(saved: SavedModel, rows: Table | str, keys: DecideKeys) -> Decided:
         return _decide(saved, rows, keys, [])
     with at_hand(rows, keys.limits.of_downloads) as path, about(path.name):
         table, notices = read_new_file(saved, path, keys)
+        decided = _decide(saved, table, keys, notices)
         if file_digest(path) in saved.trained_on:
-            finding = "The model learned from this very file, so it looks too good."
-            notices.append(Notice("training_file", finding))
-        return _decide(saved, table, keys, notices)
+            finding = "The model learned from this very file, so no realised gain is given for it."
+            decided.notices.insert(0, Notice("training_file", finding))
+            decided.audit = None
+        return decided
 
 
 def check_request(saved: SavedModel, keys: DecideKeys) -> None:

@@ -44,16 +44,6 @@ def final_model(results: Results, data: Arrays, cache: Cache, threads: int) -> S
     return _ready_to_save(method, model, data, results)
 
 
-def about_its_rows(saved: SavedModel, trained_on: int) -> str:
-    """What its file gives away, if anything."""
-    kept = min(trained_on, sum(member.rows_kept for member in saved.model.members))
-    if not kept:
-        return ""
-    return (
-        f"It holds the features of up to {kept:,} training rows. Guard it as you would the table."
-    )
-
-
 def fit_to_all(recipe: Recipe, data: Arrays, seed: int, threads: int = 1) -> Model:
     recipe = suited_to(data, recipe)
     splitter = Splitter(data.y, data.units, seed)
@@ -68,8 +58,6 @@ def _ready_to_save(method: str, model: Model, data: Arrays, results: Results) ->
     is_winner = method in choice.winners(results)
     if not is_winner:
         cautions.append(NO_WINNER)
-    if results.experiment.balance_of(info.dataset) == "undersample":
-        cautions.append(choice.NOT_AS_TESTED)
     for doubt in info.doubts:
         finding = BY_NAME(replace(doubt, remedies=()))  # they are no use once it is fitted
         cautions.append(f"In training: {finding}")

@@ -23,7 +23,7 @@ def savings(results: Results) -> pd.DataFrame:
     """Per row, at the middle ratio, cheapest first.
 
     A saving is over the cheaper constant answer, and a gain over the featureless rule.
-    `rule_saving` is that rule's own saving.
+    `rule_saving` is that rule's own saving. `promised` is the gain, unless that is falling in time.
     """
     ratios = np.unique(results["ranking"]["c"])
     c = ratios[len(ratios) // 2]
@@ -34,15 +34,17 @@ def savings(results: Results) -> pd.DataFrame:
         numbers = losses.shared.interval(np.broadcast_to(by_case, losses.costs.shape))
         return {name: pd.Series(x, losses.methods) for name, x in zip(names.split(), numbers)}
 
+    gains = losses.saved_over(losses.featureless)
     of_the_rule = (losses.constant - losses.featureless)[:, np.newaxis]
     found = ranking[["dataset", "c", "constant"]].assign(
         acts_on="all" if losses.cheaper_constant == "all_positive_cost" else "none",
         **interval("saving ci_low ci_high", losses.saved_over(losses.constant)),
         p_constant=ranking["p_constant"],
-        **interval("gain gain_low gain_high", losses.saved_over(losses.featureless)),
+        **interval("gain gain_low gain_high", gains),
         p_gain=ranking["p_gain"],
         featureless=ranking["featureless"],
         **interval("rule_saving rule_low rule_high", of_the_rule),
+        promised=pd.Series(losses.shared.promise(gains), losses.methods),
     )
     found.insert(1, "method", found.index)
     return found.reset_index(drop=True)

@@ -22,12 +22,6 @@ Label = Hashable
 Seed = int | np.random.RandomState | None
 Folds: TypeAlias = int | BaseCrossValidator | Iterable[tuple[ArrayLike, ArrayLike]] | None
 
-# Each of the second lot sorts after its opposite, and so is recoded as 1.
-OPPOSITES = dict.fromkeys(["no", "n", "false", "f", "negative", "neg", "0", "-1"], 0)
-
-
-OPPOSITES |= dict.fromkeys(["yes", "y", "true", "t", "positive", "pos"], 1)
-EVEN = 0.05  # classes whose shares are this close to a half have no rarer one
 SELF_EVIDENT = [0, 1], [-1, 1]  # classes of which the second is positive; so are False and True
 WHICH_ONE = (
     "pos_label=1 is in doubt: tools such as cross_val_predict and BaggingClassifier recode labels "
@@ -50,9 +44,9 @@ def classes_of(y: np.ndarray) -> np.ndarray:
 
 
 def positive_class(
-    y: np.ndarray, classes: list[Label], pos_label: Label, matters: bool, may_be_recoded: bool
+    y: np.ndarray, classes: list[Label], pos_label: Label, may_be_recoded: bool
 ) -> tuple[int, str]:
-    """Its place in `classes`, and a warning if that is a guess.
+    """Its place in `classes`, and a warning if the user may have meant the other.
 
     cross_val_predict, BaggingClassifier, VotingClassifier and StackingClassifier hand on an array
     of 0 and 1 in place of the labels, and keep the names to themselves.
@@ -69,21 +63,13 @@ def positive_class(
         is_one = pos_label == 1 and not isinstance(pos_label, bool | np.bool_)
         in_doubt = is_one and looks_recoded and may_be_recoded
         return classes.index(pos_label), WHICH_ONE if in_doubt else ""
+    problem = f"pos_label={pos_label!r} is not in y: {listing(classes)}."
     if not looks_recoded:
-        raise ValueError(f"pos_label={pos_label!r} is not in y: {listing(classes)}.")
-
-    word = str(pos_label).casefold()
-    if word in OPPOSITES:
-        return OPPOSITES[word], ""
-    rarer = int(y.mean() <= 0.5)
-    problem = f"pos_label={pos_label!r} is not in y, whose labels seem recoded as 0 and 1"
-    advice = (
-        f"Set pos_label=0 if {pos_label!r} sorts before the other class, and leave it unset if "
-        "after."
+        raise ValueError(problem)
+    raise ValueError(
+        f"{problem} Tools such as VotingClassifier and cross_val_predict recode the labels so, and "
+        f"hide which is which. Leave pos_label unset, and fit that tool to `y == {pos_label!r}`."
     )
-    if matters and abs(y.mean() - 0.5) < EVEN:
-        raise ValueError(f"{problem}. {advice}")
-    return rarer, f"{problem}, so the rarer class, {rarer}, is taken as positive. {advice}"
 
 
 def parts_of(recipe: Recipe, cv: Folds, splitter: Splitter, X: np.ndarray) -> list[Part]:

@@ -66,7 +66,7 @@ class Base(ClassifierMixin, BaseEstimator):
         matters = c != 1 or self.prior is not None
         may_be_recoded = self._is_clone and isinstance(y, np.ndarray)
         self._positive, self._doubt = positive_class(
-            labels, classes, self.pos_label, matters, may_be_recoded
+            labels, classes, self.pos_label, may_be_recoded
         )
         if matters:
             self._warn_of_doubt()
@@ -148,15 +148,16 @@ class Base(ClassifierMixin, BaseEstimator):
         return random if isinstance(random, int) else int(random.randint(2**31))
 
     def _learn_columns(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-        """Rows as floats, and labels. A DataFrame that is not all numbers gets a schema."""
+        """Rows as floats, and labels. A DataFrame with text or ids gets a schema."""
         if isinstance(y, pd.Series) and y.hasnans:  # scikit-learn would stumble on pd.NA
             raise ValueError("Input y contains NaN. Leave out the rows that have no label.")
         self._column_labels = frames.unchecked_labels(X)
         self._schema = None
-        if not frames.has_text(X):
+        ids = frames.ids_among_numbers(X)
+        if not (ids or frames.has_text(X)):
             return validate_data(self, X, y, dtype=FLOATS, ensure_all_finite="allow-nan")
         validate_data(self, X, skip_check_array=True)
-        self._schema, data = frames.learn_from(X)
+        self._schema, data = frames.learn_from(X, ids)
         return check_X_y(data, y, estimator=self, dtype=FLOATS, ensure_all_finite="allow-nan")
 
     def _rows(self, X: ArrayLike) -> tuple[np.ndarray, pd.DataFrame | None]:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Hashable, Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,11 +10,12 @@ from numpy.typing import ArrayLike
 
 from calboost.core.errors import listing, worded
 from calboost.core.notice import Notice, Remedy, Wording
-from calboost.data.field import Field
+from calboost.data.field import UNSEEN, Field
 from calboost.data.given import BY_DEFAULT
-from calboost.data.learn import learn
+from calboost.data.learn import FIRST_ROWS, is_id, learn, numbers_rows
 from calboost.data.matching import settled
 from calboost.data.schema import Schema
+from calboost.deciding.drift import ODD_ROWS
 from calboost.reading.files import decimal_of
 from calboost.reading.frames import table_of
 
@@ -25,6 +27,11 @@ ONLY_IN_FIT = {
     "drop": "drop the column",
     "group": "pass it as `groups`",
 }
+AN_ID = "Column {column} is left out: it looks like an id or a row number."
+ABOUT_AN_ID = (
+    Remedy("name it as {}", "group", "If rows that share a value belong together"),
+    Remedy("rescale it, so that its values are not whole numbers", purpose="If it is a measure"),
+)
 
 
 class ForFrames(Wording):
@@ -49,10 +56,32 @@ def has_text(X: ArrayLike) -> bool:
     return isinstance(X, pd.DataFrame) and any(dtype.kind not in "biuf" for dtype in X.dtypes)
 
 
-def learn_from(frame: pd.DataFrame) -> tuple[Schema, np.ndarray]:
-    """Its schema and its rows. A numeric column is never left out."""
+def ids_among_numbers(X: ArrayLike) -> list[int]:
+    """A frame's numeric ids and row numbers, unless it has no other columns."""
+    if not isinstance(X, pd.DataFrame):
+        return []
+    ids = []
+    for j, (label, cells) in enumerate(X.items()):
+        if cells.dtype.kind not in "iuf":
+            continue
+        values = cells.to_numpy(float, na_value=np.nan)
+        if np.isinf(values).any() or (values[:FIRST_ROWS] % 1 > 0).any():
+            continue
+        name = str(label).strip()
+        filled = values[~np.isnan(values)]
+        is_whole = len(filled) > 0 and (filled == filled.round()).all()
+        if is_whole and (is_id(filled, name) or numbers_rows(values, name)):
+            ids.append(j)
+    return ids if len(ids) < X.shape[1] else []
+
+
+def learn_from(frame: pd.DataFrame, ids: list[int]) -> tuple[Schema, np.ndarray]:
+    """Its schema and its rows. No other numeric column is left out, however telling it is."""
     table = table_of(frame)
     fields = [Field(j, name, missing=BY_DEFAULT) for j, name in enumerate(table.names)]
+    for j in ids:
+        fields[j] = replace(fields[j], role="left out")
+    warn_of([Notice("id", AN_ID, fields[j].title, remedies=ABOUT_AN_ID) for j in ids], IN_FIT)
     numeric = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
     text = {j for j, dtype in enumerate(frame.dtypes) if not isinstance(dtype, pd.CategoricalDtype)}
     with worded(IN_FIT):
@@ -73,6 +102,13 @@ def rows_of(frame: pd.DataFrame, schema: Schema) -> np.ndarray:
     with worded(FOR_NEW_ROWS):
         schema, notices = settled(schema, table_of(frame))
         rows = schema.apply(frame)
+    unseen = [
+        field.title
+        for field, codes in zip(schema.features, rows.T)
+        if field.categories is not None and (codes == UNSEEN).any()
+    ]
+    if unseen:
+        notices.append(Notice("unseen", ODD_ROWS["unseen"], ", ".join(unseen)))
     warn_of(notices)
     return rows
 

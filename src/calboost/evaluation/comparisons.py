@@ -11,13 +11,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.intervals import LEVEL, Cases, Dependence, describe
+from calboost.evaluation.intervals import LEVEL, Cases, Dependence, Drifting, InTime, describe
 from calboost.evaluation.metrics import BASELINES, CONSTANTS, COST, FEATURELESS
 from calboost.evaluation.predictions import TestPredictions
-from calboost.evaluation.results import Results
+from calboost.evaluation.results import BY_BLOCKS, BY_DRIFTING_BLOCKS, Results
 from calboost.evaluation.summary import KEY
 
 RANKING = [*KEY, "mean", "ci_low", "ci_high", "constant", "all_positive", "p_constant", "failed"]
+RANKING += ["featureless", "p_gain"]
+IN_TIME = {BY_BLOCKS: InTime(), BY_DRIFTING_BLOCKS: Drifting()}
 
 
 class Losses(NamedTuple):
@@ -57,7 +59,7 @@ def losses_in(results: Results, c: float | None = None) -> Iterator[Losses]:
         tested = {
             method: list(results.lone.tested(method, ratio)) for method in sorted(results.methods)
         }
-        yield of_rows(dataset, tested)
+        yield of_rows(dataset, tested, cases_in(results, next(iter(tested.values()))))
 
 
 def of_splits(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> Iterator[Losses]:
@@ -69,10 +71,9 @@ def of_splits(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> Iterator[
         yield Losses(dataset, c, list(costs), costs.to_numpy()[rows], of_case, shared[dataset])
 
 
-def of_rows(dataset: str, tested: Mapping[str, Sequence[TestPredictions]]) -> Losses:
+def of_rows(dataset: str, tested: Mapping[str, Sequence[TestPredictions]], cases: Cases) -> Losses:
     """From out-of-fold losses (Bayle et al., 2020). A row's repeats, and a group, are one case."""
     splits = next(iter(tested.values()))
-    cases = Cases.of_rows([one.rows for one in splits])
     costs = [cases.of(np.concatenate(list(map(_paid, by_split)))) for by_split in tested.values()]
     baselines = {}
     for k, name in enumerate(BASELINES):
@@ -83,8 +84,11 @@ def of_rows(dataset: str, tested: Mapping[str, Sequence[TestPredictions]]) -> Lo
 
 
 def cases_in(results: Results, tested: Sequence[TestPredictions]) -> Cases:
-    """For any other mean over one table's test rows, so that its interval is made alike."""
+    """For any mean over one table's test rows, so that all their intervals are made alike."""
     splits = [one.rows for one in tested]
+    intervals = results["splits"]["intervals"].iloc[0]
+    if intervals in IN_TIME:
+        return Cases.of_blocks(splits, IN_TIME[intervals])
     if results.by_rows:
         return Cases.of_rows(splits)
     [shared] = results.dependence().values()
@@ -95,9 +99,6 @@ def _paid(tested: TestPredictions) -> np.ndarray:
     if tested.prediction.failure:
         return np.full(len(tested.y), np.nan)
     return tested.costs.paid(tested.y, tested.decisions)
-
-
-RANKING += ["featureless", "p_gain"]
 
 
 def ranking(results: Results) -> pd.DataFrame:
@@ -168,9 +169,9 @@ def pairwise(losses: Iterable[Losses]) -> pd.DataFrame:
         p = []
         for i in range(len(one.methods) - 1):  # a method at a time, since cases may be rows
             differences = one.costs[:, [i]] - one.costs[:, i + 1 :]
-            mean, deviation, n = describe(differences)
+            mean, _, _ = describe(differences)
             means += list(mean)
-            p += list(one.shared.p(mean, deviation, n))
+            p += list(one.shared.test(differences))
         rows = zip(combinations(one.methods, 2), means, p, holm(np.array(p)))
         records += [(one.dataset, one.c, *pair, *numbers) for pair, *numbers in rows]
     columns = ["dataset", "c", "method", "other", "difference", "p", "p_holm"]

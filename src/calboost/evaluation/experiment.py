@@ -61,11 +61,12 @@ class Design:
     prior: float | None = None  # the share of positives in use, if that is not the table's
     scores: str | None = None  # the column of the model in use
     by: str | None = None  # the column of the segments
+    is_for_a_model: bool = False  # whether one is saved, which learns from all the rows
 
     @property
     def keeps_its_rows(self) -> bool:
-        """Money and a prior need the table's own balance, and a given split is used whole."""
-        return bool(self.priced or self.prior or self.given_split)
+        """Money, a prior and a model need the table's own balance. A given split is used whole."""
+        return bool(self.priced or self.prior or self.is_for_a_model or self.given_split)
 
 
 @dataclass(frozen=True)

@@ -64,8 +64,8 @@ class Fits:
         with Progress(f"Fitting to {self.dataset}", total, "fits") as progress:
             for variation in self.protocols:
                 entries += self._fit_every_method(variation, keeps_models, progress)
-        test_rows = {name: tested_rows(repeats) for name, repeats in self.repeats.items()}
-        return Predictions(entries, test_rows, self.cache.__getitem__)
+        roles = {name: roles_in(repeats) for name, repeats in self.repeats.items()}
+        return Predictions(entries, roles, self.cache.__getitem__)
 
     def rises(self, splits: Sequence[TestPredictions]) -> np.ndarray:
         """For one method, by split: each column's rise in the Brier score, and its error."""
@@ -249,6 +249,6 @@ def repeats_of(data: Arrays, name: str, protocol: Protocol, cores: int = 1) -> l
     return repeats
 
 
-def tested_rows(repeats: Sequence[Repeat]) -> np.ndarray:
-    """Whether each row is a test row, in each repeat."""
-    return np.array([repeat.roles == TEST for repeat in repeats])
+def roles_in(repeats: Sequence[Repeat]) -> np.ndarray:
+    """By repeat and row."""
+    return np.array([repeat.roles for repeat in repeats])

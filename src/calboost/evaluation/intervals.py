@@ -1,7 +1,7 @@
 """Means over test rows, with their 95% intervals and their tests.
 
-A case is what counts as one draw: a row with all its repeats, a group of rows, or a whole split.
-What the cases have in common widens every interval and test.
+A case is what counts as one draw: a row with all its repeats, a group of rows, a block of rows
+in time, or a whole split. What the cases have in common widens every interval and test.
 """
 
 import math
@@ -13,10 +13,14 @@ import scipy  # its submodules load on first use
 from numpy.typing import ArrayLike
 
 from calboost.data.arrays import Arrays, Units
+from calboost.data.units import effective_number
+from calboost.evaluation.forecast import Forecast
 
 LEVEL = 0.05  # of every significance test
 UPPER_END = 0.975  # of a 95% interval
 LEAST_WINDOWS = 1.5  # with fewer, the repeats of a split by time are all but the same
+BLOCKS = 40  # into which the test rows are cut by time, at most
+ROWS_TO_A_BLOCK = 10  # at least
 TINY = 1e-100  # stands for a standard error of 0
 
 
@@ -42,6 +46,11 @@ class Dependence(NamedTuple):
         half = self.half_width(deviation.round(14), n)
         return mean, mean - half, mean + half
 
+    def promise(self, values: np.ndarray) -> np.ndarray:
+        """What to expect of each column's mean on new rows, if more is better."""
+        mean, _, _ = describe(values)
+        return mean
+
     def test(self, differences: np.ndarray) -> np.ndarray:
         """Two-sided p-values, one per column of differences. A failed fit leaves a NaN there."""
         return self.p(*describe(differences))
@@ -55,6 +64,37 @@ class Dependence(NamedTuple):
         with np.errstate(divide="ignore"):
             error = np.asarray(deviation) * np.sqrt(1 / np.asarray(n, float) + self.overlap)
         return error, np.minimum(np.asarray(n) - 1, self.freedom)
+
+
+class InTime(Dependence):
+    """The cases are two or more blocks of rows, in order. It speaks of the rows that come next."""
+
+    odds = 0.3  # of a stronger drift against a weaker, where the table as a whole shows none
+
+    def interval(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The forecast's, stretched to hold the mean of the rows that were tested."""
+        mean, _, _ = describe(values)
+        forecast = Forecast.of(values, self.odds)
+        low = np.minimum(forecast.quantile(1 - UPPER_END).round(12), mean)
+        high = np.maximum(forecast.quantile(UPPER_END).round(12), mean)
+        return mean, low, high
+
+    def promise(self, values: np.ndarray) -> np.ndarray:
+        """A fall is taken to go on, but not a rise."""
+        likeliest = Forecast.of(values, self.odds).quantile(0.5).round(12)
+        return np.asarray(np.minimum(likeliest, super().promise(values)))
+
+    def test(self, differences: np.ndarray) -> np.ndarray:
+        """Twice the chance that a difference will not keep its sign."""
+        mean, _, _ = describe(differences)
+        turns = Forecast.of(differences * np.sign(mean), self.odds).chance_below(0)
+        return np.asarray(np.fmin(2 * turns, 1))
+
+
+class Drifting(InTime):
+    """The same, where the table as a whole drifts. The tested half alone may not show how much."""
+
+    odds = 1.0
 
 
 def describe(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -87,14 +127,8 @@ def dependence_of(tests: np.ndarray, y: np.ndarray, units: Units, test: float) -
 
 def freedom_of(group: np.ndarray, y: np.ndarray) -> float:
     """The degrees of freedom that the groups allow, in the class that has fewer."""
-    groups = min(_effective_number(group[y]), _effective_number(group[~y]))
+    groups = min(effective_number(group[y]), effective_number(group[~y]))
     return max(groups - 1, 1)
-
-
-def _effective_number(group: np.ndarray) -> float:
-    """Kish's: how many groups of equal size these are worth."""
-    sizes = np.bincount(group).astype(float)
-    return float(sizes.sum() ** 2 / max(sizes @ sizes, 1))
 
 
 class Estimate(NamedTuple):
@@ -132,8 +166,15 @@ class Cases(NamedTuple):
         stratum = np.zeros_like(case)
         if whole_table and first.weight is not None:
             stratum = (y != y[0]).astype(int)
-        freedom = freedom_of(case, y) if by_group else np.inf
-        return cls(_parts(splits), case, stratum, Dependence(freedom=freedom))
+        shared = Dependence(freedom=freedom_of(case, y) if by_group else np.inf)
+        return cls(_parts(splits), case, stratum, shared)
+
+    @classmethod
+    def of_blocks(cls, splits: Sequence[Arrays], in_time: InTime) -> Self:
+        """The same, with consecutive rows as one case."""
+        case = _blocks(np.concatenate([np.asarray(rows.units.time) for rows in splits]))
+        shared = in_time if case.any() else Dependence(freedom=0.0)
+        return cls.of_rows(splits)._replace(case=case, shared=shared)
 
     def of(self, values: np.ndarray) -> np.ndarray:
         """A number for each case, whose mean and standard error are those of the values' mean."""
@@ -147,6 +188,15 @@ class Cases(NamedTuple):
 
     def estimate(self, values: np.ndarray) -> Estimate:
         return Estimate(*map(float, self.shared.interval(self.of(values))))
+
+
+def _blocks(time: np.ndarray) -> np.ndarray:
+    """Each row's block, counted from the earliest. They are of like size, and part no time."""
+    _, rank, counts = np.unique(time, return_inverse=True, return_counts=True)
+    middles = (counts.cumsum() - counts / 2) / len(time)
+    count = np.clip(len(time) // ROWS_TO_A_BLOCK, 2, BLOCKS)
+    _, block = np.unique((middles * count).astype(int), return_inverse=True)
+    return np.asarray(block[rank])
 
 
 def _parts(splits: Sequence[Arrays]) -> np.ndarray:

@@ -14,10 +14,11 @@ import numpy as np
 from calboost.core.costs import Costs, decide, threshold_for
 from calboost.core.member import Gives
 from calboost.data.arrays import Arrays
+from calboost.data.splitter import TEST
 from calboost.support.files import atomic
 
 INDEX = "index.json"
-TEST_ROWS = "test_rows.npz"
+ROLES = "roles.npz"
 NOTHING = np.empty(0)
 
 
@@ -109,7 +110,7 @@ class Predictions(NamedTuple):
     """All that was said of one dataset. Only one fit is unpacked at a time."""
 
     entries: list[Entry]
-    test_rows: dict[str, np.ndarray]  # for each variation, a mask for each repeat
+    roles: dict[str, np.ndarray]  # for each variation, each row's in each repeat
     content_of: Callable[[str], bytes]  # a fit, as `to_bytes` gives it
 
     def of(
@@ -117,7 +118,7 @@ class Predictions(NamedTuple):
     ) -> Iterator[TestPredictions]:
         """Those of one method and ratio, or of all, each with its labels."""
         labels = data._replace(X=data.X[:, :0])
-        tested = {name: list(map(labels.of, masks)) for name, masks in self.test_rows.items()}
+        tested = {name: list(map(labels.of, roles == TEST)) for name, roles in self.roles.items()}
         loaded = None
         for entry in self.entries:
             if method not in (None, entry.method) or c not in (None, entry.c):
@@ -132,19 +133,19 @@ class Predictions(NamedTuple):
 
     def save(self, path: Path) -> None:
         """As a zip file of the fits."""
-        masks = {f"of {name}": masks for name, masks in self.test_rows.items()}
+        by_variation = {f"of {name}": roles for name, roles in self.roles.items()}
         with atomic(path) as scratch, ZipFile(scratch, "w") as file:
             file.writestr(INDEX, json.dumps(self.entries))
-            file.writestr(TEST_ROWS, _packed(masks))
+            file.writestr(ROLES, _packed(by_variation))
             for fit in dict.fromkeys(entry.fit for entry in self.entries):
                 file.writestr(fit, self.content_of(fit))
 
     @classmethod
     def load(cls, path: Path) -> Self:
         entries = [Entry(*fields) for fields in json.loads(_member_of(path, INDEX))]
-        with np.load(io.BytesIO(_member_of(path, TEST_ROWS))) as saved:
-            test_rows = {name.removeprefix("of "): masks for name, masks in saved.items()}
-        return cls(entries, test_rows, partial(_member_of, path))
+        with np.load(io.BytesIO(_member_of(path, ROLES))) as saved:
+            by_variation = {name.removeprefix("of "): roles for name, roles in saved.items()}
+        return cls(entries, by_variation, partial(_member_of, path))
 
 
 def _member_of(path: Path, name: str) -> bytes:

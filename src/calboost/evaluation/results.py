@@ -20,7 +20,8 @@ from calboost.evaluation.predictions import TestPredictions
 from calboost.methods.table import METHODS
 from calboost.support.files import PROJECT
 
-BY_ROWS, BY_SPLITS = "rows", "splits"  # where the intervals of costs come from
+# Where the intervals of costs come from. The last two are for a split by time.
+BY_ROWS, BY_SPLITS, BY_BLOCKS, BY_DRIFTING_BLOCKS = "rows", "splits", "blocks", "drifting blocks"
 # Tables that ship with calboost: the papers' numbers, and our readings of the first paper.
 SHIPPED = {
     "figures_2015": PROJECT / "data/published/figures_2015.csv",
@@ -123,7 +124,7 @@ class Results:
     @property
     def by_rows(self) -> bool:
         """Whether the intervals of costs come from the rows' own losses, and not the splits."""
-        return bool((self["splits"]["intervals"] == BY_ROWS).any())
+        return bool((self["splits"]["intervals"] != BY_SPLITS).any())
 
     @cached_property
     def unvaried(self) -> pd.DataFrame:

@@ -10,7 +10,9 @@ import pandas as pd
 from calboost.core.errors import InputError
 from calboost.core.member import smaller_class
 from calboost.data.arrays import Arrays
+from calboost.data.drift import drifts
 from calboost.data.info import Info
+from calboost.data.splitter import TEST, TRAIN, VALIDATION
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.intervals import dependence_of
 from calboost.evaluation.metrics import (
@@ -22,7 +24,17 @@ from calboost.evaluation.metrics import (
     with_the_usual,
 )
 from calboost.evaluation.predictions import Predictions, TestPredictions
-from calboost.evaluation.results import BY_ROWS, BY_SPLITS, Lone, Results, Rises, table_text
+from calboost.evaluation.rebalancing import check_thresholds
+from calboost.evaluation.results import (
+    BY_BLOCKS,
+    BY_DRIFTING_BLOCKS,
+    BY_ROWS,
+    BY_SPLITS,
+    Lone,
+    Results,
+    Rises,
+    table_text,
+)
 from calboost.support.parallel import in_processes
 from calboost.support.progress import Progress
 
@@ -61,9 +73,9 @@ def make_tables(
             scored.append(one)
             progress.update()
     records = [
-        split_record(experiment, info.dataset, variation, data, tests, rows_if_able)
+        split_record(experiment, info.dataset, variation, data, roles, rows_if_able)
         for info, data, predictions in datasets
-        for variation, tests in predictions.test_rows.items()
+        for variation, roles in predictions.roles.items()
     ]
     given = {
         "scores": pd.concat([one.runs for one in scored]),
@@ -82,6 +94,7 @@ def make_tables(
         [(_, data, predictions)] = datasets
         lone = Lone(data, lambda method, c: predictions.of(data, method, c), rises)
     results = Results(experiment, [dataset.info for dataset in datasets], list(makers), get, lone)
+    check_thresholds(results)
     return {name: table_text(results[name]) for name in makers}
 
 
@@ -183,6 +196,8 @@ class SplitRecord(NamedTuple):
     overlap: float
     freedom: float
     intervals: str
+    splits: int
+    validation: float  # the share of the rows that were learned from
 
 
 def split_record(
@@ -190,10 +205,11 @@ def split_record(
     dataset: str,
     variation: str,
     data: Arrays,
-    tests: np.ndarray,
+    roles: np.ndarray,
     rows_if_able: bool,
 ) -> SplitRecord:
-    """How a dataset was split, and so where its intervals come from. `tests` are the masks."""
+    """How a dataset was split, and so where its intervals come from."""
+    tests = roles == TEST
     splitting = experiment.protocols[variation].splitting
     given = experiment.datasets[dataset].given_split
     way: str = data.units.by or "random"
@@ -205,8 +221,13 @@ def split_record(
         way = given
         share = tests.mean()
 
-    tests_each_row_once = bool(splitting.folds or given) and data.units.time is None
+    tests_each_row_once = bool(splitting.folds or given)
     is_long = smaller_class(data.y) >= LEAST_OF_A_CLASS or len(tests) == 1
-    by_rows = rows_if_able and tests_each_row_once and is_long
+    intervals = BY_SPLITS
+    if rows_if_able and data.units.time is not None:
+        intervals = BY_DRIFTING_BLOCKS if drifts(data, data.units.time) else BY_BLOCKS
+    elif rows_if_able and tests_each_row_once and is_long:
+        intervals = BY_ROWS
     shared = dependence_of(tests, data.y, data.units, share)
-    return SplitRecord(dataset, variation, way, *shared, BY_ROWS if by_rows else BY_SPLITS)
+    validation = (roles == VALIDATION).sum() / np.isin(roles, (TRAIN, VALIDATION)).sum()
+    return SplitRecord(dataset, variation, way, *shared, intervals, len(roles), validation)

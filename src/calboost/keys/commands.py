@@ -1,6 +1,6 @@
 """The options of `compare` and of `decide`, which are the flags of their commands."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -50,6 +50,10 @@ class Trial(Section):
     methods: Texts = key(f"By default {', '.join(METHODS)}.", METHODS, "NAME", several=True)
     save: str = key("The method to save. By default the best that can be.", "best", "METHOD")
     folds: Number = key(f"The folds to cross-validate on. By default {FOLDS}.", FOLDS, "K")
+    split: Literal["random"] | None = key(
+        "With `random`, rows are dealt into folds with no regard to groups, copies or time.",
+        metavar="random",
+    )
     repeats: Number = key(
         "How often the folds are dealt. By default once, or up to three times on a short table.",
         "auto",
@@ -67,6 +71,9 @@ class CompareKeys(Bounded, Trial, TableKeys):
     @classmethod
     def _one_kind_of_costs(cls, keys: Plain) -> Plain:
         _check_one_kind(keys)
+        is_tied = keys.keys() & {"group", "time"} or keys.get("duplicates") == "group"
+        if "split" in keys and is_tied:
+            raise InputError("a random split has no groups and no time.", option="split")
         return keys
 
 

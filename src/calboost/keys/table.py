@@ -47,6 +47,11 @@ def _column(value: object) -> ColumnRef:
     return value
 
 
+def _one_or_more(value: object) -> ColumnRef | list[ColumnRef]:
+    columns = list(map(_column, as_list(value)))
+    return columns[0] if len(columns) == 1 else columns
+
+
 def _cost(value: object) -> Price:
     if isinstance(value, bool) or not isinstance(value, int | float | str):
         raise ValueError("must be a number, or a column's name")
@@ -152,7 +157,7 @@ class Meaning(Section):
     )
     drop: Columns = key("Columns to leave out.", [], "COLUMN", several=True)
     keep: Columns = key(
-        "Columns of numbers to use although they look like ids or dates.",
+        "Columns to use as they stand, whatever calboost suspects of them.",
         [],
         "COLUMN",
         several=True,
@@ -205,14 +210,14 @@ class Use(Section):
     balance: Literal["undersample", "none"] | None = key(
         "`undersample` leaves out rows until the classes are equal, and `none` does not."
     )
-    duplicates: Literal["keep", "drop"] = key(
+    duplicates: Literal["keep", "drop", "group"] = key(
         "With `drop`, a row is left out if it repeats an earlier one's features, label, group and "
-        "time. The default is `keep`.",
+        "time. With `group`, rows with equal features stay on one side of a split.",
         "keep",
     )
-    group: Column | None = key(
+    group: Annotated[ColumnRef | list[ColumnRef], PlainValidator(_one_or_more)] | None = key(
         "Rows that share a value here, such as a customer's id, stay on one side of a split. It is "
-        "no feature.",
+        "no feature, unless it is under `keep`.",
         metavar="COLUMN",
     )
     time: Column | None = key(
@@ -223,6 +228,13 @@ class Use(Section):
     date_order: Literal["dmy", "mdy", "ymd"] | None = key(
         "`dmy`, `mdy` or `ymd`, where those dates could be read in two ways."
     )
+
+    @property
+    def groups(self) -> list[ColumnRef]:
+        """Rows that share a value in any of these belong together."""
+        if self.group is None:
+            return []
+        return self.group if isinstance(self.group, list) else [self.group]
 
 
 class Format(Section):

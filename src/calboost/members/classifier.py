@@ -166,17 +166,6 @@ def sets_its_threshold(model: BaseEstimator) -> bool:
     return False
 
 
-def rebalances(model: BaseEstimator) -> bool:
-    """Whether a part of it resamples the classes, or weighs them to be equal."""
-    for key, value in model.get_params().items():
-        name = key.split("__")[-1]
-        if name == "sampling_strategy" or hasattr(value, "fit_resample"):
-            return True
-        if name == "class_weight" and str(value).startswith("balanced"):
-            return True
-    return False
-
-
 def _suit_folds(model: BaseEstimator, task: Task, y: np.ndarray) -> int | None:
     """Make each `cv` in it respect the groups and times, or ask no more than the rows allow.
 

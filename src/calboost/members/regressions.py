@@ -23,7 +23,10 @@ if TYPE_CHECKING:
 MOST_ROWS = 20_000  # that a fit uses
 KNOTS = 64  # of a feature's transform
 FURTHEST = 4  # standard deviations that a transformed value may lie from the mean
-LANDMARKS = 200  # rows that the kernel measures distance from
+LANDMARKS = 200  # points that the kernel measures distance from
+NEIGHBOURS = 5  # rows that make one of them
+POOL = 1000  # rows among which those are sought
+DIGITS = 8  # to which distances are compared, so that ties fall alike on every machine
 JITTER = 1e-3  # added to the diagonal of the landmarks' kernel, so that it can be inverted
 DIRECTIONS = 500  # a wider table is first projected on to this many
 BLOCK = 4096  # rows at a time
@@ -53,7 +56,7 @@ class KernelRegression:
         rows, sample, model, rng = _start(task)
         Z = model.standardised(sample)
         width = float(np.sqrt(Z.var(axis=1).sum())) or 1.0
-        some = _some_distinct_rows(Z, LANDMARKS, rng)
+        some = _centres(Z, rng)
         model = replace(model, landmarks=some / width, width=width)
         left, right = _factors(some / width, some.T / width)
         gram = np.exp(left @ right) + JITTER * np.eye(len(some))
@@ -99,10 +102,6 @@ class Regression(Fitted):
         for block, features in self.features(X):
             log_odds[block] = slopes @ features + intercept
         return log_odds
-
-    @property
-    def rows_kept(self) -> int:
-        return 0 if self.landmarks is None else len(self.landmarks)
 
     def to_json(self) -> Plain:
         return vars(self) | {"encoding": self.encoding.to_json()}
@@ -167,6 +166,17 @@ def _knots(feature: np.ndarray) -> np.ndarray:
         return knots
     evenly_spaced = np.linspace(z[0], z[-1], KNOTS) - 1e-9
     return knots[:, np.unique(z.searchsorted(evenly_spaced))]
+
+
+def _centres(Z: np.ndarray, rng: np.random.RandomState) -> np.ndarray:
+    """Random means of distinct rows that lie together. They are saved, so none may be a row."""
+    # A random sum of a row's features tells it apart, and sorts it whatever the table's order.
+    _, distinct = np.unique((rng.standard_normal(len(Z)) @ Z).round(DIGITS), return_index=True)
+    pool = Z.T[rng.permutation(distinct)[:POOL]]
+    left, right = _factors(pool[np.arange(LANDMARKS) % len(pool)], pool.T)
+    nearest = np.argsort(-(left @ right).round(DIGITS), kind="stable")[:, :NEIGHBOURS]
+    weights = rng.uniform(1, 2, (*nearest.shape, 1))
+    return np.asarray((weights * pool[nearest]).sum(axis=1) / weights.sum(axis=1))
 
 
 def _some_distinct_rows(Z: np.ndarray, count: int, rng: np.random.RandomState) -> np.ndarray:

@@ -66,19 +66,31 @@ def reference_source(source: Plain) -> Plain:
 def comparable(rows: pd.DataFrame, now: Plain, then: Plain) -> tuple[pd.DataFrame, list[str]]:
     """Of results beside a reference's, what its release worked out alike, and lines on the rest."""
     lines = []
+    is_before_0_4 = "libraries" not in then
     for name, options in then["methods"].items():
         # Only the decisions were kept of a classifier that is told the cost.
-        is_its = rows["method"].str.replace("@.*", "", regex=True) == name
-        is_area = is_its & (rows["metric"] == "roc_auc")
+        is_area = _are_of(name, rows) & (rows["metric"] == "roc_auc")
         if options.get("cost_parameter") and is_area.any() and rows["n_ref"][is_area].isna().all():
             lines.append(f"no reference for the roc_auc of {name}")
             rows = rows[~is_area]
-    if now.get("costs_by_rows") and "libraries" not in then:  # they came from the splits
+        if is_before_0_4 and _has_a_kernel(options) and options == now["methods"].get(name):
+            lines.append(f"no reference for {name}, whose kernel then kept training rows")
+            rows = rows[~_are_of(name, rows)]
+    if now.get("costs_by_rows") and is_before_0_4:  # they came from the splits
         lines.append("no reference for the intervals of average_cost")
         rows = rows.copy()
         ends = ["ci_low", "ci_high", "ci_low_ref", "ci_high_ref"]
         rows.loc[rows["metric"] == "average_cost", ends] = float("nan")
     return rows, lines
+
+
+def _are_of(method: str, rows: pd.DataFrame) -> pd.Series:
+    """Under any variation."""
+    return rows["method"].str.replace("@.*", "", regex=True) == method
+
+
+def _has_a_kernel(method: Plain) -> bool:
+    return method.get("basis") == "kernel" or any(map(_has_a_kernel, method.get("members", ())))
 
 
 def unlisted_outputs(root: Path) -> list[Path]:

@@ -2,22 +2,19 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 
-from calboost.core.notice import Notice, Remedy, setting
+from calboost.core.notice import Notice, setting
 from calboost.evaluation.experiment import Experiment
+from calboost.evaluation.rebalancing import too_many_positives
 from calboost.evaluation.results import Results
-from calboost.members.classifier import rebalances
+from calboost.members.tilt import Tilt, tilt_of
 from calboost.methods.method import Method
 from calboost.report.words import count, some
 
-FAR_MORE = 1.5  # times the odds of a positive that there are
-STANDARD_ERRORS = 3  # of the share of positives, beyond which an excess is no chance
-
 
 def cautions(results: Results) -> list[Notice]:
-    checks = _too_many_positives, _failures, _one_split, _fewer_folds
+    checks = too_many_positives, _failures, _one_split, _fewer_folds
     found = [notice for check in checks for notice in check(results)]
     return [*of_the_config(results.experiment), *found]
 
@@ -43,43 +40,9 @@ def _rebalances(method: Method) -> bool:
     for leaf in method.leaves:
         if leaf.decide == "rebalanced" or leaf.start == "balanced":
             return True
-        if leaf.estimator and rebalances(leaf.classifier(1.0).build(seed=0)):
+        if leaf.estimator and tilt_of(leaf.classifier(1.0).build(seed=0)) != Tilt.NONE:
             return True
     return False
-
-
-def _too_many_positives(results: Results) -> Iterator[Notice]:
-    """Decisions would not show it, since a dear miss rightly flags more rows than are positive."""
-    cut = [
-        method.name
-        for method in results.experiment.methods
-        if method.estimator and not method.calibration and method.decides == "threshold"
-    ]
-    fits = results["diagnostics"].merge(results["datasets"], on="dataset")
-    fits = fits[fits["method"].isin(cut)]
-    predicted = fits["predicted"]
-    observed = fits["observed"]
-    chance = STANDARD_ERRORS * np.sqrt(observed * (1 - observed) / fits["instances"])
-    has_far_more = predicted * (1 - observed) > FAR_MORE * observed * (1 - predicted)
-    for method, rows in fits[has_far_more & (predicted - observed > chance)].groupby("method"):
-        worst = rows.loc[(rows["predicted"] / rows["observed"]).idxmax()]
-        yield Notice(
-            "too_many_positives",
-            "{method} predicts far more positives than there are, on {datasets}. On {worst} its "
-            "probabilities average {predicted:.1%}, and {observed:.1%} of the rows are positive. "
-            "So cutting them at 1/(1+c) makes it look worse than it is.",
-            numbers={
-                "method": results.labels[method],
-                "datasets": some(rows["dataset"]),
-                "worst": worst["dataset"],
-                "predicted": worst["predicted"],
-                "observed": worst["observed"],
-            },
-            remedies=(
-                Remedy("set {} to own or to rebalanced", "decide", "If it rebalances the classes"),
-                Remedy("add {}", "calibration", "Otherwise"),
-            ),
-        )
 
 
 def _failures(results: Results) -> Iterator[Notice]:

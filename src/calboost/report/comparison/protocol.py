@@ -1,11 +1,13 @@
 """The methods and the protocol in plain sentences."""
 
+import math
+from collections.abc import Collection
 from typing import get_args
 
 from calboost.core.calibration import holds_out
 from calboost.data.splitting import ENOUGH_CELLS, ENOUGH_TESTS, MOST_REPEATS, Splitting
-from calboost.evaluation.experiment import SKEW, Design, Experiment, GivenSplit
-from calboost.evaluation.results import BY_ROWS, BY_SPLITS, Results
+from calboost.evaluation.experiment import BASE, SKEW, Design, Experiment, GivenSplit
+from calboost.evaluation.results import BY_BLOCKS, BY_DRIFTING_BLOCKS, BY_ROWS, BY_SPLITS, Results
 from calboost.report.comparison.findings import other_metric
 from calboost.report.comparison.methods import learners
 from calboost.report.words import count, in_a_sentence, over, ratio, series
@@ -14,7 +16,10 @@ BALANCING = {"none": "kept the class balance", "undersample": "undersampled the 
 INTERVALS = {
     BY_SPLITS: "corrected for the rows that repeats share",
     BY_ROWS: "from the test rows' own losses",
+    BY_BLOCKS: "forecasts for later rows, from the test rows' losses in order of time",
+    BY_DRIFTING_BLOCKS: "forecasts for later rows, which allow for the drift that was found",
 }
+SOURCES = {BY_SPLITS: " (Nadeau and Bengio, 2003)", BY_ROWS: " (Bayle et al., 2020)"}
 FILLED = "a gap was flagged, and filled from the training rows for a learner that needs numbers."
 
 
@@ -59,7 +64,8 @@ def protocol(results: Results) -> str:
                 f"{100 * design.prior:.4g}% positives."
             )
     sentences.append(_gaps(experiment))
-    sentences += _splits(experiment)
+    sentences += _splits(results)
+    sentences += _as_they_came_out(results)
     sentences += _fits(experiment)
     sentences += _statistics(results)
     return " ".join(sentences)
@@ -83,22 +89,61 @@ def _gaps(experiment: Experiment) -> str:
     return f"Rows with a missing value were dropped, except on {series(kept)}: there {FILLED}"
 
 
-def _splits(experiment: Experiment) -> list[str]:
+def _splits(results: Results) -> list[str]:
+    experiment = results.experiment
     sentences = []
     drawn = {name: d for name, d in experiment.datasets.items() if not d.given_split}
     if drawn:
-        sentences += _drawn_splits(experiment, drawn)
+        sentences += _drawn_splits(experiment, drawn, _repeats(results, drawn))
     for way in get_args(GivenSplit):
         names = [name for name, d in experiment.datasets.items() if d.given_split == way]
         if names:
             sentences.append(
                 f"On {series(names)}, a given {way} decided the test rows, once and with no "
-                "undersampling; a third of the other rows were for validation."
+                "undersampling."
             )
     return [*sentences, "Every method and ratio saw the same splits."]
 
 
-def _drawn_splits(experiment: Experiment, designs: dict[str, Design]) -> list[str]:
+def _as_they_came_out(results: Results) -> list[str]:
+    """Of folds, whose number and whose rows for validation may follow from groups and times."""
+    experiment = results.experiment
+    folds = experiment.protocol.splitting.folds
+    shares: dict[bool, list[int]] = {}  # in percent, by whether they go by time
+    fewer = []
+    for row in results["splits"].itertuples():
+        if row.variation != BASE:
+            continue
+        design = experiment.datasets[row.dataset]
+        if folds or design.given_split:
+            shares.setdefault(design.by_time, []).append(round(100 * row.validation))
+        if folds and not design.given_split and row.splits % folds:
+            fewer.append(f"{row.dataset} allowed only {count(row.splits, 'fold')} in all.")
+
+    sentences = []
+    for by_time, found in sorted(shares.items()):
+        share = " to ".join(f"{percent}%" for percent in sorted({min(found), max(found)}))
+        if by_time:
+            sentences.append(
+                f"By time, the latest {share} of the earlier rows were for validation."
+            )
+        else:
+            sentences.append(f"Of the rows that a split did not test, {share} were for validation.")
+    return sentences + fewer
+
+
+def _repeats(results: Results, datasets: Collection[str]) -> int | None:
+    """As many as were run, if that is the same for all these. Otherwise, as many as were asked."""
+    splitting = results.experiment.protocol.splitting
+    splits = results["splits"]
+    counts = splits["splits"][splits["dataset"].isin(datasets) & (splits["variation"] == BASE)]
+    found = {math.ceil(count / (splitting.folds or 1)) for count in counts}
+    return found.pop() if len(found) == 1 else splitting.repeats
+
+
+def _drawn_splits(
+    experiment: Experiment, designs: dict[str, Design], repeats: int | None
+) -> list[str]:
     """The commonest way in which the datasets are balanced and split, and then the others."""
     splitting = experiment.protocol.splitting
     datasets: dict[tuple[str, str], list[str]] = {}
@@ -113,12 +158,9 @@ def _drawn_splits(experiment: Experiment, designs: dict[str, Design]) -> list[st
         f"{100 * splitting.test:g}% for testing"
     )
     if splitting.folds:
-        parts = (
-            f"{splitting.folds} folds. Each was tested in turn, and a third of the other rows were "
-            "for validation"
-        )
-    each = "One repeat" if splitting.repeats == 1 else f"Each of {splitting.repeats} repeats"
-    if splitting.repeats is None:
+        parts = f"{splitting.folds} folds. Each was tested in turn"
+    each = "One repeat" if repeats == 1 else f"Each of {repeats} repeats"
+    if repeats is None:
         each = (
             f"Each repeat, until {ENOUGH_TESTS:,} rows or {ENOUGH_CELLS:,} cells had been tested "
             f"or {MOST_REPEATS} were done"
@@ -172,14 +214,15 @@ def _fits(experiment: Experiment) -> list[str]:
 
 
 def _statistics(results: Results) -> list[str]:
-    how = f"{INTERVALS[BY_SPLITS]} (Nadeau and Bengio, 2003)"
-    if results.by_rows:
-        how = f"taken {INTERVALS[BY_ROWS]} (Bayle et al., 2020)"
+    intervals = results["splits"]["intervals"].iloc[0]
+    how = INTERVALS[intervals] + SOURCES.get(intervals, "")
     sentences = [
-        f"Intervals of the average cost and paired t-tests were {how}, with Holm's correction over "
+        f"Intervals of the average cost and paired tests were {how}, with Holm's correction over "
         "the pairs of methods."
     ]
-    if any(design.by_group or design.by_time for design in results.experiment.datasets.values()):
+    designs = results.experiment.datasets.values()
+    is_tied = any(design.by_group or design.by_time for design in designs)
+    if is_tied and intervals in (BY_SPLITS, BY_ROWS):
         sentences.append(
             "In splits by group or time, the degrees of freedom were those of the independent "
             "groups or windows."

@@ -3,14 +3,15 @@
 import pandas as pd
 
 from calboost.deciding import choice
-from calboost.deciding.choice import BEST, NOT_AS_TESTED, chosen, kept, ratio, winners
+from calboost.deciding.choice import BEST, chosen, kept, ratio, winners
 from calboost.evaluation.comparisons import beaten_by
 from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.results import Results
 from calboost.report.deciding import segments, switching
 from calboost.report.deciding.assumptions import assumptions
 from calboost.report.deciding.money import (
-    GAIN,
+    PER,
+    PROMISE,
     amount_and_interval,
     named,
     per_row,
@@ -20,8 +21,8 @@ from calboost.report.words import amount, count
 
 USUAL_REPEATS = 30
 BY_TIME = (
-    "The interval speaks of the period that the table covers. It leaves out slow drift, under "
-    "which it is too narrow, and any change that comes later."
+    "The interval is for the next rows, up to a quarter as many as the table has, and allows for "
+    "the drift that it shows. No test can see a change that begins after its last row."
 )
 
 
@@ -40,7 +41,21 @@ def answer(results: Results) -> list[str]:
     method = chosen(results)
     row = results["savings"].set_index("method").loc[method]
     headline = _use if method in winners(results) else _no_winner
-    return [headline(method, row, results), _the_rule(row, results), *switching.sentences(results)]
+    return [
+        headline(method, row, results),
+        *_falling(row, results),
+        _the_rule(row, results),
+        *switching.sentences(results),
+    ]
+
+
+def _falling(row: pd.Series, results: Results) -> list[str]:
+    """Why the tables, which go by the test rows, may show more than is promised."""
+    scale = 1 if results.experiment.priced else PER
+    tested = amount(scale * row["gain"])
+    if tested == amount(scale * row["promised"]):
+        return []
+    return [f"Over all the test rows that figure was {tested}, but the latest point lower."]
 
 
 def assumed(results: Results) -> list[str]:
@@ -57,9 +72,9 @@ def _balance(results: Results) -> list[str]:
         return []
     if design.priced or design.prior:
         return ["Money needs the table's own class balance, so no rows were undersampled."]
-    if design.given_split:
-        return []
-    return [NOT_AS_TESTED] if kept(results) else []
+    if design.is_for_a_model:
+        return ["A saved model must be tested as it is fitted, so no rows were undersampled."]
+    return []
 
 
 def _use(method: str, row: pd.Series, results: Results) -> str:
@@ -69,11 +84,11 @@ def _use(method: str, row: pd.Series, results: Results) -> str:
         if switching.pays(results):
             what = f"{_opening('what', results)} is saved is {switching.as_kept(results)}"
     sentence = f"{what}. {_gain(row, results)}"
-    share = f"{row['gain'] / row['featureless']:.0%} of that rule's cost"
+    share = f"{row['promised'] / row['featureless']:.0%} of that rule's cost"
     if not results.experiment.priced:
         return f"{sentence} That is {share}."
     size = size_of(results)
-    return f"{sentence} That is {amount(row['gain'] * size)} on {size:,} rows, or {share}."
+    return f"{sentence} That is {amount(row['promised'] * size)} on {size:,} rows, or {share}."
 
 
 def _no_winner(method: str, row: pd.Series, results: Results) -> str:
@@ -117,7 +132,7 @@ def _too_few_repeats(results: Results) -> int | None:
 
 
 def _gain(row: pd.Series, results: Results) -> str:
-    gains = f"gains {per_row(row[GAIN], results)} over the featureless rule."
+    gains = f"gains {per_row(row[PROMISE], results)} over the featureless rule."
     if results.experiment.priced:
         return f"It {gains}"
     return f"With each miss counted as {ratio(results):g} false alarms, it {gains}"

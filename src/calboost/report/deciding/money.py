@@ -9,6 +9,7 @@ from calboost.evaluation.results import Results
 from calboost.report.words import amount
 
 GAIN = ["gain", "gain_low", "gain_high"]
+PROMISE = ["promised", "gain_low", "gain_high"]
 PER = 1000  # rows, in which false alarms are counted
 
 

@@ -17,6 +17,7 @@ def all_warnings(results: Results) -> list[Notice]:
 def verdict(results: Results, worded: Wording) -> str:
     [info] = results.infos
     lines = advice(results)
+    lines += [f"Avoided: {worded(notice)}" for notice in info.avoided]
     lines += [f"Warning: {worded(notice)}" for notice in all_warnings(results)]
     lines += [f"Note: {worded(notice)}" for notice in info.harmless]
     if "segments" in results:

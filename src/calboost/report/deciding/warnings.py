@@ -63,8 +63,8 @@ def _standing(results: Results) -> Iterator[Notice]:
     design = results.experiment.design
     if not (design.by_time or design.given_split):
         finding = (
-            "The rows were split at random, so the model was not tested on rows later than those "
-            "that it learned from. If they drift with time, it will gain less than is said here."
+            "The model was not tested on rows later than those that it learned from. If the rows "
+            "drift with time, it may gain less than is said here."
         )
         remedy = Remedy("name it as {}", "time", "If a column has each row's date")
         yield Notice("drift", finding, remedies=(remedy,))

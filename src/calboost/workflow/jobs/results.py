@@ -136,7 +136,7 @@ def model(
     settings: Settings, infos: list[Path], rows: list[Path], note: Path, cache: Path, threads: int
 ) -> None:
     """With `save`, there is one dataset."""
-    from calboost.deciding.final_model import about_its_rows, final_model  # which load numba
+    from calboost.deciding.final_model import final_model  # which loads numba
     from calboost.deciding.model_file import content_of
 
     run = Run(settings)
@@ -147,9 +147,7 @@ def model(
     text = "No model is saved. That takes asking for one of calboost's own methods."
     if saved:
         run.folder.write({"model": {run.folder.model: content_of(saved)}})
-        text = (
-            f"Model:   {run.folder.model}\n         {about_its_rows(saved, len(data.y))}".rstrip()
-        )
+        text = f"Model:   {run.folder.model}"
     kept.prune()
     write_text(note, text)
 
