@@ -338,7 +338,7 @@ def test_a_gain_that_has_run_out_is_not_promised():
     [row] = result.tables["savings"].itertuples()
     assert row.gain_low < row.promised < min(row.gain, 0)
     assert "there is no winner" in result.answer
-    assert "but the latest point lower" in result.answer
+    assert "but it was lower towards their end" in result.answer
 
 
 @pytest.mark.parametrize("rows", [40, ROWS])

@@ -55,7 +55,7 @@ def _falling(row: pd.Series, results: Results) -> list[str]:
     tested = amount(scale * row["gain"])
     if tested == amount(scale * row["promised"]):
         return []
-    return [f"Over all the test rows that figure was {tested}, but the latest point lower."]
+    return [f"Over all the test rows that figure was {tested}, but it was lower towards their end."]
 
 
 def assumed(results: Results) -> list[str]:
