@@ -37,7 +37,8 @@ for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
 model.fit(X, y)
 """
 ONE_ROW = """
-import sys, timeit, pandas, calboost
+import sys, timeit, warnings, pandas, calboost
+warnings.simplefilter("ignore")
 model = calboost.load_model(sys.argv[1])
 row = pandas.read_csv(sys.argv[2], sep=None, engine="python")[:1]
 print(min(timeit.repeat(lambda: model.predict_proba(row), number=1, repeat=50)))

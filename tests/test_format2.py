@@ -101,6 +101,7 @@ def test_its_config_gives_its_results_and_its_reference_passes(tmp_path):
     np.testing.assert_allclose(new.predict_proba(FRAME), old.predict_proba(FRAME), atol=1e-6)
 
 
+@pytest.mark.slow
 def test_a_reference_of_its_blend_opens_and_names_the_change(tmp_path):
     shutil.copytree(STORED / "blend", tmp_path / "p")
     shutil.copy(STORED / "project/table.csv", tmp_path / "p")

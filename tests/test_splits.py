@@ -160,6 +160,7 @@ def test_dates_that_could_be_read_two_ways_are_not_guessed():
             ranks("13/02/2024", "14/02/2024", bad)
 
 
+@pytest.mark.slow
 def test_each_dataset_has_its_own_gaps_balance_and_split(tmp_path):
     plain = write_blobs(tmp_path / "a.csv", n=400, rate=0.3)
     table = pd.read_csv(tmp_path / "a.csv").assign(who=np.arange(400) // 10)

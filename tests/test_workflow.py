@@ -218,6 +218,7 @@ def test_only_an_explicit_command_writes_the_reference(project):
     assert "the protocol changed: `seed` is 1" in project.run("check", ok=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("edit", "methods"),
     [
@@ -240,6 +241,7 @@ def test_check_catches_a_wrong_formula(tmp_path, edit, methods):
     assert named if edit else "rows match the reference" in output
 
 
+@pytest.mark.slow
 def test_a_researchers_own_classifier_runs(tmp_path):
     (tmp_path / "mine.py").write_text(OWN_CLASSIFIER)
     project = Project(
@@ -255,6 +257,7 @@ def test_a_researchers_own_classifier_runs(tmp_path):
     assert "mine.Model</code>: local code" in (tmp_path / "results/report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_variation_changes_its_own_rows_alone(finished, project):
     project.config["variations"] = {"stumps": {"learner": "stump"}}
     project.run("figures/sensitivity.png")

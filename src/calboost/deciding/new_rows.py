@@ -19,7 +19,7 @@ from calboost.deciding.saved_model import SavedModel
 from calboost.keys.table import Money
 from calboost.reading.columns import fold
 from calboost.reading.table import Table
-from calboost.support.parallel import in_threads
+from calboost.support.parallel import with_a_core_each
 from calboost.support.progress import Progress
 
 BLOCK = 16_384  # rows that a thread takes at a time
@@ -95,8 +95,9 @@ def _probabilities(
 
     probabilities = [np.empty(0)]
     by_block = []
+    starts = range(0, len(cells), BLOCK)
     with Progress("Predicting", len(cells), "rows") as progress:
-        for p, tallies in in_threads(predict_block, range(0, len(cells), BLOCK), pa.cpu_count()):
+        for p, tallies in with_a_core_each(predict_block, starts, pa.cpu_count()):
             probabilities.append(p)
             by_block.append(tallies)
             progress.update(len(p))

@@ -15,7 +15,7 @@ from calboost.data.schema import Schema
 from calboost.deciding.drift import Spread
 from calboost.deciding.saved_model import SavedModel
 from calboost.reading.columns import spell
-from calboost.support.parallel import in_threads
+from calboost.support.parallel import with_a_core_each
 from calboost.support.progress import Progress
 
 QUANTILES = np.array([0.1, 0.3, 0.5, 0.7, 0.9])  # that stand for a column of numbers
@@ -39,7 +39,7 @@ def reasons(saved: SavedModel, schema: Schema, cells: pd.DataFrame, count: int) 
 
     found = []
     with Progress("Finding reasons", len(cells), "rows") as progress:
-        for rows in in_threads(explain, range(0, len(cells), BLOCK), pa.cpu_count()):
+        for rows in with_a_core_each(explain, range(0, len(cells), BLOCK), pa.cpu_count()):
             found += rows
             progress.update(len(rows))
     names = [f"reason_{k}" for k in range(1, count + 1)]

@@ -28,6 +28,9 @@ def with_a_core_each(
     work: Callable[[Item], Result], items: Sequence[Item], threads: int
 ) -> Iterator[Result]:
     """The same, where the libraries that have been loaded would start threads of their own."""
+    if len(items) == 1:  # finding the libraries takes longer than deciding on one row
+        yield work(items[0])
+        return
     libraries = ThreadpoolController()
 
     def alone(item: Item) -> Result:
