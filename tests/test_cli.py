@@ -105,7 +105,7 @@ def test_compare_keeps_gaps_and_sets_its_doubts_beside_the_answer(tmp_path):
     table["<why>"] = table["y"].where(table["y"] == "yes")
     table.to_csv(tmp_path / "a.csv", index=False)
     words = ["--label", "y", "--positive", "yes", "--methods", "adamec", "--repeats", "2"]
-    done = calboost_in(tmp_path, "compare", "a.csv", *words, "--cost", "2")
+    done = calboost_in(tmp_path, "compare", "a.csv", *words, "--cost", "2", "--keep", "<why>")
     assert "60 positive ('yes'), 60 negative" in done.stdout
     assert re.search(r"(?s)'<why>' is filled only.* --drop.*Average cost", done.stdout)
     opening = (tmp_path / "calboost-a/results/report.html").read_text().split("The question.")[0]

@@ -41,7 +41,7 @@ if sys.argv[1:2] == ["model"] and os.path.exists("fail"):
 
 def with_model(folder, head, in_fit="", **method):
     (folder / "mine.py").write_text(MODEL.format(head, in_fit))
-    methods = [{"name": "mine", "estimator": "mine.Model"} | method]
+    methods = [{"name": "mine", "estimator": "mine.Model", "decide": "threshold"} | method]
     return Project(folder, datasets={"a": write_blobs(folder / "a.csv")}, methods=methods, costs=1)
 
 
