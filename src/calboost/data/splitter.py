@@ -248,6 +248,11 @@ def on_one_side(roles: np.ndarray, group: np.ndarray, rng: np.random.RandomState
 
 def _cut_at(time: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's rank in time, and the ranks that have the nearest to these shares before them."""
-    _, rank, counts = np.unique(time, return_inverse=True, return_counts=True)
-    middles = counts.cumsum() - counts / 2
+    rank, middles = ranks_in(time)
     return rank, np.searchsorted(middles, shares * len(time))
+
+
+def ranks_in(time: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's rank in time and, for each rank, how many rows come before its middle."""
+    _, rank, counts = np.unique(time, return_inverse=True, return_counts=True)
+    return rank, counts.cumsum() - counts / 2

@@ -13,15 +13,15 @@ import scipy  # its submodules load on first use
 from numpy.typing import ArrayLike
 
 from calboost.data.arrays import Arrays, Units
+from calboost.data.splitter import ranks_in
 from calboost.data.units import effective_number
-from calboost.evaluation.forecast import Forecast
+from calboost.evaluation.forecast import TINY, Forecast
 
 LEVEL = 0.05  # of every significance test
 UPPER_END = 0.975  # of a 95% interval
 LEAST_WINDOWS = 1.5  # with fewer, the repeats of a split by time are all but the same
 BLOCKS = 40  # into which the test rows are cut by time, at most
 ROWS_TO_A_BLOCK = 10  # at least
-TINY = 1e-100  # stands for a standard error of 0
 
 
 class Dependence(NamedTuple):
@@ -192,10 +192,9 @@ class Cases(NamedTuple):
 
 def _blocks(time: np.ndarray) -> np.ndarray:
     """Each row's block, counted from the earliest. They are of like size, and part no time."""
-    _, rank, counts = np.unique(time, return_inverse=True, return_counts=True)
-    middles = (counts.cumsum() - counts / 2) / len(time)
+    rank, middles = ranks_in(time)
     count = np.clip(len(time) // ROWS_TO_A_BLOCK, 2, BLOCKS)
-    _, block = np.unique((middles * count).astype(int), return_inverse=True)
+    _, block = np.unique((middles / len(time) * count).astype(int), return_inverse=True)
     return np.asarray(block[rank])
 
 

@@ -97,6 +97,7 @@ def _is_taken_for_a_category(field: Field, seen: Evidence) -> bool:
 def shared_values(seen: Evidence) -> Iterator[Finding]:
     """In the features, where a customer may be known by an account or by an income."""
     rows = seen.rows
+    group = _groups_of(rows)
     ties = []
     for field, x in zip(seen.schema.features, rows.X.T):
         codes, values = pd.factorize(x, sort=True)
@@ -104,7 +105,7 @@ def shared_values(seen: Evidence) -> Iterator[Finding]:
             continue
         if not FEW < effective_number(codes[codes >= 0]) < (codes >= 0).sum():
             continue
-        found = _agreement(codes, _surprises(field, codes, rows.y), _groups_of(rows))
+        found = _agreement(codes, _surprises(field, codes, rows.y), group)
         if found.errors > CLEAR_OF_A_FEATURE and _marks_cases(codes, found, rows.X):
             still_a_feature = [] if field.categories else [seen.name_of(field)]
             ties.append(Tie(field, codes, False, CLEAR_OF_A_FEATURE, {"keep": still_a_feature}))
@@ -214,7 +215,7 @@ def many_copies(seen: Evidence) -> Iterator[Finding]:
             Remedy("name the column that they share as {}", "group", purpose),
         ),
     )
-    yield Finding(notice, {"duplicates": "group"})
+    yield Finding(notice, {})
 
 
 def count_copies(rows: Arrays, allowed: float = COPIES_UNREMARKED) -> int:
