@@ -52,7 +52,7 @@ EXPERIMENT = Experiment(
     {"d": Design(priced=True)},
     list(map(Method.of, METHODS)),
     [],
-    {BASE: PROTOCOL},
+    PROTOCOL,
     save=choice.BEST,
 )
 

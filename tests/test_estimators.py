@@ -17,7 +17,7 @@ from calboost import CalibratedBlendClassifier as Blend
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost import average_cost_scorer
-from calboost.core.calibration import platt
+from calboost.core.calibrators.sigmoid import platt
 from calboost.methods.table import VARIANTS
 
 X, y = blobs(300, 5)

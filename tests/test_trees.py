@@ -20,7 +20,9 @@ from calboost import CalibratedBlendClassifier as Blend
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost.config.methods import to_method
-from calboost.core.calibration import CALIBRATIONS, HeldOut, platt
+from calboost.core.calibrators.base import HeldOut
+from calboost.core.calibrators.sigmoid import platt
+from calboost.core.calibrators.table import CALIBRATIONS
 from calboost.core.errors import InputError
 from calboost.core.fit import Sample
 from calboost.core.member import ALL, NONE, Part, Rows

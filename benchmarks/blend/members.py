@@ -9,10 +9,10 @@ import pandas as pd
 
 from benchmarks.blend.cases import Case, Split, remembered, split
 from calboost.core import fit as sample
-from calboost.core.calibration import platt
+from calboost.core.calibrators.sigmoid import platt
 from calboost.core.member import Rows
 from calboost.data.splitter import Splitter
-from calboost.methods.method import PAPERS_BOOSTING, Method
+from calboost.methods.method import USUAL_BOOSTING, Method
 from calboost.support.digests import digest, file_digest
 from calboost.support.files import PACKAGE
 
@@ -62,7 +62,7 @@ def _cross_fit(rows: Split, method: Method) -> Scores:
     training = splitter.sample(Rows(_as_numbers(X), y, np.ones(len(y)), levels), seed=0)
 
     start = time.process_time()
-    cross_fit = training.train(method.member(1, PAPERS_BOOSTING, calibrated=True), parts)
+    cross_fit = training.train(method.member(1, USUAL_BOOSTING, calibrated=True), parts)
     out_of_fold = training.out_of_fold(cross_fit, parts)
     seconds = time.process_time() - start
 

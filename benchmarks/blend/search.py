@@ -14,7 +14,7 @@ from benchmarks.blend.cases import made_up_cases, real_cases
 from benchmarks.blend.field import Field, by_family, by_table, overall
 from benchmarks.blend.made_up import FAMILIES
 from benchmarks.common import Row
-from calboost.core.calibration import EVENNESS, STACKED_EVENNESS
+from calboost.core.calibrators.sigmoid import EVENNESS, STACKED_EVENNESS
 
 LEAST_GAIN = 0.005  # in relative cost. Less earns no time, and is a tie
 MOST_TIME = 1.3

@@ -10,7 +10,7 @@ from benchmarks.blend.field import Field, by_family, by_table
 from benchmarks.blend.made_up import FAMILIES
 from benchmarks.blend.members import Member
 from benchmarks.common import Row
-from calboost.core.calibration import EVENNESS, STACKED_EVENNESS
+from calboost.core.calibrators.sigmoid import EVENNESS, STACKED_EVENNESS
 from calboost.methods.method import Method
 
 FIRST_SEED = 100  # the search's begin at 0

@@ -99,7 +99,7 @@ rule predictions:
         predictions=PREDICTIONS,
         tables=rules.score.output.tables,
         reported=rules.report.output,
-        settings=PLAN.settings("scored"),
+        settings=PLAN.settings("predictions"),
     output:
         parquet=RESULTS / "predictions.parquet",
     log:

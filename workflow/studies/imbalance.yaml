@@ -1,4 +1,4 @@
-# Does rebalancing help? KEEL's 44 imbalanced sets, in five folds. docs/imbalance.md has the rule
+# Does rebalancing help? KEEL's 44 imbalanced sets, in five folds. docs/statistics.md has the rule
 # that answers each question below. No default of the blend was chosen on these sets.
 class_balancing: false
 balance: none
@@ -9,18 +9,99 @@ costs: [2, 5, 10, skew]
 metrics: [average_precision, mcc, balanced_accuracy, g_mean]
 mirrors: [data/mirror, ../shared/keel]
 
+topic:
+  title: Does rebalancing help?
+  background: >-
+    Where positives are rare, it is usual to rebalance: to resample or reweight the rows until the
+    classes are equal. Such a model can keep its own cut, or have its probability corrected to the
+    real share of positives and cut at 1/(1+c). Nikolaou and Brown (2015) advise calibrating
+    instead: training on the rows as they are, fitting the probabilities to held-out rows, and
+    cutting them at 1/(1+c). Here each of six ways to rebalance is set against its own learner
+    without it. Each side of a pair is one model of all the training rows, except where averaging
+    is the question.
+  planned: >-
+    These pairs were committed before they were run. Earlier ones, which set single models against
+    averaged ones, had been run on the same datasets.
+
+# Four learners, and six ways to rebalance them. Each of the ten decides in three ways: by itself,
+# by its probability, and calibrated. With `refit`, all three are the same model.
 methods:
   - adaboost
-  - {name: adaboost_balanced, label: "AdaBoost (balanced)", start: balanced}
-  - {name: adaboost_balanced_corrected, label: "AdaBoost (balanced, corrected)", start: balanced,
+  - {name: adaboost_cut, label: "AdaBoost (cut)", calibration: logistic_correction}
+  - {name: adaboost_calibrated, label: "AdaBoost (calibrated)", calibration: platt, cv: 5,
+     refit: true}
+  - {name: adaboost_balanced, label: Balanced AdaBoost, start: balanced}
+  - {name: adaboost_balanced_corrected, label: "Balanced AdaBoost (corrected)", start: balanced,
      calibration: logistic_correction}
-  - {name: adaboost_balanced_cv, label: "Cross-fitted AdaBoost (balanced)", start: balanced,
-     calibration: platt, cv: 5}
-  - calibrated
+  - {name: adaboost_balanced_calibrated, label: "Balanced AdaBoost (calibrated)", start: balanced,
+     calibration: platt, cv: 5, refit: true}
+
+  # RUSBoost without its sampler is this AdaBoost. So is EasyEnsemble, whose ten would be alike.
+  # Three folds calibrate a library's classifier, since five would take the study past its time.
+  - {name: sklearn_adaboost, label: scikit-learn AdaBoost, decide: own,
+     estimator: &adaboost sklearn.ensemble.AdaBoostClassifier}
+  - {name: sklearn_adaboost_cut, label: "scikit-learn AdaBoost (cut)", decide: threshold,
+     estimator: *adaboost}
+  - {name: sklearn_adaboost_calibrated, label: "scikit-learn AdaBoost (calibrated)",
+     estimator: *adaboost, <<: &calibrated {calibration: platt, cv: 3, refit: true}}
+  - {name: rusboost, label: RUSBoost, decide: own,
+     estimator: &rusboost imblearn.ensemble.RUSBoostClassifier}
+  - {name: rusboost_corrected, label: "RUSBoost (corrected)", decide: rebalanced,
+     estimator: *rusboost}
+  - {name: rusboost_calibrated, label: "RUSBoost (calibrated)", estimator: *rusboost,
+     <<: *calibrated}
+  - {name: easy, label: EasyEnsemble, decide: own,
+     estimator: &easy imblearn.ensemble.EasyEnsembleClassifier}
+  - {name: easy_corrected, label: "EasyEnsemble (corrected)", decide: rebalanced, estimator: *easy}
+  - {name: easy_calibrated, label: "EasyEnsemble (calibrated)", estimator: *easy, <<: *calibrated}
+
+  - {name: plain_forest, label: Forest, decide: own,
+     estimator: &plain_forest sklearn.ensemble.RandomForestClassifier}
+  - {name: plain_forest_cut, label: "Forest (cut)", estimator: *plain_forest}
+  - {name: plain_forest_calibrated, label: "Forest (calibrated)", estimator: *plain_forest,
+     <<: *calibrated}
+  - {name: forest, label: Balanced forest, decide: own,
+     estimator: &forest imblearn.ensemble.BalancedRandomForestClassifier}
+  - {name: forest_corrected, label: "Balanced forest (corrected)", decide: rebalanced,
+     estimator: *forest}
+  - {name: forest_calibrated, label: "Balanced forest (calibrated)", estimator: *forest,
+     <<: *calibrated}
+
+  - {name: boosting_own, label: Boosting, decide: own,
+     estimator: &boosting sklearn.ensemble.HistGradientBoostingClassifier}
+  - {name: boosting, label: "Boosting (cut)", estimator: *boosting}
+  - {name: boosting_calibrated, label: "Boosting (calibrated)", estimator: *boosting,
+     <<: *calibrated}
+  # SMOTE's usual five neighbours would fail on the sets that train on four or five positives.
+  - name: boosting_smote
+    label: SMOTE boosting
+    decide: own
+    <<: &smote
+      estimator: imblearn.pipeline.Pipeline
+      params:
+        steps:
+          - [smote, {estimator: imblearn.over_sampling.SMOTE, params: {k_neighbors: 3}}]
+          - [boosting, {estimator: *boosting}]
+  - {name: boosting_smote_corrected, label: "SMOTE boosting (corrected)", decide: rebalanced,
+     <<: *smote}
+  - {name: boosting_smote_calibrated, label: "SMOTE boosting (calibrated)",
+     <<: [*smote, *calibrated]}
+  - {name: boosting_weighted, label: Weighted boosting, decide: own,
+     <<: &weighted {estimator: *boosting, params: {class_weight: balanced}}}
+  - {name: boosting_weighted_corrected, label: "Weighted boosting (corrected)", decide: rebalanced,
+     <<: *weighted}
+  - {name: boosting_weighted_calibrated, label: "Weighted boosting (calibrated)",
+     <<: [*weighted, *calibrated]}
+
+  # The same folds as above, with their models averaged.
   - calibrated_cv
+  - {name: boosting_averaged, label: "Boosting (cross-fitted)", estimator: *boosting,
+     calibration: platt, cv: 3}
+
+  - calibrated
   - adac2
-  # It picks its c on a third of its rows, as `calibrated` calibrates, by what that costs at the
-  # true c. AdaC2 multiplies by c in every round, so most of the values to try are near 1.
+  # It picks its c on a third of its rows, by what that costs at the true c, and then trains on them
+  # all. AdaC2 multiplies by c in every round, so most of the values to try are near 1.
   - name: adac2_tuned
     label: "AdaC2 (c tuned)"
     estimator: sklearn.model_selection.GridSearchCV
@@ -32,59 +113,54 @@ methods:
         estimator: sklearn.model_selection.StratifiedShuffleSplit
         params: {n_splits: 1, test_size: 0.33, random_state: 0}
     cost_parameter: scoring__cost_ratio
-
-  # Each rival has its library's defaults. Its two cuts share one fit.
-  - &rusboost {name: rusboost, label: RUSBoost, decide: own,
-     estimator: imblearn.ensemble.RUSBoostClassifier}
-  - {<<: *rusboost, name: rusboost_corrected, label: "RUSBoost (corrected)", decide: rebalanced}
-  - &easy {name: easy, label: EasyEnsemble, decide: own,
-     estimator: imblearn.ensemble.EasyEnsembleClassifier}
-  - {<<: *easy, name: easy_corrected, label: "EasyEnsemble (corrected)", decide: rebalanced}
-  - &forest {name: forest, label: Balanced forest, decide: own,
-     estimator: imblearn.ensemble.BalancedRandomForestClassifier}
-  - {<<: *forest, name: forest_corrected, label: "Balanced forest (corrected)", decide: rebalanced}
-  # The learner inside RUSBoost and EasyEnsemble.
-  - {name: sklearn_adaboost_calibrated, label: "scikit-learn AdaBoost (calibrated)",
-     estimator: sklearn.ensemble.AdaBoostClassifier, calibration: platt, cv: 3}
-
-  - {name: boosting, label: Gradient boosting,
-     estimator: &boosting sklearn.ensemble.HistGradientBoostingClassifier}
-  # SMOTE's usual five neighbours would fail on the sets that train on four or five positives.
-  - &smote
-    name: boosting_smote
-    label: "Boosting (SMOTE)"
-    estimator: imblearn.pipeline.Pipeline
-    params:
-      steps:
-        - [smote, {estimator: imblearn.over_sampling.SMOTE, params: {k_neighbors: 3}}]
-        - [boosting, {estimator: *boosting}]
-    decide: own
-  - {<<: *smote, name: boosting_smote_corrected, label: "Boosting (SMOTE, corrected)",
-     decide: rebalanced}
-  - &weighted {name: boosting_weighted, label: "Boosting (weighted)", estimator: *boosting,
-     params: {class_weight: balanced}, decide: own}
-  - {<<: *weighted, name: boosting_weighted_corrected, label: "Boosting (weighted, corrected)",
-     decide: rebalanced}
-  # Tuning and calibrating get the same three folds. Five would take the study past its time.
   - name: boosting_tuned
     label: "Boosting (tuned threshold)"
     estimator: sklearn.model_selection.TunedThresholdClassifierCV
     params: {estimator: {estimator: *boosting}, scoring: *cost, cv: 3}
     cost_parameter: scoring__cost_ratio
-  - {name: boosting_calibrated, label: "Boosting (calibrated)", estimator: *boosting,
-     calibration: platt, cv: 3}
   - calibrated_blend
 
 questions:
+  # In these three, a pair differs only in whether it rebalances.
+  - name: rebalancing_alone
+    text: Does rebalancing help a learner that ignores the costs?
+    pairs:
+      - [adaboost_balanced, adaboost]
+      - [rusboost, sklearn_adaboost]
+      - [easy, sklearn_adaboost]
+      - [forest, plain_forest]
+      - [boosting_smote, boosting_own]
+      - [boosting_weighted, boosting_own]
+  - name: rebalancing_cut
+    text: Does it help one whose probability is cut at 1/(1+c)?
+    pairs:
+      - [adaboost_balanced_corrected, adaboost_cut]
+      - [rusboost_corrected, sklearn_adaboost_cut]
+      - [easy_corrected, sklearn_adaboost_cut]
+      - [forest_corrected, plain_forest_cut]
+      - [boosting_smote_corrected, boosting]
+      - [boosting_weighted_corrected, boosting]
+  - name: rebalancing_calibrated
+    text: Does it help one that is calibrated?
+    pairs:
+      - [adaboost_balanced_calibrated, adaboost_calibrated]
+      - [rusboost_calibrated, sklearn_adaboost_calibrated]
+      - [easy_calibrated, sklearn_adaboost_calibrated]
+      - [forest_calibrated, plain_forest_calibrated]
+      - [boosting_smote_calibrated, boosting_calibrated]
+      - [boosting_weighted_calibrated, boosting_calibrated]
+  # In these three, it differs only in which of the two remedies it takes.
   - name: rebalancing
     text: Is rebalancing cheaper than calibrating the same learner?
-    pairs: &rebalanced
-      - [adaboost_balanced, calibrated_cv]
-      - [adaboost_balanced_corrected, calibrated_cv]
+    pairs: &remedies
+      - [adaboost_balanced, adaboost_calibrated]
+      - [adaboost_balanced_corrected, adaboost_calibrated]
       - [rusboost, sklearn_adaboost_calibrated]
       - [rusboost_corrected, sklearn_adaboost_calibrated]
       - [easy, sklearn_adaboost_calibrated]
       - [easy_corrected, sklearn_adaboost_calibrated]
+      - [forest, plain_forest_calibrated]
+      - [forest_corrected, plain_forest_calibrated]
       - [boosting_smote, boosting_calibrated]
       - [boosting_smote_corrected, boosting_calibrated]
       - [boosting_weighted, boosting_calibrated]
@@ -92,40 +168,35 @@ questions:
   - name: rebalancing_at_skew
     text: Is it cheaper at c = the skew, which its own cut is made for?
     at: skew
-    pairs: *rebalanced
+    pairs: *remedies
   - name: probabilities
-    text: Does it give better probabilities than calibrating?
-    metric: brier
-    pairs:  # uncalibrated AdaBoost gives none
-      - [adaboost_balanced_corrected, calibrated_cv]
-      - [rusboost, sklearn_adaboost_calibrated]
-      - [rusboost_corrected, sklearn_adaboost_calibrated]
-      - [easy, sklearn_adaboost_calibrated]
-      - [easy_corrected, sklearn_adaboost_calibrated]
-      - [boosting_smote, boosting_calibrated]
-      - [boosting_smote_corrected, boosting_calibrated]
-      - [boosting_weighted, boosting_calibrated]
-      - [boosting_weighted_corrected, boosting_calibrated]
-  - name: probabilities_untouched
-    text: Does it give better probabilities than leaving the learner alone?
+    text: Does it give better probabilities than calibrating, once they are corrected?
     metric: brier
     pairs:
-      - [boosting_smote, boosting]
-      - [boosting_smote_corrected, boosting]
-      - [boosting_weighted, boosting]
-      - [boosting_weighted_corrected, boosting]
-  - name: balanced_start
-    text: Is AdaBoost cheaper from a balanced start, if it decides by its own vote?
-    pairs: [[adaboost_balanced, adaboost]]
-  - name: balanced_start_calibrated
-    text: Is AdaBoost cheaper from a balanced start, once it is calibrated?
-    pairs: [[adaboost_balanced_cv, calibrated_cv]]
+      - [adaboost_balanced_corrected, adaboost_calibrated]
+      - [rusboost_corrected, sklearn_adaboost_calibrated]
+      - [easy_corrected, sklearn_adaboost_calibrated]
+      - [forest_corrected, plain_forest_calibrated]
+      - [boosting_smote_corrected, boosting_calibrated]
+      - [boosting_weighted_corrected, boosting_calibrated]
+  - name: probabilities_untouched
+    text: Does it improve the learner's own probabilities, if they are not corrected?
+    metric: brier
+    pairs:  # uncalibrated AdaBoost of our own gives none
+      - [rusboost, sklearn_adaboost]
+      - [easy, sklearn_adaboost]
+      - [forest, plain_forest]
+      - [boosting_smote, boosting_own]
+      - [boosting_weighted, boosting_own]
+  - name: averaging
+    text: Is a calibrated learner cheaper if its folds' models are averaged?
+    pairs: [[calibrated_cv, adaboost_calibrated], [boosting_averaged, boosting_calibrated]]
   - name: true_cost
     text: Is AdaC2 at the true c cheaper than calibrated AdaBoost?
-    pairs: [[adac2, calibrated]]
+    pairs: [[adac2, adaboost_calibrated]]
   - name: tuned_cost
     text: Is AdaC2 cheaper than calibrated AdaBoost when its c may vary?
-    pairs: [[adac2_tuned, calibrated]]
+    pairs: [[adac2_tuned, adaboost_calibrated]]
 
 # The addresses have not been tried against the live sites. docs/datasets.md gives the credit.
 datasets:

@@ -15,7 +15,7 @@ from calboost.core.notice import Remedy
 from calboost.evaluation.experiment import Experiment
 from calboost.migrations.files import unlisted_outputs
 from calboost.report.contents import ONE_TABLE
-from calboost.report.page import DOCUMENTS
+from calboost.report.page import documents_of
 from calboost.support.files import Plain
 from calboost.support.remote import is_url
 from calboost.workflow.folder import Files, Folder
@@ -35,7 +35,7 @@ class Output(Folder):
         """Before any work, that this experiment's files would replace none of the user's."""
         paths = [self.config, self.model, self.protocol]
         paths += map(self.table, ONE_TABLE.tables_of(experiment))
-        paths += [self.results / name for name in DOCUMENTS]
+        paths += [self.results / name for name in documents_of(experiment)]
         for drawing in ONE_TABLE.figures_of(experiment):
             paths += [self.figures / f"{drawing.name}.{kind}" for kind in ("pdf", "png")]
             paths += self.figures.glob(f"{drawing.name}_p[0-9].png")

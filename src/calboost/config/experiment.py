@@ -1,5 +1,7 @@
 """From a config to the experiment that it describes, which may be one of the published ones."""
 
+from dataclasses import replace
+
 from calboost.config.load import catalogue
 from calboost.config.model import Config, ProtocolKeys, Split
 from calboost.evaluation.experiment import (
@@ -10,6 +12,8 @@ from calboost.evaluation.experiment import (
     GivenSplit,
     Protocol,
     Thinning,
+    Variation,
+    as_text,
 )
 from calboost.keys.table import Dataset
 
@@ -21,25 +25,55 @@ PROTOCOL_2016 = ProtocolKeys(split=Split(train=0.375, validation=0.375, test=0.2
 
 
 def experiment_of(config: Config) -> Experiment:
-    protocols = {
-        name: Protocol(keys.splitting, keys.boosting, keys.internal.train_on_validation)
-        for name, keys in config.protocols.items()
-    }
     thinning = None
     if config.class_balancing:
         thinning = Thinning(**config.class_balancing.model_dump())
-    return Experiment(
+    metrics = [entry.name for entry in config.metrics]
+    experiment = Experiment(
         datasets={name: _design(config, name) for name in config.datasets},
         methods=config.methods,
         costs=config.costs,
-        protocols=protocols,
+        protocol=_protocol(config, config),
         thinning=thinning,
         save=config.save,
         replicates=replicated_year(config),
-        metrics=[*config.metrics, config.rank_by] if config.rank_by else config.metrics,
+        metrics=[*metrics, config.rank_by] if config.rank_by else metrics,
+        better={entry.name: entry.better for entry in config.metrics if entry.better},
         rank_by=config.rank_by,
-        questions=[q for q in config.questions if q.can_be_asked(config.methods, config.costs)],
+        baseline=config.baseline,
+        variations=_variations(config),
+        topic=config.topic,
     )
+    questions = [q for q in config.questions if q.can_be_asked(experiment.trials, config.costs)]
+    return replace(experiment, questions=questions)
+
+
+def _protocol(keys: ProtocolKeys, config: Config) -> Protocol:
+    """A variation changes only what it names, so AdaC2 stops under it if it does without."""
+    as_printed = (config.is_the_papers or bool(keys.preset)) and not keys.internal.adac2_stops
+    boosting = replace(keys.boosting, as_printed=as_printed)
+    return Protocol(keys.splitting, boosting, keys.internal.train_on_validation)
+
+
+def _variations(config: Config) -> dict[str, Variation]:
+    variations = {}
+    for name, change in config.variations.items():
+        setting, value = _setting_of(name, change)
+        protocol = _protocol(config.protocols[name], config)
+        variations[name] = Variation(setting, value, protocol, config.methods)
+    for point in config.sweeps:
+        new = Variation(point.setting, point.value, _protocol(config, config), [], is_swept=True)
+        variations.setdefault(point.variation, new).methods.append(point.method)
+    return variations
+
+
+def _setting_of(name: str, change: ProtocolKeys) -> tuple[str, str]:
+    """The key and the value that a variation sets, if it sets just one. Otherwise, its name."""
+    keys = change.model_dump(exclude_unset=True)
+    if len(keys) != 1 or keys.keys() & {"split", "internal"}:
+        return "variation", name
+    [(key, value)] = keys.items()
+    return key, as_text(value)
 
 
 def _design(config: Config, name: str) -> Design:

@@ -94,7 +94,7 @@ def _with_typed_params(overrides: Plain) -> Plain:
             return [retype(item, in_params) for item in value]
         if isinstance(value, dict):
             return {
-                retype(key, in_params): retype(item, in_params or key == "params")
+                retype(key, in_params): retype(item, in_params or key in ("params", "sweep"))
                 for key, item in value.items()
             }
         if in_params and isinstance(value, str) and (all_text or EXPONENT_FORM.fullmatch(value)):

@@ -7,7 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from calboost.core.calibration import CALIBRATIONS, holds_out
+from calboost.core.calibrators.own import unfitted
+from calboost.core.calibrators.table import CALIBRATIONS, calibration_named, holds_out
 from calboost.core.errors import InputError, is_import_path, suggest
 from calboost.core.fit import Decide
 from calboost.core.notice import Remedy
@@ -27,7 +28,7 @@ KINDS = {
     "members": set(),
     "basis": set(),
 }
-OF_ANY_KIND = {"name", "label", "calibration", "cv"}
+OF_ANY_KIND = {"name", "label", "calibration", "cv", "refit", "calibration_rows", "sweep"}
 TREE_KEYS = {"depth", "randomised", "feature_share", "category_penalty"}
 LONGEST_NAME = 60
 MISSPELT = 0.75  # how like a built-in name another must be, to be taken for a slip
@@ -62,6 +63,9 @@ class MethodEntry(Section):
     members: list["MethodEntry"] = []
     calibration: str | None = None
     cv: int | None = Field(None, ge=2)
+    refit: bool = Method.refit
+    calibration_rows: Annotated[Count, Field(ge=2)] | None = None
+    sweep: dict[str, Annotated[list[object], Field(min_length=1)]] | None = None
 
     @property
     def method(self) -> Method:
@@ -100,7 +104,7 @@ class MethodEntry(Section):
     def _known(cls, name: str | None, info: ValidationInfo) -> str | None:
         tables = {"variant": list(VARIANTS), "basis": list(BASES), "calibration": [*CALIBRATIONS]}
         known = tables[str(info.field_name)]
-        if info.field_name == "variant" and is_import_path(str(name)):
+        if info.field_name != "basis" and is_import_path(str(name)):
             return name
         if name is not None and name not in known:
             raise ValueError(f"{name!r} is not a {info.field_name}. {suggest(name, known)}")
@@ -118,6 +122,8 @@ def to_method(entry: object) -> Method:
     method = MethodEntry.model_validate(entry).method
     if method.built_in:  # known to be sound, and scikit-learn is slow to import
         return method
+    if is_import_path(method.calibration or ""):
+        unfitted(str(method.calibration))
     if method.estimator:
         return _with_its_decision(method)
     for member in method.leaves:
@@ -141,8 +147,8 @@ def _with_its_decision(method: Method) -> Method:
     model = method.classifier(1.0).build(seed=0)
     if method.calibration:
         return method
-    if method.decide is None and sets_its_threshold(model):
-        return replace(method, decide="own")
+    if method.decide is None:
+        method = replace(method, decide=evident_decision(method))
     if method.decides != "own" and what_it_gives(model) != "probabilities":
         raise InputError(
             f"{method.estimator} has no predict_proba to cut at 1/(1+c).",
@@ -150,17 +156,23 @@ def _with_its_decision(method: Method) -> Method:
             Remedy("name the parameter that takes c in {}", "cost_parameter"),
             Remedy("set {} to own", "decide"),
         )
-    tilt = tilt_of(model)
-    if method.decide or method.cost_parameter or tilt == Tilt.NONE:
+    if method.decide or method.cost_parameter or tilt_of(model) == Tilt.NONE:
         return method
-    if tilt == Tilt.TO_EQUAL:
-        return replace(method, decide="rebalanced")
     raise InputError(
         f"{method.name} resamples or weighs the classes, by an amount that cannot be told. A cut "
         "at 1/(1+c) would then move its threshold twice.",
         Remedy("set {} to own, rebalanced or threshold", "decide"),
         Remedy("add {}", "calibration"),
     )
+
+
+def evident_decision(method: Method) -> Decide | None:
+    """What a classifier's parameters show of how it is to decide."""
+    model = method.classifier(1.0).build(seed=0)
+    if sets_its_threshold(model):
+        return "own"
+    makes_classes_equal = not method.cost_parameter and tilt_of(model) == Tilt.TO_EQUAL
+    return "rebalanced" if makes_classes_equal else None
 
 
 def _check_kind(given: set[str]) -> None:
@@ -177,7 +189,7 @@ def _check_kind(given: set[str]) -> None:
 
 
 def _check_calibration(method: Method) -> None:
-    blends = method.calibration and CALIBRATIONS[method.calibration].blends
+    blends = method.calibration and calibration_named(method.calibration).blends
     if method.members and not blends:
         raise ValueError("`members` are weighed by one sigmoid; add `calibration: stacked`")
     if any(member.learns_costs for member in method.members):
@@ -195,6 +207,13 @@ def _check_calibration(method: Method) -> None:
         raise ValueError("it tunes itself on held-out rows; add `calibration: platt`")
     if method.cv and not method.calibration:
         raise ValueError("`cv` cross-fits a calibrator; add `calibration: platt`")
+    for option in ("refit", "calibration_rows"):
+        if getattr(method, option) and not holds_out(method.calibration):
+            raise ValueError(f"`{option}` is about held-out rows; add `calibration: platt`")
+    if method.refit and any(leaf.basis or leaf.choose_rounds for leaf in method.leaves):
+        raise ValueError("it tunes itself on held-out rows, so it needs them; remove `refit`")
+    if any(member.sweep for member in method.members):
+        raise ValueError("sweep a member from its blend, as in `sweep: {members.1.depth: [2, 4]}`")
 
 
 def _mistaken_for(name: str, entry: Plain) -> str | None:
@@ -212,3 +231,11 @@ def _mistaken_for(name: str, entry: Plain) -> str | None:
         if needs - entry.keys():
             return meant
     return None
+
+
+def check_learner(method: Method, learner: str | None) -> None:
+    """`learner` is the experiment's."""
+    for leaf in method.leaves:
+        tree_keys = sorted(TREE_KEYS & leaf.options().keys())
+        if tree_keys and (leaf.learner or learner) != "tree":
+            raise ValueError(f"{method.name} sets `{tree_keys[0]}`, which needs `learner: tree`")

@@ -15,13 +15,21 @@ from pydantic import (
     model_validator,
 )
 
-from calboost.config.methods import TREE_KEYS, Depth, MethodEntry, Rounds, to_method, with_current
-from calboost.core.errors import suggest
+from calboost.config.methods import (
+    Depth,
+    MethodEntry,
+    Rounds,
+    check_learner,
+    to_method,
+    with_current,
+)
+from calboost.config.sweeps import Swept, swept
+from calboost.core.errors import is_import_path, suggest
 from calboost.core.member import LEAST_FOLDS
 from calboost.data.splitter import MOST_FOLDS
 from calboost.data.splitting import Balance, Splitting
 from calboost.evaluation.current import CURRENT
-from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, as_printed
+from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, Topic, as_printed, varied
 from calboost.evaluation.metrics import metric_named
 from calboost.keys.base import Count, OneOrMany, Positive, Section, Text, validate
 from calboost.keys.table import Dataset, DatasetName, Gaps, Limits
@@ -81,6 +89,7 @@ class Internal(Section):
     stratify: bool = True
     one_undersample: bool = False
     train_on_validation: bool = True
+    adac2_stops: bool = False  # even in the paper's experiment
     start_2016: bool = False  # CSB2 and AdaC2 start from the costs
     seeds_by_name: bool = True  # under `compare`, a table's name plays no part
 
@@ -128,6 +137,11 @@ class ProtocolKeys(Section):
         )
 
     @property
+    def is_the_papers(self) -> bool:
+        """Whether it has the paper's learner on the paper's equal classes, or the preset."""
+        return bool(self.preset) or (self.learner == "logistic" and self.balance == "undersample")
+
+    @property
     def boosting(self) -> Boosting:
         return Boosting(
             learner=self.learner,
@@ -149,6 +163,29 @@ class ClassBalancing(Section):
     max_negatives: Count = 300
 
 
+class MetricEntry(Section):
+    """A name alone will do."""
+
+    function: Text
+    better: Literal["lower", "higher"] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.function
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_name(cls, entry: object) -> object:
+        return entry if isinstance(entry, dict) else {"function": entry}
+
+    @model_validator(mode="after")
+    def _known(self) -> Self:
+        metric_named(self.function)
+        if self.better and not is_import_path(self.function):
+            raise ValueError(f"{self.function} is built in, with its direction; remove `better`")
+        return self
+
+
 class Config(ProtocolKeys):
     study: str = DEFAULT_STUDY
     datasets: dict[DatasetName, Dataset] = Field(min_length=1)
@@ -158,8 +195,10 @@ class Config(ProtocolKeys):
     costs: Annotated[list[CheckedRatio], OneOrMany] = Field(
         [1, 1.5, 2, 2.5, 5, 10], min_length=1, validate_default=True
     )
-    metrics: Annotated[list[Text], OneOrMany] = []
+    metrics: Annotated[list[MetricEntry], OneOrMany] = []
     rank_by: Text | None = None
+    baseline: Text | None = None
+    predictions: Literal["test", "all"] = "test"
     gaps: Gaps = "drop"
     mirrors: Annotated[list[Text], OneOrMany] = ["data/mirror"]
     limits: Limits = Limits()
@@ -167,6 +206,7 @@ class Config(ProtocolKeys):
     variations: dict[Annotated[str, Field(pattern=r"^\w+$")], ProtocolKeys] = {}
     save: str | None = None
     questions: list[Question] = []  # internal, for the shipped studies
+    topic: Topic | None = None  # likewise
 
     @field_validator("class_balancing", mode="before")
     @classmethod
@@ -195,23 +235,30 @@ class Config(ProtocolKeys):
         numbers: list[Ratio] = [*sorted({as_printed(c) for c in costs if c != SKEW})]
         return [*numbers, SKEW] if SKEW in costs else numbers
 
-    @field_validator("metrics")
-    @classmethod
-    def _known_metrics(cls, names: list[str]) -> list[str]:
-        for name in names:
-            metric_named(name)
-        return names
-
     @field_validator("rank_by")
     @classmethod
-    def _known_metric(cls, name: str | None) -> str | None:
-        if name is not None:
-            metric_named(name)
+    def _has_a_direction(cls, name: str | None, info: ValidationInfo) -> str | None:
+        if name is None or "metrics" not in info.data:
+            return name
+        is_told = any(entry.better for entry in info.data["metrics"] if entry.name == name)
+        if metric_named(name).better is None and not is_told:
+            raise ValueError(
+                f"nothing says whether a lower or a higher {name} is better. List it under "
+                f"`metrics` as {{function: {name}, better: lower}}, or with `better: higher`"
+            )
+        return name
+
+    @field_validator("baseline")
+    @classmethod
+    def _is_a_method(cls, name: str | None, info: ValidationInfo) -> str | None:
+        names = [method.name for method in info.data.get("methods", [])]
+        if name is not None and names and name not in names:
+            raise ValueError(f"{name!r} is not among the methods. {suggest(name, names)}")
         return name
 
     @model_validator(mode="after")
     def _formulas_hold_at_every_cost(self) -> Self:
-        for method in self.methods:
+        for method in self.methods_run:
             for c in self.costs:
                 if c != SKEW:
                     method.recipe(c, self.boosting)
@@ -220,16 +267,15 @@ class Config(ProtocolKeys):
     @model_validator(mode="after")
     def _segments_are_of_one_table(self) -> Self:
         has_segments = any(dataset.by is not None for dataset in self.datasets.values())
-        if has_segments and (len(self.datasets) > 1 or self.variations):
-            raise ValueError("`by` is for one dataset, with no `variations`")
+        if has_segments and (len(self.datasets) > 1 or self.is_varied):
+            raise ValueError("`by` is for one dataset, with no `variations` and no `sweep`")
         return self
 
     @field_validator("methods")
     @classmethod
     def _suit_their_learner(cls, methods: list[Method], info: ValidationInfo) -> list[Method]:
         for method in methods:
-            for leaf in method.leaves:
-                _check_learner(method.name, leaf, leaf.learner or info.data.get("learner"))
+            check_learner(method, info.data.get("learner"))
         return methods
 
     @field_validator("methods")
@@ -250,27 +296,23 @@ class Config(ProtocolKeys):
     def _can_be_saved(cls, name: str | None, info: ValidationInfo) -> str | None:
         if name is None:
             return None
-        if len(info.data.get("datasets", ())) > 1 or info.data.get("variations"):
-            raise ValueError("a model is saved for one dataset, with no `variations`")
         methods = {method.name: method for method in info.data.get("methods", [])}
+        is_varied = info.data.get("variations") or any(m.sweep for m in methods.values())
+        if len(info.data.get("datasets", ())) > 1 or is_varied:
+            raise ValueError("a model is saved for one dataset, with no `variations` or `sweep`")
         choices = ["best", *methods]
         if methods and name not in choices:
             raise ValueError(f"{name!r} is not among the methods. {suggest(name, choices)}")
         if name in methods and not methods[name].can_be_saved:
             raise ValueError(
-                f"{name} cannot be saved: it is a scikit-learn model, and loading one would have "
-                "to run code. Choose one of calboost's own, such as calibrated_blend"
+                f"{name} cannot be saved: loading a scikit-learn model, or your own calibrator, "
+                "would have to run code. Choose one of calboost's own, such as calibrated_blend"
             )
         return name
 
     @field_validator("variations")
     @classmethod
-    def _comparable(
-        cls, variations: dict[str, ProtocolKeys], info: ValidationInfo
-    ) -> dict[str, ProtocolKeys]:
-        names = [method.name for method in info.data.get("methods", [])]
-        if variations and names and ("calibrated" not in names or len(names) < 2):
-            raise ValueError("compare `calibrated` with the other methods; list it and another")
+    def _not_the_base(cls, variations: dict[str, ProtocolKeys]) -> dict[str, ProtocolKeys]:
         if BASE in variations:
             raise ValueError(f"`{BASE}` stands for the unvaried protocol; pick another name")
         return variations
@@ -283,6 +325,19 @@ class Config(ProtocolKeys):
             name: ProtocolKeys(**base | change.model_dump(exclude_unset=True))
             for name, change in ({BASE: ProtocolKeys()} | self.variations).items()
         }
+
+    @property
+    def sweeps(self) -> list[Swept]:
+        return [point for method in self.methods for point in swept(method, self.boosting)]
+
+    @property
+    def methods_run(self) -> list[Method]:
+        """The listed ones, and each at every value of its sweep."""
+        return [*self.methods, *(point.method for point in self.sweeps)]
+
+    @property
+    def is_varied(self) -> bool:
+        return bool(self.variations) or any(method.sweep for method in self.methods)
 
     @property
     def priced(self) -> list[str]:
@@ -298,9 +353,11 @@ class Config(ProtocolKeys):
         """protocol.json: what a summary was computed from, less what only the results know."""
         described: Plain = {
             "costs": self.costs,
-            "methods": {m.name: replace(m, label=None).options() for m in self.methods},
+            "methods": {m.name: replace(m, label=None, sweep=None).options() for m in self.methods},
             "protocols": {name: protocol.given() for name, protocol in self.protocols.items()},
         }
+        if sweeps := self.sweeps:
+            described["sweeps"] = sorted(varied(one.method.name, one.variation) for one in sweeps)
         if self.priced:
             described["priced"] = self.priced
         return described
@@ -311,7 +368,8 @@ class Config(ProtocolKeys):
         keys["datasets"] = {name: dataset.given() for name, dataset in self.datasets.items()}
         keys["methods"] = list(map(_as_written, self.methods))
         if not self.questions:
-            del keys["questions"]
+            del keys["questions"], keys["topic"]
+        keys["metrics"] = [entry.given() if entry.better else entry.name for entry in self.metrics]
         keys["variations"] = {
             name: change.model_dump(exclude_unset=True) for name, change in self.variations.items()
         }
@@ -322,15 +380,9 @@ class Config(ProtocolKeys):
 
 def _as_written(method: Method) -> str | Plain:
     is_current = method.takes_scores and method.options() == to_method(CURRENT).options()
-    if is_current or (method.built_in and not method.label):
+    if is_current or (method.built_in and not method.label and not method.sweep):
         return method.name
     return method.options()
-
-
-def _check_learner(name: str, method: Method, learner: str | None) -> None:
-    tree_keys = sorted(TREE_KEYS & method.options().keys())
-    if tree_keys and learner != "tree":
-        raise ValueError(f"{name} sets `{tree_keys[0]}`, which needs `learner: tree`")
 
 
 def config_of(keys: Plain) -> Config:

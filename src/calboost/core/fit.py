@@ -3,16 +3,19 @@
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from typing import Literal
 
 import numpy as np
 
-from calboost.core.calibration import CALIBRATIONS, FromEqualClasses, HeldOut, holds_out, platt
+from calboost.core.calibrators.base import Calibrator, HeldOut
+from calboost.core.calibrators.corrections import FromEqualClasses
+from calboost.core.calibrators.sigmoid import platt
+from calboost.core.calibrators.table import calibration_named, holds_out
 from calboost.core.errors import InputError
-from calboost.core.member import Candidate, Gives, Member, Part, Rows, Selection, Task
+from calboost.core.member import ALL, NONE, Candidate, Gives, Member, Part, Rows, Selection, Task
 from calboost.core.model import Model
 from calboost.support.digests import array_digest
 
@@ -37,10 +40,19 @@ class Recipe:
     gives: Gives = "scores"
     balanced: bool = False  # whether training gives the two classes the same total weight
     least_squares: bool = False  # whether a sigmoid is fitted so, as the paper's authors did
+    refit: bool = False  # whether the calibrator is applied to one model of all the rows
+    calibration_rows: int | None = None  # the most of the held-out rows that it is fitted to
 
     @property
     def holds_out(self) -> bool:
         return holds_out(self.calibration)
+
+    @property
+    def with_any_calibrator(self) -> "Recipe":
+        """The same for all recipes whose members give the same held-out and test scores."""
+        if not self.holds_out:
+            return self
+        return replace(self, calibration="platt", calibration_rows=None)
 
     @property
     def cuts_probabilities(self) -> bool:
@@ -155,9 +167,16 @@ def _check_both_classes(y: np.ndarray) -> None:
 
 def fit(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> Model:
     """Train each member once per part, and fit one calibrator to all their held-out scores."""
-    trained = [sample.train(member, parts) for member in recipe.members]
-    members = [candidate.fitted for cross_fit in trained for candidate in cross_fit.candidates]
+    model, held_out = train(recipe, sample, parts)
+    if not recipe.holds_out:
+        return model
+    used = rows_to_calibrate_on(recipe, held_out.y, sample.seed)
+    return replace(model, calibrator=calibrator_of(recipe, held_out.of(used)))
 
+
+def train(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> tuple[Model, HeldOut]:
+    """The first half of a fit. A recipe that holds no rows out needs no second."""
+    trained = [sample.train(member, parts) for member in recipe.members]
     if recipe.holds_out:
         y, weight = sample.held_out(parts)
         s = np.column_stack([sample.out_of_fold(cross_fit, parts) for cross_fit in trained])
@@ -168,12 +187,33 @@ def fit(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> Model:
         rates = [_positive_rate(rows.y[part.train], rows.weight[part.train]) for part in parts]
         base_rate = sum(rates) / len(rates)
 
-    if recipe.calibration is None:
-        correction = FromEqualClasses(base_rate) if recipe.balanced else None
-        return Model(members, recipe.moves_threshold, base_rate, correction)
-    held_out = HeldOut(s, y, weight, _tilt(recipe, base_rate), recipe.least_squares)
-    calibrator = CALIBRATIONS[recipe.calibration].fit(held_out)
-    return Model(members, recipe.moves_threshold, base_rate, calibrator, kinds=len(trained))
+    if recipe.refit:
+        trained = [sample.train(member, [Part(ALL, NONE)]) for member in recipe.members]
+    members = [candidate.fitted for cross_fit in trained for candidate in cross_fit.candidates]
+    held_out = HeldOut(s, y, weight, _tilt(recipe, base_rate), is_share=members[0].offers_a_share)
+
+    correction: Calibrator | None = None
+    if recipe.calibration is None and recipe.balanced:
+        correction = FromEqualClasses(base_rate)
+    elif recipe.calibration and not recipe.holds_out:
+        correction = calibrator_of(recipe, held_out)
+    return Model(members, recipe.moves_threshold, base_rate, correction, len(trained)), held_out
+
+
+def calibrator_of(recipe: Recipe, held_out: HeldOut) -> Calibrator:
+    calibration = calibration_named(str(recipe.calibration))
+    return calibration.fit(held_out._replace(least_squares=recipe.least_squares))
+
+
+def rows_to_calibrate_on(recipe: Recipe, y: np.ndarray, seed: int) -> np.ndarray:
+    """Positions among the held-out rows. A draw keeps the classes' shares, and has both."""
+    count = recipe.calibration_rows
+    if count is None or count >= len(y):
+        return np.arange(len(y))
+    order = np.random.RandomState(seed).permutation(len(y))
+    positives = np.clip(round(count * y.mean()), 1, count - 1)
+    drawn = order[y[order]][:positives], order[~y[order]][: count - positives]
+    return np.sort(np.concatenate(drawn))
 
 
 def _positive_rate(y: np.ndarray, weight: np.ndarray) -> float:

@@ -75,6 +75,11 @@ class Fitted(Protocol):
         return raw
 
     @property
+    def offers_a_share(self) -> bool:
+        """Whether that input is a share of votes, and not on the scale of log odds."""
+        return False
+
+    @property
     def cut(self) -> float | None:
         """The score above which it calls a row positive by itself, if it has one."""
         return None
@@ -92,6 +97,11 @@ class Fitted(Protocol):
     def fewer_folds(self) -> int | None:
         """How many folds it made of its rows, if they allowed fewer than it asked for."""
         return None
+
+    @property
+    def tuned(self) -> dict[str, object]:
+        """What a search inside it chose, by parameter."""
+        return {}
 
     @property
     def n_learners(self) -> float:

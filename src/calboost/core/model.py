@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from calboost.core.calibration import Calibrator, shift_prior
+from calboost.core.calibrators.base import Calibrator
+from calboost.core.calibrators.corrections import shift_prior
 from calboost.core.costs import Amount, Costs, threshold_for
 from calboost.core.member import Fitted
 
@@ -39,12 +40,18 @@ class Model:
     def calibrate(self, raw_scores: Sequence[np.ndarray]) -> np.ndarray:
         if self.calibrator is None:
             return self.score(raw_scores)
-        inputs = raw_scores
-        if not self.calibrator.takes_raw_scores:
-            inputs = [member.calibrator_input(raw) for member, raw in zip(self.members, inputs)]
+        if self.calibrator.takes_raw_scores:
+            return self.calibrator(self._by_kind(raw_scores))
+        return self.calibrator(self.offered(raw_scores))
+
+    def offered(self, raw_scores: Sequence[np.ndarray]) -> np.ndarray:
+        """What its members offer a calibrator, by row and kind of member."""
+        inputs = [member.calibrator_input(raw) for member, raw in zip(self.members, raw_scores)]
+        return self._by_kind(inputs)
+
+    def _by_kind(self, by_member: Sequence[np.ndarray]) -> np.ndarray:
         folds = len(self.members) // self.kinds
-        by_kind = np.array(inputs).reshape(self.kinds, folds, -1).mean(axis=1)
-        return self.calibrator(by_kind.T)
+        return np.asarray(np.reshape(by_member, (self.kinds, folds, -1)).mean(axis=1).T)
 
     def at_prior(self, p: np.ndarray, prior: float | None) -> np.ndarray:
         """Its probabilities where that share is positive. A fixed vote cannot be corrected."""

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from calboost import __version__
-from calboost.core.calibration import CALIBRATIONS, Calibrator
+from calboost.core.calibrators.base import Calibrator
+from calboost.core.calibrators.table import CALIBRATIONS
 from calboost.core.errors import InputError, about
 from calboost.core.member import Fitted
 from calboost.core.model import Model

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted
 
-from calboost.core.calibration import CALIBRATIONS
+from calboost.core.calibrators.table import CALIBRATIONS
 from calboost.core.costs import Amount
 from calboost.core.errors import suggest
 from calboost.core.fit import Recipe

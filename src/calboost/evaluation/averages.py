@@ -1,11 +1,20 @@
 """Averages over the cost ratios, over the datasets of one source, and over the sources."""
 
-from itertools import groupby
+from collections.abc import Iterator
+from itertools import compress, groupby
 
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.comparisons import Losses, against_baselines, losses_in, unequal
+from calboost.evaluation.comparisons import (
+    Losses,
+    against_baselines,
+    gaps_from,
+    losses_in,
+    of_splits,
+    pairwise,
+    unequal,
+)
 from calboost.evaluation.experiment import SKEW, Experiment, Ratio, ratio_on
 from calboost.evaluation.metrics import CONSTANTS, COST, FEATURELESS
 from calboost.evaluation.results import Results
@@ -14,20 +23,47 @@ OVERALL = ["dataset", "method", "mean", "ci_low", "ci_high", "constant", "p_cons
 
 
 OVERALL += ["featureless", "p_gain"]
+OF_METRICS = ["dataset", "method", "metric", "mean", "ci_low", "ci_high", "difference", "p_holm"]
 MOST_CURVES = 500  # datasets times methods, beyond which nobody would read a panel for each dataset
 
 
 def overall(results: Results) -> pd.DataFrame:
     """Average cost over the ratios other than 1, with its intervals."""
     runs = unequal(results.unvaried)
-    ratios = set(zip(runs["dataset"], runs["c"]))
-    losses = (one for one in losses_in(results) if (one.dataset, one.c) in ratios)
-    records = []
-    for _, of_dataset in groupby(losses, lambda one: one.dataset):
-        records += against_baselines(_mean_of(list(of_dataset)))
+    records = [row for losses in over_the_ratios(results) for row in against_baselines(losses)]
+
     failed = runs[COST].isna().groupby([runs[name] for name in ("dataset", "method", "repeat")])
     failed = failed.any().groupby(level=["dataset", "method"]).sum().rename("failed")
     return pd.DataFrame(records).join(failed, on=["dataset", "method"])[OVERALL]
+
+
+def overall_metrics(results: Results) -> pd.DataFrame:
+    """The same for every metric, with its paired difference from the `baseline`."""
+    records = []
+    for metric in results.metrics:
+        for one in over_the_ratios(results, metric):
+            gives_it = ~np.isnan(one.costs).all(axis=0)
+            methods = list(compress(one.methods, gives_it))
+            one = one._replace(methods=methods, costs=one.costs[:, gives_it])
+            gaps = {}
+            if results.experiment.baseline in methods:
+                gaps = gaps_from(str(results.experiment.baseline), pairwise([one]))
+            for method, *interval in zip(methods, *one.shared.interval(one.costs)):
+                gap = gaps.get(method, (np.nan, np.nan))
+                records.append((one.dataset, method, metric, *interval, *gap))
+    found = pd.DataFrame(records, columns=OF_METRICS)
+    found["ci_low"] = found["ci_low"].mask((found["metric"] == COST) & (found["ci_low"] < 0), 0)
+    return found
+
+
+def over_the_ratios(results: Results, metric: str = COST) -> Iterator[Losses]:
+    """For each dataset, each case's mean over the ratios other than 1."""
+    runs = unequal(results.unvaried)
+    ratios = set(zip(runs["dataset"], runs["c"]))
+    every = losses_in(results) if metric == COST else of_splits(runs, results.dependence(), metric)
+    losses = (one for one in every if (one.dataset, one.c) in ratios)
+    for _, of_dataset in groupby(losses, lambda one: one.dataset):
+        yield _mean_of(list(of_dataset))
 
 
 def _mean_of(by_ratio: list[Losses]) -> Losses:
@@ -49,7 +85,7 @@ def pooled(results: Results) -> pd.DataFrame:
     """Each metric at each of the configured ratios, as a mean over datasets and over sources."""
     found = {}
     for ratio in results.experiment.costs:
-        runs = at_ratio(results, ratio)
+        runs = at_ratio(results, ratio, results.unvaried)
         for metric in results.metrics:
             scores = by_dataset(runs, runs[metric]).dropna(axis="columns", how="all")
             means = {
@@ -64,11 +100,10 @@ def name_of(ratio: Ratio) -> str:
     return SKEW if ratio == SKEW else f"{ratio:.10g}"
 
 
-def at_ratio(results: Results, ratio: Ratio) -> pd.DataFrame:
-    """The runs at one of the configured ratios."""
+def at_ratio(results: Results, ratio: Ratio, runs: pd.DataFrame) -> pd.DataFrame:
+    """Those of the runs at one of the configured ratios."""
     datasets = results["datasets"].itertuples()
     c = {row.dataset: ratio_on(ratio, row.positives, row.negatives) for row in datasets}
-    runs = results.unvaried
     return runs[runs["c"] == runs["dataset"].map(c)]
 
 
@@ -102,18 +137,3 @@ def _filled(scores: pd.DataFrame, within: pd.Index) -> pd.DataFrame:
     median = scores.median(axis="columns")
     usual_gap = scores.sub(median, axis="index").groupby(within).transform("mean")
     return scores.fillna(usual_gap.add(median, axis="index"))
-
-
-def brier_curves(results: Results) -> pd.DataFrame:
-    """The mean of Q = (1 - z) FNR + z FPR at each z = 1/(1+c)."""
-    runs = results.unvaried
-    z = 1 / (1 + runs["c"])
-    loss = (1 - z) * (1 - runs["recall"]) + z * runs["fp"] / (runs["fp"] + runs["tn"])
-    by_point = runs.assign(z=z, loss=loss).groupby(["dataset", "method", "z"])
-    return by_point["loss"].mean().reset_index()
-
-
-def areas(curves: pd.DataFrame) -> pd.Series:
-    """The area under each Brier curve: the trapezoid rule, with no end points added."""
-    by_curve = curves.groupby(["dataset", "method"])[["loss", "z"]]
-    return by_curve.apply(lambda curve: np.trapezoid(curve["loss"], curve["z"]))

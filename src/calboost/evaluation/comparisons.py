@@ -62,9 +62,12 @@ def losses_in(results: Results, c: float | None = None) -> Iterator[Losses]:
         yield of_rows(dataset, tested, cases_in(results, next(iter(tested.values()))))
 
 
-def of_splits(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> Iterator[Losses]:
+def of_splits(
+    runs: pd.DataFrame, shared: Mapping[str, Dependence], metric: str = COST
+) -> Iterator[Losses]:
+    """With another metric, its values stand in place of the costs."""
     key = ["dataset", "c", "repeat"]
-    costs = runs.pivot(index=key, columns="method", values=COST)
+    costs = runs.pivot(index=key, columns="method", values=metric)
     baselines = runs.groupby(key)[BASELINES].first().to_numpy()
     for (dataset, c), rows in costs.groupby(level=["dataset", "c"]).indices.items():
         of_case = dict(zip(BASELINES, baselines[rows].T))
@@ -176,6 +179,17 @@ def pairwise(losses: Iterable[Losses]) -> pd.DataFrame:
         records += [(one.dataset, one.c, *pair, *numbers) for pair, *numbers in rows]
     columns = ["dataset", "c", "method", "other", "difference", "p", "p_holm"]
     return pd.DataFrame(records, columns=columns)
+
+
+def gaps_from(baseline: str, pairs: pd.DataFrame) -> dict[str, tuple[float, float]]:
+    """From the pairs of one case: each other method's value less the baseline's, and its p."""
+    gaps = {}
+    for pair in pairs.itertuples():
+        if pair.other == baseline:
+            gaps[pair.method] = pair.difference, pair.p_holm
+        elif pair.method == baseline:
+            gaps[pair.other] = -pair.difference, pair.p_holm
+    return gaps
 
 
 def wins(comparisons: pd.DataFrame) -> pd.DataFrame:

@@ -1,8 +1,10 @@
 """What an experiment consists of, in the terms of the code that runs it and reports on it."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import Final, Literal, Self
+from functools import cached_property
+from typing import Final, Literal, NamedTuple, Self
 
 from calboost.core.fit import Recipe
 from calboost.data.splitting import Balance, Splitting
@@ -20,6 +22,13 @@ GivenSplit = Literal["test file", "fold column"]
 def as_printed(c: float) -> float:
     """c is a key of the tables, which have ten digits."""
     return float(f"{c:.10g}")
+
+
+def as_text(value: object) -> str:
+    """An option's value, as a config would have it."""
+    if value is None or isinstance(value, bool):
+        return json.dumps(value)
+    return f"{value:.10g}" if isinstance(value, float) else " ".join(str(value).split())
 
 
 def ratio_on(ratio: Ratio, positives: int, negatives: int) -> float:
@@ -41,10 +50,64 @@ class Protocol:
         return cls(splitting, Boosting(**plain["boosting"]), plain["train_on_validation"])
 
     def with_balance(self, balance: Balance) -> Self:
-        return replace(self, splitting=replace(self.splitting, balance=balance))
+        """On a dataset's own classes it is no longer the paper's experiment."""
+        boosting = self.boosting
+        if balance != self.splitting.balance and not boosting.reconstructed:
+            boosting = replace(boosting, as_printed=False)
+        return replace(self, splitting=replace(self.splitting, balance=balance), boosting=boosting)
 
     def with_seed(self, seed: int) -> Self:
         return replace(self, splitting=replace(self.splitting, seed=seed))
+
+
+@dataclass(frozen=True)
+class Variation:
+    """One setting at one value, under which some methods run again: `method@name` in the tables.
+
+    An entry of `variations` changes the protocol, and a value of a `sweep` changes a method.
+    """
+
+    setting: str
+    value: str
+    protocol: Protocol
+    methods: list[Method]  # with the change, under their own names
+    is_swept: bool = False
+
+    def plain(self) -> Plain:
+        return asdict(self) | {"methods": [method.options() for method in self.methods]}
+
+    @classmethod
+    def from_plain(cls, plain: Plain) -> Self:
+        parts: Plain = {
+            "protocol": Protocol.from_plain(plain["protocol"]),
+            "methods": list(map(Method.of, plain["methods"])),
+        }
+        return cls(**plain | parts)
+
+
+class Trial(NamedTuple):
+    """A method as it is run, as configured or under a variation."""
+
+    method: Method
+    variation: str
+    protocol: Protocol
+
+    @property
+    def name(self) -> str:
+        return varied(self.method.name, self.variation)
+
+    def recipe(self, c: float = UNEQUAL_COSTS) -> Recipe:
+        return self.method.recipe(c, self.protocol.boosting)
+
+    def fits_as(self, other: "Trial") -> bool:
+        """Whether the two would give the very same results."""
+        recipe = self.recipe()
+        has_the_same_rows = self.protocol.train_on_validation == other.protocol.train_on_validation
+        return (
+            recipe == other.recipe()
+            and self.protocol.splitting == other.protocol.splitting
+            and (has_the_same_rows or recipe.holds_out)
+        )
 
 
 @dataclass(frozen=True)
@@ -86,13 +149,21 @@ class Question:
     name: str
     text: str
     pairs: list[list[str]]
-    metric: Literal["average_cost", "brier"] = "average_cost"
+    metric: Literal["average_cost", "brier", "area"] = "average_cost"
     at: Ratio | None = None  # one ratio, in place of the mean over them all
 
-    def can_be_asked(self, methods: Sequence[Method], costs: Sequence[Ratio]) -> bool:
-        names = {method.name for method in methods}
-        has_its_methods = all(names.issuperset(pair) for pair in self.pairs)
+    def can_be_asked(self, names: Collection[str], costs: Sequence[Ratio]) -> bool:
+        has_its_methods = all(name in names for pair in self.pairs for name in pair)
         return has_its_methods and self.at in (None, *costs)
+
+
+@dataclass(frozen=True)
+class Topic:
+    """How a study with questions opens its page."""
+
+    title: str
+    background: str
+    planned: str  # when its pairs were chosen
 
 
 @dataclass(frozen=True)
@@ -100,60 +171,74 @@ class Experiment:
     datasets: dict[str, Design]
     methods: list[Method]
     costs: Sequence[Ratio]
-    protocols: dict[str, Protocol]  # BASE, and each variation
+    protocol: Protocol
     thinning: Thinning | None = None
     save: str | None = None  # the method to keep as a model, or "best"
     replicates: int | None = None  # the year of the paper whose protocol it follows
     metrics: Sequence[str] = ()  # besides the usual ones
+    better: dict[str, str] = field(default_factory=dict)  # by metric, if the config says
     rank_by: str | None = None  # a metric, in place of the cost
+    baseline: str | None = None  # the method that the tables mark differences from
+    variations: dict[str, Variation] = field(default_factory=dict)
     questions: list[Question] = field(default_factory=list)
+    topic: Topic | None = None  # of those questions
 
     def plain(self) -> Plain:
-        return asdict(self) | {"methods": [method.options() for method in self.methods]}
+        return asdict(self) | {
+            "methods": [method.options() for method in self.methods],
+            "variations": {name: one.plain() for name, one in self.variations.items()},
+        }
 
     @classmethod
     def from_plain(cls, plain: Plain) -> Self:
         parts: Plain = {
             "datasets": {name: Design(**keys) for name, keys in plain["datasets"].items()},
             "methods": [Method.of(options) for options in plain["methods"]],
-            "protocols": {name: Protocol.from_plain(p) for name, p in plain["protocols"].items()},
+            "protocol": Protocol.from_plain(plain["protocol"]),
+            "variations": {
+                name: Variation.from_plain(v) for name, v in plain["variations"].items()
+            },
             "thinning": plain["thinning"] and Thinning(**plain["thinning"]),
             "questions": [Question(**keys) for keys in plain["questions"]],
+            "topic": plain["topic"] and Topic(**plain["topic"]),
         }
         return cls(**plain | parts)
 
     def in_order(self) -> Self:
         """The same with everything sorted by name, so that no table depends on a config's order."""
+        variations = {
+            name: replace(one, methods=_by_name(one.methods))
+            for name, one in sorted(self.variations.items())
+        }
+        datasets = dict(sorted(self.datasets.items()))
         return replace(
-            self,
-            datasets=dict(sorted(self.datasets.items())),
-            methods=sorted(self.methods, key=lambda method: method.name),
-            protocols=dict(sorted(self.protocols.items())),
+            self, datasets=datasets, methods=_by_name(self.methods), variations=variations
         )
 
     def for_fitting(self, dataset: str) -> Self:
         """Only what decides one dataset's fits."""
         return type(self)(
             datasets={dataset: replace(self.datasets[dataset], source=None, by=None)},
-            methods=[replace(method, label=None) for method in self.methods],
+            methods=_bare(self.methods),
             costs=self.costs,
-            protocols=self.protocols,
+            protocol=self.protocol,
             thinning=self.thinning,
+            variations={
+                name: replace(one, methods=_bare(one.methods))
+                for name, one in self.variations.items()
+            },
         ).in_order()
 
     @property
-    def protocol(self) -> Protocol:
-        return self.protocols[BASE]
+    def protocols(self) -> dict[str, Protocol]:
+        """By variation, and the configured one as BASE."""
+        return {BASE: self.protocol} | {name: v.protocol for name, v in self.variations.items()}
 
     @property
     def design(self) -> Design:
         """That of its one dataset, where it is about a user's own table."""
         [design] = self.datasets.values()
         return design
-
-    @property
-    def variations(self) -> list[str]:
-        return [name for name in self.protocols if name != BASE]
 
     def protocols_for(self, dataset: str) -> dict[str, Protocol]:
         """With the dataset's own `balance`, if it has one."""
@@ -162,6 +247,29 @@ class Experiment:
         if balance is None:
             return self.protocols
         return {name: p.with_balance(balance) for name, p in self.protocols.items()}
+
+    def trials_on(self, dataset: str) -> list[Trial]:
+        """Every method, and again under each variation that reaches it there."""
+        protocols = self.protocols_for(dataset)
+        trials = [Trial(method, BASE, protocols[BASE]) for method in self.methods]
+        as_configured = {trial.name: trial for trial in trials}
+        for name, variation in self.variations.items():
+            for method in variation.methods:
+                trial = Trial(method, name, protocols[name])
+                if variation.is_swept or not trial.fits_as(as_configured[method.name]):
+                    trials.append(trial)
+        return trials
+
+    @cached_property
+    def trials(self) -> dict[str, Trial]:
+        """By name, those that are run on any dataset."""
+        return {trial.name: trial for name in self.datasets for trial in self.trials_on(name)}
+
+    @property
+    def other_protocols(self) -> list[str]:
+        """The variations of the protocol that reach any method."""
+        run = {trial.variation for trial in self.trials.values()}
+        return [name for name, one in self.variations.items() if name in run and not one.is_swept]
 
     def balance_of(self, dataset: str) -> Balance:
         return self.protocols_for(dataset)[BASE].splitting.balance
@@ -211,3 +319,11 @@ class Experiment:
 def varied(method: str, variation: str) -> str:
     """What the tables call a method under a variation."""
     return method if variation == BASE else f"{method}@{variation}"
+
+
+def _by_name(methods: list[Method]) -> list[Method]:
+    return sorted(methods, key=lambda method: method.name)
+
+
+def _bare(methods: list[Method]) -> list[Method]:
+    return [replace(method, label=None, sweep=None) for method in methods]

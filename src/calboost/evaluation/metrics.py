@@ -1,6 +1,7 @@
 """The table of metrics. Each is a function of one repeat's labels, scores, decisions and cost."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from inspect import Parameter, signature
@@ -24,7 +25,8 @@ BASELINES = [*CONSTANTS, FEATURELESS]
 SCORES = {"y_score", "score", "scores"}
 PROBABILITIES = {"y_prob", "y_proba", "p", "prob", "proba", "probability", "probabilities"}
 RATIO = {"c", "cost_ratio"}
-LOSSES = "loss", "error", "cost"  # a function whose name ends so is better when lower
+# scikit-learn's manual says what the endings of its metrics' names mean. No other name is a guide.
+ENDINGS = {"_score": "higher", "_loss": "lower", "_error": "lower"}
 STARRED = Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD
 
 
@@ -79,7 +81,7 @@ class Metric(NamedTuple):
     sentence: str  # for a reader who does not know it
     compute: Callable[[Outcome], float]
     needs: Gives = "decisions"
-    higher_is_better: bool = True
+    better: str | None = "higher"  # or "lower", or None if nothing says
     on_request: bool = False  # whether the config must list it
 
     def applies(self, gives: Gives) -> bool:
@@ -138,7 +140,7 @@ METRICS = {
         "The cost per row, counting 1 for each false alarm and c for each miss, or a table's own "
         "costs; lower is better.",
         lambda o: o.cost,
-        higher_is_better=False,
+        better="lower",
     ),
     "precision": Metric(
         "Precision",
@@ -160,14 +162,14 @@ METRICS = {
         "The mean squared gap between the probability and the label, 1 or 0; lower is better.",
         lambda o: o.mean((o.score - o.y) ** 2),
         "probabilities",
-        higher_is_better=False,
+        better="lower",
     ),
     "log_loss": Metric(
         "Log loss",
         "The mean of minus the log of the probability given to the true class; lower is better.",
         _log_loss,
         "probabilities",
-        higher_is_better=False,
+        better="lower",
     ),
     "roc_auc": Metric(
         "Area under the ROC curve",
@@ -180,7 +182,7 @@ METRICS = {
         "How far the probabilities are from the observed rates, over ten bins; lower is better.",
         _calibration_error,
         "probabilities",
-        higher_is_better=False,
+        better="lower",
     ),
     "average_precision": Metric(
         "Average precision",
@@ -235,7 +237,6 @@ def _own(path: str, function: Callable[..., float]) -> Metric:
         needs = "scores"
     if PROBABILITIES.intersection(wanted):
         needs = "probabilities"
-    higher = getattr(function, "greater_is_better", not path.lower().endswith(LOSSES))
 
     def compute(o: Outcome) -> float:
         arguments = {name: _argument(name, o) for name in wanted}
@@ -246,8 +247,16 @@ def _own(path: str, function: Callable[..., float]) -> Metric:
         except Exception as error:
             raise InputError(f"The metric {path} failed: {error!r}") from None
 
-    sentence = f"A function of the {needs}; {'higher' if higher else 'lower'} counts as better."
-    return Metric(path, sentence, compute, needs, bool(higher))
+    return Metric(path, f"A function of the {needs}.", compute, needs, _stated(path, function))
+
+
+def _stated(path: str, function: Callable[..., float]) -> str | None:
+    """Which way is better, if the function says."""
+    if hasattr(function, "greater_is_better"):
+        return "higher" if function.greater_is_better else "lower"
+    if re.match(r"sklearn\.metrics\b", path):
+        return next((way for ending, way in ENDINGS.items() if path.endswith(ending)), None)
+    return None
 
 
 def _wanted(path: str, function: Callable[..., float]) -> list[str]:

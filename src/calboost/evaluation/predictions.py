@@ -20,6 +20,8 @@ from calboost.support.files import atomic
 INDEX = "index.json"
 ROLES = "roles.npz"
 NOTHING = np.empty(0)
+NO_SCORES = np.empty((0, 1))
+NO_ROWS = np.empty(0, int)
 
 
 class Prediction(NamedTuple):
@@ -28,11 +30,18 @@ class Prediction(NamedTuple):
     score: np.ndarray
     uncalibrated: np.ndarray = NOTHING  # unless a calibrator was fitted and c played no part
     decided: np.ndarray = NOTHING  # unless a classifier gave its own answers
+    # If it has a calibrator: what that is given of the test rows, and what it is fitted to. Those
+    # two go by row and kind of member.
+    raw: np.ndarray = NO_SCORES
+    held_out: np.ndarray = NO_SCORES
+    held_out_rows: np.ndarray = NO_ROWS  # their positions in the dataset
+    is_share: bool = False  # whether they are shares of votes
     share: float = math.nan  # of positives, as the featureless rule knows it in this split
     gives: Gives = "decisions"
     threshold: float | None = None  # None for that of the costs
     n_learners: float = math.nan
     fewer_folds: int | None = None  # how many it made of its rows, if they allowed too few
+    tuned: Sequence[tuple[str, str]] = ()  # each parameter that a search chose, and its value
     seconds: float = 0.0
     failure: str = ""  # why there is no score, if a classifier could not cope
 
@@ -84,7 +93,7 @@ class Entry(NamedTuple):
     fit: str
 
 
-ARRAYS = "score", "uncalibrated", "decided"
+ARRAYS = "score", "uncalibrated", "decided", "raw", "held_out", "held_out_rows"
 FACTS = Prediction._fields[len(ARRAYS) :]
 
 
@@ -94,7 +103,8 @@ def to_bytes(repeats: Sequence[Prediction]) -> bytes:
     arrays = {"facts": np.array(json.dumps(facts))}
     for name in ARRAYS:
         pieces = [getattr(one, name) for one in repeats]
-        arrays[name] = np.concatenate(pieces)
+        filled = [piece for piece in pieces if len(piece)]  # a failed fit's have another shape
+        arrays[name] = np.concatenate(filled or pieces)
         arrays[f"{name}_ends"] = np.cumsum([len(piece) for piece in pieces])
     return _packed(arrays)
 

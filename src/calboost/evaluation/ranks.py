@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError
-from calboost.evaluation.averages import areas, by_dataset, by_source
+from calboost.evaluation.averages import by_dataset, by_source
+from calboost.evaluation.chance import by_chance
 from calboost.evaluation.comparisons import holm, unequal
+from calboost.evaluation.curves import areas
 from calboost.evaluation.intervals import LEVEL
-from calboost.evaluation.metrics import COST, metric_named
+from calboost.evaluation.metrics import COST
 from calboost.evaluation.results import Results
 
 DIGITS = 10  # to which two scores must agree, to tie
-
-SHUFFLES = 20_000  # a p near 0.05 is then good to about 0.003
 
 
 class Compared(NamedTuple):
@@ -25,6 +25,7 @@ class Compared(NamedTuple):
     ties: int
     losses: int
     p: float
+    shift: float  # the typical gap, whose sign is the one that the test is about
 
 
 def signed_ranks(first: pd.Series, second: pd.Series) -> Compared:
@@ -32,7 +33,14 @@ def signed_ranks(first: pd.Series, second: pd.Series) -> Compared:
     gaps = (first - second).dropna().round(DIGITS)
     counts = (gaps < 0).sum(), (gaps == 0).sum(), (gaps > 0).sum()
     wins, ties, losses = map(int, counts)
-    return Compared(wins, ties, losses, _exact_p(gaps[gaps != 0]))
+    untied = gaps[gaps != 0]
+    return Compared(wins, ties, losses, _exact_p(untied), _shift(untied.to_numpy()))
+
+
+def _shift(gaps: np.ndarray) -> float:
+    """Hodges and Lehmann's: the median of the means of every two gaps."""
+    means = np.add.outer(gaps, gaps)[np.triu_indices(len(gaps))] / 2
+    return float(np.median(means)) if len(gaps) else 0.0
 
 
 def _exact_p(gaps: pd.Series) -> float:
@@ -48,7 +56,7 @@ def _exact_p(gaps: pd.Series) -> float:
 def rank_scores(results: Results) -> pd.DataFrame:
     """The numbers that are ranked, by source. A method that never gives the metric is left out."""
     metric = results.experiment.rank_by
-    if metric is None and "brier_curves" in results:
+    if goes_by_area(results):
         scores = areas(results["brier_curves"]).unstack()
     else:
         scores = scaled(results.unvaried, metric or COST)
@@ -57,6 +65,10 @@ def rank_scores(results: Results) -> pd.DataFrame:
         raise InputError(f"no method gives {metric}, so none can be ranked.", option="rank_by")
     scores = by_source(scores, results.experiment.sources).rename_axis("dataset")
     return scores.stack().rename("value").reset_index()
+
+
+def goes_by_area(results: Results) -> bool:
+    return results.experiment.replicates == 2016 and not results.experiment.rank_by
 
 
 def ranks(results: Results) -> pd.DataFrame:
@@ -72,12 +84,13 @@ def wilcoxon(results: Results) -> pd.DataFrame:
     scores = losses(results)
     pairs = combinations(results["ranks"]["method"], 2)
     records = [(a, b, *signed_ranks(scores[a], scores[b])) for a, b in pairs]
-    found = pd.DataFrame(records, columns=["method", "other", "wins", "ties", "losses", "p"])
-    return found.assign(p_holm=holm(found["p"].to_numpy(float)))
+    found = pd.DataFrame(records, columns=["method", "other", *Compared._fields])
+    found.insert(found.columns.get_loc("shift"), "p_holm", holm(found["p"].to_numpy(float)))
+    return found
 
 
 def higher_is_better(results: Results) -> bool:
-    return metric_named(results.experiment.rank_by or COST).higher_is_better
+    return results.metric(results.experiment.rank_by or COST).better == "higher"
 
 
 def losses(results: Results) -> pd.DataFrame:
@@ -92,18 +105,8 @@ def scaled(runs: pd.DataFrame, metric: str = COST) -> pd.DataFrame:
     return by_dataset(runs, runs[metric] / (1 + runs["c"]) if metric == COST else runs[metric])
 
 
-def _rank_sums(scores: pd.DataFrame) -> tuple[pd.Series, np.ndarray]:
-    """The methods' sums of ranks, as found and with each dataset's ranks shuffled."""
-    ranks = scores.round(10).rank(axis=1, na_option="bottom")
-    random = np.random.RandomState(0)
-    shuffled = np.zeros((SHUFFLES, ranks.shape[1]))
-    for row in np.sort(ranks.to_numpy()):
-        shuffled += row[random.rand(*shuffled.shape).argsort()]
-    return ranks.sum(), shuffled
-
-
-def _p(by_chance: np.ndarray, found: float) -> float:
-    return float((1 + (by_chance >= found).sum()) / (1 + len(by_chance)))
+def _ranked(scores: pd.DataFrame) -> pd.DataFrame:
+    return scores.round(DIGITS).rank(axis=1, na_option="bottom")
 
 
 def mean_ranks(scores: pd.DataFrame) -> pd.DataFrame:
@@ -112,12 +115,15 @@ def mean_ranks(scores: pd.DataFrame) -> pd.DataFrame:
     Both go by permutation, since their usual approximations are poor with few datasets.
     """
     n, k = scores.shape
-    sums, shuffled = _rank_sums(scores)
+    ranked = _ranked(scores)
+    sums = ranked.sum()
     p = critical = np.nan
     if n > 1 and k > 1:
-        p = _p((shuffled**2).sum(axis=1), (sums**2).sum())
-        widest = np.ptp(shuffled, axis=1)
-        critical = max(gap for gap in np.unique(widest) if _p(widest, gap) >= LEVEL) / n
+        chance = by_chance(ranked.to_numpy())
+        p = float(chance.p((chance.sums**2).sum(axis=1), (sums**2).sum()))
+        widest = np.ptp(chance.sums, axis=1)
+        gaps = np.unique(widest)
+        critical = gaps[chance.p(widest, gaps) >= LEVEL].max() / n
     means = (sums / n).rename("mean_rank").rename_axis("method").reset_index()
     means = means.assign(datasets=n, friedman_p=p, critical_difference=critical)
     return means.sort_values(["mean_rank", "method"], ignore_index=True)
@@ -125,10 +131,10 @@ def mean_ranks(scores: pd.DataFrame) -> pd.DataFrame:
 
 def pairs_of_ranks(scores: pd.DataFrame) -> pd.DataFrame:
     """Each pair, the better first. `p` is the chance that any pair would lie so far apart."""
-    sums, shuffled = _rank_sums(scores)
-    widest = np.ptp(shuffled, axis=1)
-    records = [
-        (a, b, (sums[a] - sums[b]) / len(scores), _p(widest, sums[b] - sums[a]))
-        for a, b in combinations(sums.sort_values(kind="stable").index, 2)
-    ]
-    return pd.DataFrame(records, columns=["method", "other", "difference", "p"])
+    ranked = _ranked(scores)
+    sums = ranked.sum().sort_values(kind="stable")
+    pairs = pd.DataFrame(combinations(sums.index, 2), columns=["method", "other"])
+    gaps = (pairs["other"].map(sums) - pairs["method"].map(sums)).to_numpy(float)
+    chance = by_chance(ranked.to_numpy())
+    p = chance.p(np.ptp(chance.sums, axis=1), gaps)
+    return pairs.assign(difference=0 - gaps / len(scores), p=p)

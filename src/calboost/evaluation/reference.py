@@ -79,6 +79,12 @@ def check(results: Summary, reference: Summary, complete: Complete) -> tuple[boo
         for name in shared["methods"]
         for variation in shared["protocols"]
     }
+    for name in now.get("sweeps", []):
+        method = next(method for method in now["methods"] if name.startswith(f"{method}@"))
+        if name in then.get("sweeps", []) and method in shared["methods"]:
+            allowances[name] = _allowance(method, now, then)
+        else:
+            lines.append(f"no reference for {name}")
     priced = now.get("priced", [])  # these have a ratio of their own, and any change of it fails
 
     def covered(summary: Summary) -> pd.DataFrame:

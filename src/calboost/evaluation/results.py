@@ -13,9 +13,9 @@ import pandas as pd
 from calboost.data.arrays import Arrays
 from calboost.data.info import Info
 from calboost.evaluation.current import CURRENT
-from calboost.evaluation.experiment import BASE, Experiment
+from calboost.evaluation.experiment import BASE, Experiment, varied
 from calboost.evaluation.intervals import Dependence
-from calboost.evaluation.metrics import with_the_usual
+from calboost.evaluation.metrics import Metric, metric_named, with_the_usual
 from calboost.evaluation.predictions import TestPredictions
 from calboost.methods.table import METHODS
 from calboost.support.files import PROJECT
@@ -44,7 +44,10 @@ class Lone(NamedTuple):
 
 # The columns that are text.
 NAMES = ["dataset", "method", "other", "column", "error", "cost", "segment", "band"]
+NAMES += ["setting", "parameter"]
+OF_OPTIONS = "sweeps", "tuned"  # the tables whose column `value` is text too
 _GUARDED = re.compile(r"[=+\-@\t\r']")  # a spreadsheet runs what starts so, unless a quote leads
+_NEGATIVE = re.compile(r"-\d+(\.\d+)?(e[-+]\d+)?")
 
 
 class Results:
@@ -69,7 +72,11 @@ class Results:
     @classmethod
     def of(cls, experiment: Experiment, infos: Sequence[Info], tables: Mapping[str, str]) -> Self:
         """From the tables as CSV, so that all that is shown is what the files hold."""
-        return cls(experiment, infos, list(tables), lambda name: read_table(StringIO(tables[name])))
+
+        def get(name: str) -> pd.DataFrame:
+            return read_table(StringIO(tables[name]), ["value"] if name in OF_OPTIONS else [])
+
+        return cls(experiment, infos, list(tables), get)
 
     @property
     def lone(self) -> Lone:
@@ -95,6 +102,11 @@ class Results:
     def metrics(self) -> list[str]:
         return with_the_usual(self.experiment.metrics)
 
+    def metric(self, name: str) -> Metric:
+        """With the direction that the config gives it."""
+        metric = metric_named(name)
+        return metric._replace(better=self.experiment.better.get(name, metric.better))
+
     @cached_property
     def labels(self) -> dict[str, str]:
         """What readers see of each method: its own name, if it is the user's or has options."""
@@ -104,6 +116,13 @@ class Results:
             label = method.label or label
             labels[method.name] = method.name if label in self.methods else label
         return labels
+
+    def label(self, name: str) -> str:
+        """The same, of a method under a variation too."""
+        if name in self.labels:
+            return self.labels[name]
+        trial = self.experiment.trials[name]
+        return f"{self.labels[trial.method.name]} ({trial.variation})"
 
     @cached_property
     def with_probabilities(self) -> list[str]:
@@ -133,8 +152,22 @@ class Results:
         return runs[runs["method"].isin(self.methods)]
 
 
+def under(variation: str, table: pd.DataFrame, methods: Collection[str]) -> pd.DataFrame:
+    """The rows of a variation, by the methods' own names. One that it does not reach is as ever."""
+    key = ["dataset", "method"]
+    ending = varied("", variation)
+    as_configured = table[table["method"].isin(methods)]
+    if variation == BASE:
+        return as_configured
+    rows = table[table["method"].str.endswith(ending)]
+    rows = rows.assign(method=rows["method"].str.removesuffix(ending))
+    is_reached = as_configured.set_index(key).index.isin(rows.set_index(key).index)
+    return pd.concat([rows, as_configured[~is_reached]])
+
+
 def _guard(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _GUARDED.match(cell) else cell
+    is_risky = isinstance(cell, str) and _GUARDED.match(cell) and not _NEGATIVE.fullmatch(cell)
+    return f"'{cell}" if is_risky else cell
 
 
 def table_text(table: pd.DataFrame) -> str:
@@ -146,11 +179,12 @@ def table_text(table: pd.DataFrame) -> str:
     return str(table.to_csv(index=False, float_format="%.10g", lineterminator="\n"))
 
 
-def read_table(path: Path | StringIO) -> pd.DataFrame:
+def read_table(path: Path | StringIO, text: Sequence[str] = ()) -> pd.DataFrame:
     """Read a table, with names such as `NA` and `007` as they were written."""
     return pd.read_csv(
         path,
-        converters=dict.fromkeys(NAMES, lambda name: name.removeprefix("'")) | {"c": float},
+        converters=dict.fromkeys([*NAMES, *text], lambda name: name.removeprefix("'"))
+        | {"c": float},
         keep_default_na=False,
         na_values=[""],
     )

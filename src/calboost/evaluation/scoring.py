@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from calboost.data.arrays import Arrays
 from calboost.data.drift import drifts
 from calboost.data.info import Info
 from calboost.data.splitter import TEST, TRAIN, VALIDATION
+from calboost.evaluation.curves import BRIER, RELIABILITY, Record, brier_curve_of, reliability_of
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.intervals import dependence_of
 from calboost.evaluation.metrics import (
@@ -38,7 +40,7 @@ from calboost.evaluation.results import (
 from calboost.support.parallel import in_processes
 from calboost.support.progress import Progress
 
-BINS = 20  # of a reliability diagram
+BINS = 20  # of equal width, in which the paper's claims about the scores are tested
 BIN_COLUMNS = ["dataset", "method", "repeat", "stage", "bin", "rows", "total", "positives"]
 COUNTS = ["tp", "fp", "tn", "fn"]
 
@@ -81,6 +83,8 @@ def make_tables(
         "scores": pd.concat([one.runs for one in scored]),
         "fits": pd.concat([one.fits for one in scored]),
         "bins": pd.DataFrame([row for one in scored for row in one.bins], columns=BIN_COLUMNS),
+        "groups": pd.concat([one.groups for one in scored]),
+        "cuts": pd.concat([one.cuts for one in scored]),
         "dependence": pd.DataFrame(records),
         "balancing": balancing,
     }
@@ -112,7 +116,9 @@ def _check_each_method_ran(fits: pd.DataFrame) -> None:
 class Scored(NamedTuple):
     runs: pd.DataFrame  # a row for each method, cost and repeat
     fits: pd.DataFrame  # the same rows, with how each fit went
-    bins: list[tuple[object, ...]]  # with BIN_COLUMNS
+    bins: list[Record]  # with BIN_COLUMNS
+    groups: pd.DataFrame  # of the reliability curves
+    cuts: pd.DataFrame  # of the Brier curves
 
 
 def score(
@@ -120,17 +126,23 @@ def score(
 ) -> Scored:
     runs = []
     fits = []
-    bins: list[tuple[object, ...]] = []
-    binned = set()
-    for tested in predictions:
-        key = {"dataset": dataset, "method": tested.method, "c": tested.c, "repeat": tested.repeat}
-        runs.append(key | _run(tested, metrics))
-        fits.append(key | _fit(tested))
-        fit = tested.method, tested.repeat  # one that has uncalibrated scores serves every c
-        if len(tested.prediction.uncalibrated) and fit not in binned:
-            binned.add(fit)
-            bins += [(dataset, *fit, *row) for row in _bins(tested)]
-    return Scored(pd.DataFrame(runs), pd.DataFrame(fits), bins)
+    bins: list[Record] = []
+    groups: list[Record] = []
+    cuts: list[Record] = []
+    for method, of_method in groupby(predictions, lambda one: one.method):
+        probabilities = {}  # of each fit once, though it may serve every c
+        for one in of_method:
+            key = {"dataset": dataset, "method": method, "c": one.c, "repeat": one.repeat}
+            runs.append(key | _run(one, metrics))
+            fits.append(key | _fit(one))
+            if one.prediction.gives == "probabilities":
+                probabilities[one.fit, one.repeat] = one
+        if distinct := list(probabilities.values()):
+            bins += [(dataset, method, *row) for one in distinct for row in _bins(one)]
+            groups += [(dataset, method, *row) for row in reliability_of(distinct)]
+            cuts += [(dataset, method, *row) for row in brier_curve_of(distinct)]
+    curves = pd.DataFrame(groups, columns=RELIABILITY), pd.DataFrame(cuts, columns=BRIER)
+    return Scored(pd.DataFrame(runs), pd.DataFrame(fits), bins, *curves)
 
 
 def outcome_of(tested: TestPredictions) -> Outcome:
@@ -171,13 +183,16 @@ def _fit(tested: TestPredictions) -> dict[str, object]:
         "fit": tested.fit,
         "failure": prediction.failure,
         "fewer_folds": prediction.fewer_folds or np.nan,
+        "tuned": prediction.tuned,
         "seconds": np.nan if prediction.failure else prediction.seconds,
         "predicted": _mean(prediction.score, tested) if has_probabilities else np.nan,
         "observed": _mean(tested.y, tested),
     }
 
 
-def _bins(tested: TestPredictions) -> Iterator[tuple[object, ...]]:
+def _bins(tested: TestPredictions) -> Iterator[Record]:
+    if not len(tested.prediction.uncalibrated):
+        return
     stages = {"before": tested.prediction.uncalibrated, "after": tested.prediction.score}
     weight = np.ones(len(tested.y)) if tested.rows.weight is None else tested.rows.weight
     for stage, scores in stages.items():
@@ -186,7 +201,7 @@ def _bins(tested: TestPredictions) -> Iterator[tuple[object, ...]]:
         total = np.bincount(bin_of_row, weight * scores)
         positives = np.bincount(bin_of_row, weight * tested.y)
         for k in np.flatnonzero(rows):
-            yield stage, k, rows[k], total[k], positives[k]
+            yield tested.repeat, stage, k, rows[k], total[k], positives[k]
 
 
 class SplitRecord(NamedTuple):

@@ -13,6 +13,7 @@ from calboost.evaluation.results import Results
 KEY = ["dataset", "method", "c"]
 ENDS = ["ci_low", "ci_high"]
 
+SWEEPS = ["dataset", "method", "setting", "value", "c", "mean", *ENDS]
 BY_METHOD = ["dataset", "method"]
 
 
@@ -87,15 +88,32 @@ def summary(results: Results) -> pd.DataFrame:
     return found
 
 
-def reliability(results: Results) -> pd.DataFrame:
-    """Each bin's mean prediction and positive rate, pooled over the repeats."""
-    bins = results["bins"]
-    sums = bins.groupby(["dataset", "method", "stage", "bin"])[["rows", "total", "positives"]].sum()
-    means = {
-        "predicted": sums["total"] / sums["rows"],
-        "observed": sums["positives"] / sums["rows"],
-    }
-    return sums[["rows"]].assign(**means).reset_index()
+def sweeps(results: Results) -> pd.DataFrame:
+    """The average cost under each variation, with the corrected interval that `ranking` has."""
+    experiment = results.experiment
+    runs = results["runs"]
+    parts = []
+    for name, trial in experiment.trials.items():
+        if variation := experiment.variations.get(trial.variation):
+            costs = runs[runs["method"] == name]
+            shared = results.dependence(trial.variation)
+            found = intervals(costs.assign(value=costs[COST]), ["dataset", "c"], shared)
+            found["ci_low"] = found["ci_low"].clip(lower=0)
+            names = {"setting": variation.setting, "value": variation.value}
+            parts.append(found.assign(method=trial.method.name, **names))
+    return pd.concat(parts)[SWEEPS].sort_values(SWEEPS[:3], kind="stable")
+
+
+def tuned(results: Results) -> pd.DataFrame:
+    """With `cv`, each fold's model has a row."""
+    fits = results["fits"]
+    records = [
+        (*key, parameter, value)
+        for *key, choices in fits[[*KEY, "repeat", "tuned"]].itertuples(index=False)
+        for parameter, value in choices
+    ]
+    found = pd.DataFrame(records, columns=[*KEY, "repeat", "parameter", "value"])
+    return found.sort_values([*KEY, "repeat", "parameter"], kind="stable")
 
 
 def failures(results: Results) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from pydantic_core import ErrorDetails
 from calboost.core.errors import InputError, suggest
 from calboost.support.files import Plain
 
+INTERNAL = "internal", "questions", "topic"  # keys that calboost writes for itself
 Validated = TypeVar("Validated", bound=BaseModel)
 
 
@@ -117,7 +118,7 @@ def _keys_beside(
     for part in location[:-1]:
         if field := section.model_fields.get(str(part)):
             section = _section_in(field.annotation, entries) or section
-    return [name for name in section.model_fields if name not in ("internal", "questions")]
+    return [name for name in section.model_fields if name not in INTERNAL]
 
 
 def _section_in(annotation: object, entries: Entries) -> type[BaseModel] | None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 SURE = 1e-3  # a probability's log odds are taken no nearer than this to 0 or 1
 DEFAULT_FOLDS = 5  # scikit-learn's
+WRAPPED = "best_estimator_", "estimator_"  # where a wrapper keeps the model that it fitted
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,10 @@ class FittedClassifier(Fitted):
     def gives(self) -> Gives:
         return what_it_gives(self.model)
 
+    @property
+    def tuned(self) -> dict[str, object]:
+        return _chosen_in(self.model)
+
     def to_json(self) -> NoReturn:
         raise InputError(f"{self.spec.name} cannot be saved, as loading it would have to run code.")
 
@@ -164,6 +169,20 @@ def sets_its_threshold(model: BaseEstimator) -> bool:
         _, last = model.steps[-1]
         return sets_its_threshold(last)
     return False
+
+
+def _chosen_in(model: object) -> dict[str, object]:
+    """By a fitted search or threshold wrapper, and by any that is nested in it or in a Pipeline."""
+    chosen = dict(getattr(model, "best_params_", {}))
+    if hasattr(model, "best_threshold_"):
+        chosen["threshold"] = model.best_threshold_
+    for name in WRAPPED:
+        if name in vars(model):
+            chosen |= _chosen_in(getattr(model, name))
+    for _, step in getattr(model, "steps", ()):
+        if hasattr(step, "fit"):
+            chosen |= _chosen_in(step)
+    return chosen
 
 
 def _suit_folds(model: BaseEstimator, task: Task, y: np.ndarray) -> int | None:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 
-from calboost.core.calibration import isotonic, platt
+from calboost.core.calibrators.base import HeldOut
+from calboost.core.calibrators.isotonic import isotonic
+from calboost.core.calibrators.sigmoid import platt
 from calboost.core.member import Candidate, Fitted, Gives, Task
 from calboost.core.newton import logit
 from calboost.core.saved_numbers import check_rising, checked_numbers
@@ -50,7 +52,7 @@ class Scores:
 
         of_the_rank = sigmoids[0]
         direction = -1 if np.sum(of_the_rank.A) > 0 else 1
-        p = isotonic(direction * x, filled.y, filled.weight)(direction * knots)
+        p = isotonic(HeldOut(direction * x, filled.y, filled.weight))(direction * knots)
         yield Candidate(Curve(knots, logit(p, nearest=1 / (len(x) + 2)), of_a_gap))
 
 

@@ -26,12 +26,13 @@ class Boosting:
     rounds: int = 100
     depth: int = DEFAULT_DEPTH
     max_bins: int | None = None  # of the learners that have one feature
+    as_printed: bool = False  # whether it is the paper's experiment, whose AdaC2 never stops early
     reconstructed: bool = False  # whether to follow the reconstruction of the authors' code
     random_feature: bool = False  # whether each round draws one feature
     start_2016: bool = False  # whether CSB2 and AdaC2 start from the costs
 
 
-PAPERS_BOOSTING = Boosting()
+USUAL_BOOSTING = Boosting()
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,9 @@ class Method:
     # Any of them.
     calibration: str | None = None
     cv: int | None = None
+    refit: bool = False
+    calibration_rows: int | None = None
+    sweep: Plain | None = field(default=None, compare=False)  # further values to run, by option
     label: str | None = field(default=None, compare=False)  # what readers see in place of its name
 
     @classmethod
@@ -107,8 +111,9 @@ class Method:
 
     @property
     def can_be_saved(self) -> bool:
-        """A scikit-learn model cannot, as loading one would have to run its code."""
-        return not any(leaf.estimator for leaf in self.leaves)
+        """A scikit-learn model or one's own calibrator cannot, as loading it would run code."""
+        has_own_calibrator = is_import_path(self.calibration or "")
+        return not has_own_calibrator and not any(leaf.estimator for leaf in self.leaves)
 
     @property
     def learns_costs(self) -> bool:
@@ -117,6 +122,11 @@ class Method:
         return formulas_of(self.variant).learns_costs
 
     def import_paths(self) -> list[str]:
+        """Of all the outside code that it runs."""
+        calibrator = self.calibration or ""
+        return self.members_paths() + ([calibrator] if is_import_path(calibrator) else [])
+
+    def members_paths(self) -> list[str]:
         """Those of the scikit-learn classifiers and the user's own variants in it."""
         paths = []
         for leaf in self.leaves:
@@ -144,10 +154,12 @@ class Method:
             name=self.name,
         )
 
-    def recipe(self, c: float = 1.0, boosting: Boosting = PAPERS_BOOSTING) -> Recipe:
+    def recipe(self, c: float = 1.0, boosting: Boosting = USUAL_BOOSTING) -> Recipe:
         """Where training takes no costs, every c gives the same recipe, and so shares one fit."""
-        if self.is_booster:
-            return self._booster_recipe(c, boosting)
+        make = self._booster_recipe if self.is_booster else self._other_recipe
+        return replace(make(c, boosting), refit=self.refit, calibration_rows=self.calibration_rows)
+
+    def _other_recipe(self, c: float, boosting: Boosting) -> Recipe:
         calibrated = bool(self.calibration)
         members = tuple(leaf.member(c, boosting, calibrated) for leaf in self.leaves)
         cost = c if self.cost_parameter else None
@@ -177,6 +189,9 @@ class Method:
         variant = formulas_of(self.variant)
         row = METHODS.get(str(self.variant))
         in_2016 = row.in_2016 if row and row.in_2016 else {}
+        has_the_papers_learner = self.learner in (None, "logistic")
+        if row and row.in_2015 and boosting.as_printed and has_the_papers_learner:
+            variant = replace(variant, **row.in_2015)
         if boosting.reconstructed:
             variant = replace(variant, **in_2016)
         elif boosting.start_2016:

@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from calboost.core.member import Member
 from calboost.members.boosting.options import (
+    AT_CHANCE,
     BY_LEAF,
     BY_VOTE,
+    FIRST_LOSS,
     LEAST_LOSS,
     NEVER,
     NO_GAIN,
@@ -31,7 +33,8 @@ class Row(NamedTuple):
     fits: Formulas | Plain  # its own formulas, or the options that it stands for
     # Its family and its place there, which decide its look in every figure. A family shares panels.
     look: tuple[int, int] | None = None
-    in_2016: Plain | None = None  # how the follow-up's variant differs
+    in_2015: Plain | None = None  # how the variant differs as the paper prints it
+    in_2016: Plain | None = None  # and how the follow-up's differs from that
 
     @property
     def options(self) -> Plain:
@@ -126,8 +129,15 @@ ROWS = [
         "adac2",
         "AdaC2",
         "AdaBoost that multiplies every row's weight by its cost in every round, right or wrong.",
-        Formulas(top=lambda c, u: c * u, bottom=_cost, gain=_cost, stream=5),  # Eqs. 7, 8
+        Formulas(  # Eqs. 7, 8
+            stops=FIRST_LOSS,  # as KEEL's does
+            top=lambda c, u: c * u,
+            bottom=_cost,
+            gain=_cost,
+            stream=5,
+        ),
         (0, 2),
+        in_2015={"stops": AT_CHANCE},
         in_2016={"start": "cost"},
     ),
     Row(

@@ -76,6 +76,10 @@ def comparable(rows: pd.DataFrame, now: Plain, then: Plain) -> tuple[pd.DataFram
         if is_before_0_4 and _has_a_kernel(options) and options == now["methods"].get(name):
             lines.append(f"no reference for {name}, whose kernel then kept training rows")
             rows = rows[~_are_of(name, rows)]
+    if is_before_0_4:  # a variation then had rows for the methods that it did not reach
+        is_varied = ~rows["method"].isin(list(then["methods"]))
+        rows = rows[~(is_varied & (rows["_merge"] == "right_only"))]
+
     if now.get("costs_by_rows") and is_before_0_4:  # they came from the splits
         lines.append("no reference for the intervals of average_cost")
         rows = rows.copy()

@@ -9,7 +9,9 @@ import sys
 from dataclasses import replace
 from types import ModuleType
 
-from calboost.core.calibration import LogOdds, Monotone, Sigmoid
+from calboost.core.calibrators.corrections import FromEqualClasses, LogOdds
+from calboost.core.calibrators.isotonic import Monotone
+from calboost.core.calibrators.sigmoid import Sigmoid
 from calboost.core.model import Model
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
@@ -26,9 +28,12 @@ from calboost.members.regressions import Regression
 from calboost.migrations.files import model_of_format_1
 from calboost.support.files import Plain
 
+CALIBRATORS: dict[str, type] = {
+    kind.__name__: kind for kind in (FromEqualClasses, LogOdds, Monotone, Sigmoid)
+}
 # Modules that earlier pickles name, and that no longer exist.
 MOVED: dict[str, dict[str, type]] = {
-    "calboost.boosting.calibration": {"LogOdds": LogOdds, "Monotone": Monotone, "Sigmoid": Sigmoid},
+    "calboost.boosting.calibration": CALIBRATORS,
     "calboost.boosting.encoding": {"Encoding": Encoding},
     "calboost.boosting.ensemble": {"Ensemble": Ensemble},
     "calboost.boosting.model": {"Model": Model},
@@ -36,6 +41,7 @@ MOVED: dict[str, dict[str, type]] = {
     "calboost.boosting.trees.bins": {"Bins": Bins},
     "calboost.boosting.trees.forest": {"Forest": Forest},
     "calboost.boosting.trees.rows": {"Tree": Tree},
+    "calboost.core.calibration": CALIBRATORS,
     "calboost.data.costs": {"Costs": Prices},
     "calboost.methods.classifiers": {"Classifier": Classifier, "Fitted": FittedClassifier},
     "calboost.saved.drift": {"Spread": Spread},

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from calboost.evaluation.averages import areas
-from calboost.evaluation.experiment import varied
-from calboost.evaluation.results import Results
+from calboost.evaluation.curves import areas
+from calboost.evaluation.experiment import BASE
+from calboost.evaluation.results import Results, under
 from calboost.evaluation.summary import KEY
 
 SLACK = 0.002  # for reading values off a plot
@@ -16,7 +16,7 @@ def agreement(results: Results) -> pd.DataFrame:
 
 def readings(results: Results) -> pd.DataFrame:
     """How well each variation of the protocol agrees with the published points."""
-    variations = sorted(results.experiment.protocols)
+    variations = sorted([BASE, *results.experiment.other_protocols])
     return by_variation(results["summary"], results["figures_2015"], variations)
 
 
@@ -25,8 +25,7 @@ def by_variation(
 ) -> pd.DataFrame:
     records = []
     for variation in variations:
-        names = {varied(method, variation): method for method in points["method"].unique()}
-        rows = summary.assign(method=summary["method"].map(names))
+        rows = under(variation, summary, points["method"].unique())
         records.append((variation, *score(beside(rows, points))))
     return pd.DataFrame(records, columns=["variation", "points", "agree", "cost_error"])
 

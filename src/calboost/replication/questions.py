@@ -1,15 +1,17 @@
-"""A study's questions, answered by tests across its datasets. docs/imbalance.md has the rule."""
+"""A study's questions, answered by tests across its datasets. docs/statistics.md has the rule."""
 
 import pandas as pd
 
 from calboost.evaluation.averages import at_ratio, by_dataset, by_source, cheaper_constant
-from calboost.evaluation.comparisons import holm
+from calboost.evaluation.comparisons import holm, unequal
+from calboost.evaluation.curves import areas
 from calboost.evaluation.experiment import Question
 from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.metrics import COST
 from calboost.evaluation.ranks import signed_ranks
 from calboost.evaluation.results import Results
 
+FEATURELESS_AREA = 0.25  # under the Brier curve, on equal classes
 BETTER, UNCLEAR, WORSE = "clearly better", "within the noise", "clearly worse"
 # By whether any pair is clearly better, and whether any is clearly worse.
 ANSWERS = {
@@ -37,7 +39,7 @@ def questions(results: Results) -> pd.DataFrame:
 
 
 def _pairs(question: Question, results: Results) -> pd.DataFrame:
-    scores = _over_the_constants(question, results)
+    scores = scores_for(question, results)
     records = []
     for method, other in question.pairs:
         means = scores[[method, other]].dropna().mean()
@@ -46,13 +48,19 @@ def _pairs(question: Question, results: Results) -> pd.DataFrame:
         records.append(record | signed_ranks(scores[method], scores[other])._asdict())
     found = pd.DataFrame(records)
     found["p_holm"] = holm(found["p"].to_numpy())
-    leaning = (found["wins"] > found["losses"]).map({True: BETTER, False: WORSE})
+    leaning = (found["shift"] < 0).map({True: BETTER, False: WORSE})
     return found.assign(outcome=leaning.where(found["p_holm"] < LEVEL, UNCLEAR))
 
 
-def _over_the_constants(question: Question, results: Results) -> pd.DataFrame:
+def scores_for(question: Question, results: Results) -> pd.DataFrame:
     """Sources by methods. On each dataset, a model that knows no feature would have 1."""
-    runs = results.unvaried if question.at is None else at_ratio(results, question.at)
+    named = list(dict.fromkeys(name for pair in question.pairs for name in pair))
+    if question.metric == "area":
+        return areas(results["brier_curves"]).unstack()[named] / FEATURELESS_AREA
+
+    runs = results["runs"]
+    runs = runs[runs["method"].isin([*results.methods, *named])]
+    runs = unequal(runs) if question.at is None else at_ratio(results, question.at, runs)
     if question.metric == COST:
         constant = cheaper_constant(runs).groupby([runs["dataset"], runs["c"]]).transform("mean")
     else:
@@ -60,4 +68,4 @@ def _over_the_constants(question: Question, results: Results) -> pd.DataFrame:
         share = datasets["positives"] / (datasets["positives"] + datasets["negatives"])
         constant = runs["dataset"].map(share * (1 - share))
     scores = by_dataset(runs, runs[question.metric] / constant)
-    return by_source(scores, results.experiment.sources)
+    return by_source(scores, results.experiment.sources).reindex(columns=named)

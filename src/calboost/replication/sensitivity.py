@@ -5,30 +5,29 @@ from collections.abc import Mapping
 import pandas as pd
 
 from calboost.evaluation.comparisons import unequal
-from calboost.evaluation.experiment import varied
+from calboost.evaluation.experiment import BASE, Experiment
 from calboost.evaluation.intervals import Dependence
-from calboost.evaluation.results import Results
+from calboost.evaluation.results import Results, under
+
+
+def can_be_judged(experiment: Experiment) -> bool:
+    names = [method.name for method in experiment.methods]
+    return bool(experiment.other_protocols) and "calibrated" in names and len(names) > 1
 
 
 def sensitivity(results: Results) -> pd.DataFrame:
     gains = {}
-    for variation in sorted(results.experiment.protocols):
-        names = {varied(method, variation): method for method in results.methods}
-        gains[variation] = advantage(results["runs"], names, results.dependence(variation))
+    for variation in sorted([BASE, *results.experiment.other_protocols]):
+        runs = under(variation, results["runs"], results.methods)
+        gains[variation] = advantage(runs, results.dependence(variation))
     return pd.concat(gains, names=["variation"]).reset_index(level=0)
 
 
-def advantage(
-    runs: pd.DataFrame, names: dict[str, str], shared: Mapping[str, Dependence]
-) -> pd.DataFrame:
-    """How much less `calibrated` costs than the cheapest other method, averaged over c.
-
-    `names` maps the methods in `runs` to their names without the variation.
-    """
-    chosen = unequal(runs[runs["method"].isin(list(names))])
-    costs = chosen.pivot_table("average_cost", ["dataset", "repeat"], "method")
+def advantage(runs: pd.DataFrame, shared: Mapping[str, Dependence]) -> pd.DataFrame:
+    """How much less `calibrated` costs than the cheapest other method, averaged over c."""
+    costs = unequal(runs).pivot_table("average_cost", ["dataset", "repeat"], "method")
     records = []
-    for dataset, block in costs.rename(columns=names).groupby("dataset"):
+    for dataset, block in costs.groupby("dataset"):
         other = block.drop(columns="calibrated").mean().round(12).idxmin()
         gain = block[other] - block["calibrated"]
         records.append((dataset, other, *map(float, shared[dataset].interval(gain.to_numpy()))))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 
-from calboost.core.calibration import shift_prior
+from calboost.core.calibrators.corrections import shift_prior
 from calboost.core.costs import decide
 from calboost.core.fit import Recipe, Sample, fit
 from calboost.core.member import ALL, NONE, Part

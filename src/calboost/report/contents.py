@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from calboost.core.notice import Wording
 from calboost.deciding import drivers, savings, segments, what_if, workload
-from calboost.evaluation import averages, comparisons, ranks, summary
+from calboost.evaluation import averages, comparisons, curves, ranks, summary
 from calboost.evaluation.averages import is_pooled
 from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.results import Results
@@ -17,10 +17,13 @@ from calboost.evaluation.scoring import Make
 from calboost.replication import advice, balancing, claims, published, questions, sensitivity
 from calboost.report import study
 from calboost.report.comparison import figures as of_any
+from calboost.report.comparison import probability_figures as of_probabilities
+from calboost.report.comparison import rank_figure, sweep_figure
 from calboost.report.deciding import figures as of_a_table
 from calboost.report.deciding import page, terminal
 from calboost.report.drawing import Drawing
 from calboost.report.replication import figures as of_the_papers
+from calboost.report.replication.questions import planned_pairs
 from calboost.support.files import Plain
 
 When = Callable[[Experiment], object]
@@ -38,20 +41,39 @@ def is_2016(experiment: Experiment) -> bool:
     return experiment.replicates == 2016
 
 
+def is_varied(experiment: Experiment) -> bool:
+    return len(experiment.trials) > len(experiment.methods)
+
+
+def has_sweeps_to_show(experiment: Experiment) -> bool:
+    """Calibration's advantage under each variation has a figure of its own."""
+    is_swept = any(variation.is_swept for variation in experiment.variations.values())
+    return is_swept or (is_varied(experiment) and not sensitivity.can_be_judged(experiment))
+
+
+def has_outside_classifiers(experiment: Experiment) -> bool:
+    """Which may be searches."""
+    configured = [method for method in experiment.methods if not method.built_in]
+    return any(leaf.estimator for method in configured for leaf in method.leaves)
+
+
 TABLES: dict[Make, When] = {
     summary.datasets: always,
     summary.runs: always,
     summary.splits: always,
     summary.summary: always,
-    summary.reliability: always,
+    summary.tuned: has_outside_classifiers,
+    summary.sweeps: is_varied,
     summary.failures: always,
     summary.diagnostics: always,
     summary.timings: always,
     comparisons.ranking: always,
     comparisons.comparisons: always,
     averages.overall: always,
-    averages.pooled: lambda e: is_pooled(e) or e.questions,
-    averages.brier_curves: is_2016,
+    averages.overall_metrics: always,
+    averages.pooled: is_pooled,
+    curves.reliability: always,
+    curves.brier_curves: always,
     ranks.rank_scores: always,
     ranks.ranks: always,
     ranks.rank_pairs: always,
@@ -63,11 +85,11 @@ TABLES: dict[Make, When] = {
     claims.claim_numbers: is_2015,
     claims.claims: is_2015,
     published.agreement: is_2015,
-    published.readings: lambda e: is_2015(e) and e.variations,
+    published.readings: lambda e: is_2015(e) and e.other_protocols,
     published.brier_areas: is_2016,
     questions.question_pairs: lambda e: e.questions,
     questions.questions: lambda e: e.questions,
-    sensitivity.sensitivity: lambda e: e.variations,
+    sensitivity.sensitivity: sensitivity.can_be_judged,
 }
 TABLES_OF_ONE_TABLE: dict[Make, When] = {
     savings.savings: always,
@@ -84,11 +106,15 @@ FIGURES: dict[Drawing, When] = {
     of_any.fig2_average_cost: always,
     of_any.fig3_f_measure: always,
     of_any.fig4_precision_recall: always,
-    of_any.reliability: of_any.calibrates,
-    of_any.critical_difference: lambda e: e.source_count > 1 and len(e.methods) > 1,
+    of_probabilities.reliability: of_probabilities.may_give_probabilities,
+    of_probabilities.brier_curves: lambda e: (
+        of_probabilities.may_give_probabilities(e) or is_2016(e)
+    ),
+    sweep_figure.sweeps: has_sweeps_to_show,
+    planned_pairs: lambda e: e.questions,
+    rank_figure.critical_difference: lambda e: e.source_count > 1 and len(e.methods) > 1,
     of_the_papers.published: is_2015,
-    of_the_papers.sensitivity: lambda e: e.variations,
-    of_the_papers.brier_curves: is_2016,
+    of_the_papers.sensitivity: sensitivity.can_be_judged,
     of_the_papers.brier_areas: is_2016,
     of_the_papers.class_balancing: lambda e: e.thinning,
 }

@@ -22,13 +22,17 @@ COMPRESSION = 3  # of a PNG. The usual 6 takes twice as long, for a file that is
 log = logging.getLogger(__name__)
 
 Draw = Callable[[Results], list["Figure"]]  # its pages
+Caption = str | Callable[[Results], str]  # a function, where what is drawn depends on the run
 
 
 class Drawing(NamedTuple):
     name: str
     draw: Draw
     title: str
-    caption: str
+    caption: Caption
+
+    def caption_for(self, results: Results) -> str:
+        return self.caption if isinstance(self.caption, str) else self.caption(results)
 
     def files(self, results: Results) -> dict[str, bytes]:
         """One PDF, and a PNG of each page. No date goes in, so a figure's bytes do not vary."""
@@ -53,14 +57,14 @@ def _as_png(page: "Figure") -> bytes:
     return png.getvalue()
 
 
-def figure(title: str, caption: str) -> Callable[[Draw], Drawing]:
+def figure(title: str, caption: Caption) -> Callable[[Draw], Drawing]:
     """Its files are named after the function."""
     return lambda draw: Drawing(draw.__name__, draw, title, caption)
 
 
 def warn_of_boxes(experiment: Experiment) -> None:
     methods = [method.name for method in experiment.methods]
-    if boxed := style.illegible([*experiment.datasets, *methods, *experiment.variations]):
+    if boxed := style.illegible([*experiment.datasets, *methods, *experiment.other_protocols]):
         log.warning(
             "Warning: the figures' font lacks letters of %s, and shows boxes for them. The tables "
             "are not affected. To mend the figures, choose another name.",

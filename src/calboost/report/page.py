@@ -10,6 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from calboost.core.notice import Wording, flag_for
+from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.results import Results, table_text
 from calboost.report import latex, words
 from calboost.report.comparison import findings, methods, protocol
@@ -62,8 +63,10 @@ class Provenance(NamedTuple):
         return shlex.join(["calboost", "predict", model, NEW_ROWS, "--out", "decisions.csv"])
 
 
-DOCUMENTS = [f"latex/{name}.tex" for name in ("protocol", *comparison.VIEWS)]
-DOCUMENTS += ["config.yaml", "report.html"]
+def documents_of(experiment: Experiment) -> list[str]:
+    """Their paths in results/."""
+    tables = [f"latex/{name}.tex" for name in ("protocol", *comparison.views_of(experiment))]
+    return [*tables, "config.yaml", "report.html"]
 
 
 class Picture(NamedTuple):
@@ -77,7 +80,7 @@ def documents(
     contents: Contents, results: Results, drawn: Mapping[str, bytes], provenance: Provenance
 ) -> dict[str, str]:
     """By their paths in results/. `drawn` has the figures' files, by name."""
-    views = {name: view(results) for name, view in comparison.VIEWS.items()}
+    views = {name: view(results) for name, view in comparison.views_of(results.experiment).items()}
     files = {f"latex/{name}.tex": latex.table(name, view) for name, view in views.items()}
     return files | {
         "latex/protocol.tex": latex.paragraph(protocol.protocol(results)),
@@ -116,8 +119,8 @@ def _render(
         "experiment": results.experiment,
         "cautions": cautions(results),
         "other_metric": findings.other_metric(results),
-        "explain": methods.explain,
-        "figures": {drawing.name: _picture(drawing, drawn) for drawing in drawings},
+        "explain": methods.as_it_ran,
+        "figures": {drawing.name: _picture(drawing, results, drawn) for drawing in drawings},
         "views": views | parts["views"],
         "provenance": provenance,
         "words": words,
@@ -129,10 +132,10 @@ def _render(
     return environment.get_template(contents.template).render()
 
 
-def _picture(drawing: Drawing, drawn: Mapping[str, bytes]) -> Picture:
+def _picture(drawing: Drawing, results: Results, drawn: Mapping[str, bytes]) -> Picture:
     is_its_page = re.compile(rf"{drawing.name}(_p\d+)?\.png").fullmatch
     pages = {name: content for name, content in drawn.items() if is_its_page(name)}
-    return Picture(drawing.title, drawing.caption, drawn[f"{drawing.name}.pdf"], pages)
+    return Picture(drawing.title, drawing.caption_for(results), drawn[f"{drawing.name}.pdf"], pages)
 
 
 def _embed(content: str | bytes, kind: str) -> str:

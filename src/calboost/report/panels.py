@@ -32,6 +32,7 @@ ASPECT = 0.85
 LOWEST_PANEL = 0.98
 HIGHEST_PANEL = 2.8
 LINE = 0.17  # of a legend, or a labelled row
+TIGHT_LINE = 0.14
 PADDING = 0.1
 SAMPLE = 0.5  # a legend's piece of line, with the space around it
 LONGEST = 1.9  # of a label
@@ -45,6 +46,13 @@ def canvas(height: float, width: float = WIDTH) -> Figure:
     from matplotlib.figure import Figure
 
     return Figure((width, height))
+
+
+def note(text: str) -> Figure:
+    """In place of a figure that has nothing to show."""
+    page = canvas(0.6)
+    page.text(0.5, 0.5, text, ha="center")
+    return page
 
 
 def grid(
@@ -124,6 +132,44 @@ def labelled_rows(
     for i, ax in enumerate(axes):
         is_leftmost = i % columns == 0
         _label_rows(ax, labels if is_leftmost else [""] * len(labels))
+    return pages, axes
+
+
+def stacked_rows(
+    blocks: list[tuple[str, list[str]]], longest: float, legend: Legend
+) -> tuple[list[Figure], list[Axes]]:
+    """One panel below the other, each with a heading across the page and its own labels."""
+    blocks = [
+        (heading, [style.shorten(label, longest, style.SMALL) for label in labels])
+        for heading, labels in blocks
+    ]
+    left = PADDING + max(style.width_of(text, style.SMALL) for _, rows in blocks for text in rows)
+    around = 2 * ABOVE  # for the heading and the ticks
+    top = LINE + PADDING
+
+    on_pages: list[list[tuple[str, list[str], float]]] = [[]]
+    for heading, labels in blocks:
+        height = TIGHT_LINE * len(labels) + PADDING / 2
+        used = sum(earlier + around for _, _, earlier in on_pages[-1])
+        if on_pages[-1] and top + used + height + around > TALLEST:
+            on_pages.append([])
+        on_pages[-1].append((heading, labels, height))
+
+    pages = []
+    axes = []
+    for on_page in on_pages:
+        tall = top + sum(height + around for _, _, height in on_page)
+        page = canvas(tall)
+        page.legend(*handles(legend), loc="upper center", ncols=len(legend), borderaxespad=0.2)
+        y = tall - top
+        for heading, labels, height in on_page:
+            page.text(0.005, (y - LINE) / tall, heading, weight="bold")
+            y -= height + around
+            ax = _panel(page, left, y + ABOVE, WIDTH - left - RIGHT, height)
+            _label_rows(ax, labels)
+            ax.tick_params(labelsize=style.SMALL)
+            axes.append(ax)
+        pages.append(page)
     return pages, axes
 
 

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from calboost.core.notice import Wording
-from calboost.evaluation.metrics import metric_named
 from calboost.evaluation.results import Results
 from calboost.replication import published
 from calboost.report.comparison import findings as comparison
 from calboost.report.comparison.cautions import cautions
+from calboost.report.comparison.views import table_of, tuned
 from calboost.report.replication import findings as replication
-from calboost.report.replication import views
+from calboost.report.replication import questions, views
+from calboost.report.words import series
 from calboost.support.files import Plain
 
 
@@ -21,7 +22,7 @@ class Writer(NamedTuple):
 
 
 WRITERS = [
-    Writer("questions", replication.questions, "Does rebalancing help?"),
+    Writer("questions", questions.sentences),
     Writer("brier_areas", replication.brier_areas, "Do we get the 2016 follow-up's numbers?"),
     Writer("readings", replication.seeds, "Do the published numbers return under other seeds?"),
     Writer("sensitivity", replication.sensitivity, "Does calibration lead under other protocols?"),
@@ -43,13 +44,15 @@ class Answer(NamedTuple):
 
 def in_full(results: Results) -> Answer:
     spoken = [(w.question, w.write(results)) for w in WRITERS if w.table in results]
-    question = next(question for question, sentences in spoken if sentences)
+    question = next(question for question, sentences in spoken if question and sentences)
+    if results.experiment.topic and results.experiment.questions:
+        question = results.experiment.topic.title
     return Answer(question, [sentence for _, sentences in spoken for sentence in sentences])
 
 
 def in_brief(results: Results) -> list[str]:
     if "questions" in results:
-        return replication.questions(results)
+        return questions.sentences(results)
     return [*in_full(results).sentences, *comparison.all_positive(results)][:IN_THE_TERMINAL]
 
 
@@ -64,7 +67,11 @@ def verdict(results: Results, worded: Wording) -> str:
 
 def parts_of(results: Results) -> Plain:
     """For the page, by the names that its template has for them."""
-    shown = views.of_questions(results)
+    shown = questions.views(results)
+    if "pooled" in results:
+        shown |= {name: view(results) for name, view in views.POOLED.items()}
+    if "tuned" in results and len(results["tuned"]):
+        shown["tuned"] = tuned(results)
     for name, view in views.VIEWS.items():
         if name in results and len(results[name]):
             shown[name] = view(results)
@@ -75,15 +82,28 @@ def parts_of(results: Results) -> Plain:
         "all_positive": comparison.all_positive(results),
         "key_figures": _key_figures(results),
         "claims": views.claims(results) if "claims" in results else [],
-        "metrics": list(map(metric_named, results.metrics)),
+        "metrics": {table_of(name): results.metric(name) for name in results.metrics},
+        "ranks_decide": comparison.ranks_decide(results),
+        "varied": _varied(results),
         "published": published,
         "views": shown,
     }
 
 
+def _varied(results: Results) -> dict[str, str]:
+    """The methods that were run under each variation, or at the values of each swept setting."""
+    experiment = results.experiment
+    labels: dict[str, dict[str, None]] = {}
+    for trial in experiment.trials.values():
+        if variation := experiment.variations.get(trial.variation):
+            name = variation.setting if variation.is_swept else trial.variation
+            labels.setdefault(name, {})[results.labels[trial.method.name]] = None
+    return {name: series(methods) for name, methods in labels.items()}
+
+
 def _key_figures(results: Results) -> list[str]:
     """The first of these that is drawn shows the answer."""
-    preferred = ["brier_areas", "sensitivity"]
+    preferred = ["planned_pairs", "brier_areas", "sensitivity", "sweeps"]
     if len(results.methods) > MOST_CURVES or comparison.other_metric(results):
         preferred.append("critical_difference")
     return [*preferred, "fig2_average_cost"]

@@ -17,6 +17,8 @@ RED = "#D55E00"
 SKY = "#56B4E9"
 PINK = "#CC79A7"
 COLOURS = ORANGE, BLUE, GREEN, RED, SKY, PINK
+# From Paul Tol's, for a panel that has more curves than those six and black.
+FURTHER_COLOURS = "#332288", "#882255", "#999933", "#666666"
 GREY = "#777777"
 PALE = "#bbbbbb"
 DASHES = [(0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (2, 1)), (0, (7, 2)), "-"]
@@ -114,3 +116,13 @@ def looks(methods: list[str]) -> dict[str, Look]:
                 "mfc": "white",
             }
     return {method: look for method, look in result.items() if method in methods}
+
+
+def told_apart(together: dict[str, Look]) -> dict[str, Look]:
+    """For one panel. Where families meet, a method whose colour is taken gets one that is free."""
+    own = [look["color"] for look in together.values()]
+    free = [colour for colour in (*COLOURS, *FURTHER_COLOURS) if colour not in own]
+    found = {}
+    for k, (method, look) in enumerate(together.items()):
+        found[method] = look | {"color": free.pop(0)} if own[k] in own[:k] else look
+    return found

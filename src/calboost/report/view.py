@@ -10,6 +10,8 @@ from calboost.report.words import evenly
 
 MOST_ROWS = 36  # on a printed page
 
+Grid = list[list[str]]
+
 
 class Best(str):
     """The cell of the cheapest method."""
@@ -24,11 +26,11 @@ class View(NamedTuple):
     prose: bool = False  # whether the last column is words
     bars: tuple[float, ...] = ()  # lengths up to 1, for the first column of numbers
 
-    def parts(self) -> list[list[list[str]]]:
+    def parts(self, most_rows: int = MOST_ROWS) -> list[Grid]:
         """Grids that each fit a page, each with the head and the names."""
         grids = []
         for columns in evenly(list(range(1, len(self.head))), self.columns):
-            for rows in evenly(self.rows, MOST_ROWS):
+            for rows in evenly(self.rows, most_rows):
                 grids.append([[row[j] for j in (0, *columns)] for row in (self.head, *rows)])
         return grids
 

@@ -21,6 +21,10 @@ from calboost.workflow.settings import Settings
 PER_DATASET = "download", "prepare", "fit"
 THREAD_POOLS = "OMP", "OPENBLAS", "MKL", "NUMBA"
 
+# With these, NumPy's `exp` has another last digit, and scikit-learn's AdaBoost then breaks ties
+# the other way. NumPy renamed them in 2.4, and passes over the names that it does not know.
+AVX_512 = "X86_V4 AVX512F AVX512CD AVX512_SKX AVX512_CLX AVX512_CNL AVX512_ICL AVX512_SPR"
+
 log = logging.getLogger("calboost")
 
 
@@ -29,6 +33,7 @@ def main(job: str, *words: str) -> int:
     collect_rarely()
     # A job spends its threads itself, and its numbers must not depend on how many it has.
     os.environ.update({f"{pool}_NUM_THREADS": "1" for pool in THREAD_POOLS})
+    _do_without_avx_512()
     module = import_module(f"calboost.workflow.jobs.{job if job in PER_DATASET else 'results'}")
     run = getattr(module, job)
     arguments = vars(_parser(run).parse_args(words))
@@ -43,6 +48,13 @@ def main(job: str, *words: str) -> int:
             log.error("Error: the job %s crashed.\n%s", job, traceback.format_exc().rstrip())
             return 1
     return 0
+
+
+def _do_without_avx_512() -> None:
+    """Before NumPy is imported. It refuses to be told both what to use and what not to."""
+    if not os.environ.get("NPY_ENABLE_CPU_FEATURES"):
+        disabled = os.environ.get("NPY_DISABLE_CPU_FEATURES", "")
+        os.environ["NPY_DISABLE_CPU_FEATURES"] = f"{disabled} {AVX_512}".strip()
 
 
 def _parser(run: Callable[..., None]) -> argparse.ArgumentParser:

@@ -19,7 +19,7 @@ from calboost.evaluation.results import SHIPPED
 from calboost.keys.table import Dataset
 from calboost.report.comparison.cautions import of_the_config
 from calboost.report.contents import CONTENTS
-from calboost.report.page import DOCUMENTS
+from calboost.report.page import documents_of
 from calboost.support.digests import digest, file_digest
 from calboost.support.files import PROJECT, Plain
 from calboost.support.remote import Remote
@@ -51,7 +51,7 @@ def plan_for(overrides: Plain) -> "Plan":
 
 def contents_for(config: Config) -> str:
     """A config with one dataset is about that table, unless it is a part of a paper's study."""
-    if len(config.datasets) > 1 or config.variations:
+    if len(config.datasets) > 1 or config.is_varied:
         return "study"
     [dataset] = config.datasets.values()
     is_for_use = config.save is not None or dataset.by is not None
@@ -133,7 +133,7 @@ class Plan:
 
     @property
     def documents(self) -> list[Path]:
-        return [self.folder.results / name for name in DOCUMENTS]
+        return [self.folder.results / name for name in documents_of(self.experiment)]
 
     @property
     def missing_model(self) -> list[Path]:
@@ -227,6 +227,7 @@ class Plan:
         fits = [f"fit/{dataset}" for dataset in self.datasets]
         self._add("score", in_order | scoring, fits, runs=own_metrics(self.config))
         self._add("scored", in_order, ["score"])
+        self._add("predictions", in_order | {"rows": self.config.predictions}, ["score"])
         self._add("figures", as_listed, ["score"])
 
         provenance = provenance_of(self.config)._replace(

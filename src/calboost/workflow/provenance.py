@@ -35,11 +35,12 @@ def provenance_of(config: Config) -> Provenance:
 
 
 def import_paths(config: Config) -> list[str]:
-    return sorted({path for method in config.methods for path in method.import_paths()})
+    return sorted({path for method in config.methods_run for path in method.import_paths()})
 
 
 def own_metrics(config: Config) -> list[str]:
-    return sorted(set(filter(is_import_path, [*config.metrics, config.rank_by or ""])))
+    names = [entry.name for entry in config.metrics]
+    return sorted(set(filter(is_import_path, [*names, config.rank_by or ""])))
 
 
 def _addresses(dataset: Dataset) -> list[str]:

@@ -65,9 +65,8 @@ class FitNeeds:
     def _rounds(self) -> int:
         """Of boosting on one dataset, at most."""
         rounds = 0
-        for protocol in self.experiment.protocols.values():
-            for method in self.experiment.methods:
-                recipe = method.recipe(boosting=protocol.boosting)
-                fits = protocol.splitting.count * (recipe.cv or 1) * len(self.experiment.costs)
-                rounds += fits * sum(getattr(m, "rounds", USUAL_ROUNDS) for m in recipe.members)
+        for trial in self.experiment.trials.values():
+            recipe = trial.recipe()
+            fits = trial.protocol.splitting.count * (recipe.cv or 1) * len(self.experiment.costs)
+            rounds += fits * sum(getattr(m, "rounds", USUAL_ROUNDS) for m in recipe.members)
         return rounds

@@ -58,6 +58,10 @@ class Ensemble(Fitted):
         return 2 * raw if self.odds else self.score(raw)
 
     @property
+    def offers_a_share(self) -> bool:
+        return not self.odds
+
+    @property
     def cut(self) -> float | None:
         """s where F = 0, which is 1/2 in all but RareBoost. An empty ensemble has none."""
         if self.odds:

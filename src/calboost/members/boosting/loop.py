@@ -11,7 +11,18 @@ import numpy as np
 
 from calboost.members.boosting.alpha import alphas
 from calboost.members.boosting.jit import inner, kernel
-from calboost.members.boosting.options import BY_LEAF, FN, FP, NEVER, NO_GAIN, TN, TP, Cells, Update
+from calboost.members.boosting.options import (
+    BY_LEAF,
+    FIRST_LOSS,
+    FN,
+    FP,
+    NEVER,
+    NO_GAIN,
+    TN,
+    TP,
+    Cells,
+    Update,
+)
 from calboost.members.boosting.stumps import choice
 from calboost.members.boosting.stumps.authors_learner import Draws
 from calboost.members.boosting.stumps.candidates import TIE
@@ -76,7 +87,7 @@ def boost(
 
         # Its confidence alpha, where it votes -1 and where it votes +1 (Eq. 2).
         down, up = alphas(update, D)
-        if update.stops == NO_GAIN and up <= TIE:
+        if update.stops in (NO_GAIN, FIRST_LOSS) and up <= TIE:
             return t - start
         coarse = grower is not None
         for leaf in leaves[:count]:

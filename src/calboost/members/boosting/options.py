@@ -30,6 +30,7 @@ BY_LEAF = 3  # none: each leaf has its own value, (W+ - W-) / (W+ + W- + lambda)
 AT_CHANCE = 0  # no learner has an error below 1/2
 NO_GAIN = 1  # none of those has a positive alpha
 NEVER = 2
+FIRST_LOSS = 3  # the learner with the least error has no positive alpha
 
 Learner = Literal["logistic", "stump", "tree"]
 DEFAULT_DEPTH = 4

@@ -5,22 +5,62 @@ from collections.abc import Iterator
 import pandas as pd
 
 from calboost.core.notice import Notice, setting
-from calboost.evaluation.experiment import Experiment
+from calboost.evaluation.experiment import BASE, Experiment, varied
 from calboost.evaluation.rebalancing import too_many_positives
 from calboost.evaluation.results import Results
 from calboost.members.tilt import Tilt, tilt_of
 from calboost.methods.method import Method
-from calboost.report.words import count, some
+from calboost.report.words import count, series, some
 
 
 def cautions(results: Results) -> list[Notice]:
-    checks = too_many_positives, _failures, _one_split, _fewer_folds
+    checks = too_many_positives, _failures, _one_split, _fewer_folds, _no_difference
     found = [notice for check in checks for notice in check(results)]
     return [*of_the_config(results.experiment), *found]
 
 
 def of_the_config(experiment: Experiment) -> list[Notice]:
     """What is valid, but unlikely to be meant. It is known before any fit."""
+    return [*_unreached(experiment), *_nothing_to_rebalance(experiment)]
+
+
+def _unreached(experiment: Experiment) -> Iterator[Notice]:
+    for name, variation in experiment.variations.items():
+        methods = [method.name for method in variation.methods]
+        if left := [method for method in methods if varied(method, name) not in experiment.trials]:
+            yield Notice(
+                "unreached",
+                "The variation {name} changes nothing of {methods}. So nothing is shown for that "
+                "under it, and any comparison there takes it as it is configured.",
+                numbers={"name": name, "methods": series(left)},
+            )
+
+
+def _no_difference(results: Results) -> Iterator[Notice]:
+    """Only the results can show that a classifier ignores a parameter."""
+    experiment = results.experiment
+    if not experiment.variations:
+        return
+    runs = results["runs"].set_index(["dataset", "c", "repeat"])
+    outcomes = {name: rows[results.metrics] for name, rows in runs.groupby("method")}
+    differs: dict[tuple[str, str], bool] = {}  # by method and setting
+    for name, trial in experiment.trials.items():
+        if trial.variation != BASE and name in outcomes:
+            variation = experiment.variations[trial.variation]
+            setting = variation.setting if variation.is_swept else trial.variation
+            as_configured = outcomes[trial.method.name].reindex(outcomes[name].index)
+            key = trial.method.name, setting
+            differs[key] = differs.get(key, False) or not outcomes[name].equals(as_configured)
+    for (method, setting), has_an_effect in differs.items():
+        if not has_an_effect:
+            yield Notice(
+                "no_difference",
+                "{setting} made no difference to {method} on any split, so it may not reach it.",
+                numbers={"setting": setting, "method": results.labels[method]},
+            )
+
+
+def _nothing_to_rebalance(experiment: Experiment) -> list[Notice]:
     if all(experiment.balance_of(name) == "none" for name in experiment.datasets):
         return []
     return [
@@ -53,7 +93,7 @@ def _failures(results: Results) -> Iterator[Notice]:
             "{method} failed on {splits}, of {datasets}, and has no result there. Its means are "
             "over its other splits, and failures.csv lists them all. It said: {error}",
             numbers={
-                "method": results.labels.get(method, method),
+                "method": results.label(method),
                 "splits": count(len(rows), "split"),
                 "datasets": some(rows["dataset"].unique()),
                 "error": " ".join(rows["error"].iloc[0].split()),
@@ -76,7 +116,7 @@ def _fewer_folds(results: Results) -> Iterator[Notice]:
     fits = results["diagnostics"]
     fits = fits[pd.notna(fits["fewer_folds"])]
     if len(fits):
-        methods = [results.labels.get(method, method) for method in fits["method"].unique()]
+        methods = [results.label(method) for method in fits["method"].unique()]
         yield Notice(
             "fewer_folds",
             "On {datasets}, there were too few rows of a class, groups or times for the inner "

@@ -1,10 +1,8 @@
-"""The figures that every experiment shows. Lengths are in inches.
-
-They are the paper's Figures 2 to 4, the reliability diagram and the critical-difference diagram.
-"""
+"""The paper's Figures 2 to 4, which every experiment shows. Lengths are in inches."""
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -12,13 +10,11 @@ import numpy as np
 import pandas as pd
 
 from calboost.evaluation.averages import is_pooled, name_of
-from calboost.evaluation.experiment import Experiment
 from calboost.evaluation.metrics import METRICS
 from calboost.evaluation.results import Results
 from calboost.report import panels, style
-from calboost.report.comparison.findings import other_metric
-from calboost.report.drawing import figure
-from calboost.report.words import cases, evenly, in_a_sentence, ratio
+from calboost.report.drawing import Caption, figure
+from calboost.report.words import cases, evenly, ratio
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,12 +22,6 @@ if TYPE_CHECKING:
 
 Looks = dict[str, style.Look]
 
-BARS = (
-    " Any bars are 95% intervals. For random splits they are as the paper draws them, which is too "
-    "narrow for comparing methods, since repeats share rows; for other splits they are corrected. "
-    "Curves are nudged sideways, to hide no other. A panel whose values span a wide range has a "
-    "log scale, and its title says so."
-)
 MOST_CURVES = 10  # in the panel of a lone dataset
 MOST_MARKERS = 8  # on a curve
 WIDE_RANGE = 15  # the largest mean over the smallest, from which the scale is logarithmic
@@ -40,24 +30,43 @@ FILLED = 0.85  # the share of an axis, or of a step on it, that data may take
 LETTER = 0.062  # the width of one in a tick's label
 BETWEEN_LABELS = 0.05
 
-LEAST_ROWS = 15  # a bin with fewer is too noisy to draw
-ROUNDING = 1e-6  # of ranks that were read from a file
-MOST_TICKS = 16
+
+def _caption(what: str) -> Caption:
+    return lambda results: f"{what} {_how_it_is_drawn(results)}"
 
 
-@figure("Average cost", "The cost per test row; lower is better." + BARS)
+def _how_it_is_drawn(results: Results) -> str:
+    if is_pooled(results.experiment):
+        return f"Each dot is a method's mean over {cases(results.experiment)}."
+    if _has_one_ratio(results):
+        marks = "Each dot is a method's mean, and its line a 95% interval."
+    else:
+        marks = "Curves are nudged sideways, to hide no other. Their bars are 95% intervals."
+    if (results["splits"]["split"] == "random").any() and not results.by_rows:
+        marks += (
+            " For random splits those are as the paper draws them, which is too narrow for "
+            "comparing methods, since repeats share rows."
+        )
+    return marks
+
+
+def _has_one_ratio(results: Results) -> bool:
+    return bool(results["summary"].groupby("dataset")["c"].nunique().max() == 1)
+
+
+@figure("Average cost", _caption("The cost per test row; lower is better."))
 def fig2_average_cost(results: Results) -> list[Figure]:
     return metric_figure(results, ["average_cost"])
 
 
-@figure("F-measure", METRICS["f_measure"].sentence + BARS)
+@figure("F-measure", _caption(METRICS["f_measure"].sentence))
 def fig3_f_measure(results: Results) -> list[Figure]:
     return metric_figure(results, ["f_measure"])
 
 
 @figure(
     "Precision and recall",
-    "A repeat that calls no row positive has no precision, and is left out of that mean." + BARS,
+    _caption("A repeat that calls no row positive has no precision, and is left out of that mean."),
 )
 def fig4_precision_recall(results: Results) -> list[Figure]:
     return metric_figure(results, ["precision", "recall"])
@@ -74,7 +83,7 @@ def metric_figure(results: Results, metrics: list[str]) -> list[Figure]:
         for dataset in results.experiment.datasets
         for metric in metrics
     }
-    if summary.groupby("dataset")["c"].nunique().max() == 1:
+    if _has_one_ratio(results):
         return _dots(results, cells)
 
     keeps_pairs_together = len(metrics) == 2 and len(cells) > 4
@@ -119,6 +128,8 @@ def _pooled_dots(results: Results, metrics: list[str]) -> list[Figure]:
 def _dots(results: Results, cells: dict[tuple[str, str], pd.DataFrame]) -> list[Figure]:
     """With a single cost there is no curve, so each method gets a row."""
     looks = style.looks(results.methods)
+    if len(looks) <= MOST_CURVES:
+        looks = style.told_apart(looks)
     pages = []
     for methods in evenly(list(looks), panels.MOST_ROWS):
         labels = [results.labels[method] for method in methods]
@@ -137,12 +148,14 @@ def _dots(results: Results, cells: dict[tuple[str, str], pd.DataFrame]) -> list[
     return pages
 
 
-def families(results: Results) -> list[Looks]:
+def families(results: Results, among: Collection[str] | None = None) -> list[Looks]:
     """The methods that share panels: all, if they are few, or each family with `calibrated`."""
     looks = style.looks(results.methods)
+    if among is not None:
+        looks = {method: look for method, look in looks.items() if method in among}
     most = MOST_CURVES if len(results.experiment.datasets) == 1 else style.SIZE
     if len(looks) <= most:
-        return [looks]
+        return [style.told_apart(looks)]
     return [
         {m: look for m, look in looks.items() if m in ("calibrated", *family.values())}
         for family in style.grouped(results.methods)
@@ -213,86 +226,3 @@ def _ticks(costs: np.ndarray, inches: float) -> list[float]:
         if not any(collide(c, tick) for tick in ticks):
             ticks.append(c)
     return sorted(ticks)
-
-
-def calibrates(experiment: Experiment) -> bool:
-    """Whether a method calibrates the same scores at every c. The model in use may have none."""
-    recipes = [experiment.recipe(m) for m in experiment.methods if not m.takes_scores]
-    return any(recipe.calibration and not recipe.cost for recipe in recipes)
-
-
-@figure(
-    "Reliability before and after calibration",
-    "Test rows are grouped by what was predicted for them, over all repeats. True probabilities "
-    f"lie on the diagonal. Groups of under {LEAST_ROWS} rows are not drawn.",
-)
-def reliability(results: Results) -> list[Figure]:
-    """One calibrated method before and after: `calibrated` if it ran."""
-    bins = results["reliability"]
-    binned = set(bins["method"])
-    method = next(m for m in ["calibrated", *sorted(results.methods)] if m in binned)
-    bins = bins[(bins["method"] == method) & (bins["rows"] >= LEAST_ROWS)]
-    before = {"color": style.GREY, "marker": "s", "mfc": "white", "ls": "--"}
-    after = style.looks(results.methods)[method]
-    legend = [
-        ("Share of positive votes" if method == "calibrated" else "Before calibration", before),
-        (results.labels[method], after),
-    ]
-    datasets = results.experiment.datasets
-    pages, axes = panels.grid(len(datasets), legend)
-    for ax, dataset in zip(axes, datasets):
-        ax.plot([0, 1], [0, 1], color=style.PALE, linewidth=0.7)
-        for stage, look in (("before", before), ("after", after)):
-            rows = bins[(bins["dataset"] == dataset) & (bins["stage"] == stage)]
-            ax.plot(rows["predicted"], rows["observed"], markersize=3, **look)
-        ax.set(xlabel="Predicted", ylabel="Share positive", xticks=[0, 0.5, 1], yticks=[0, 0.5, 1])
-        panels.title(ax, dataset)
-    return pages
-
-
-@figure(
-    "The methods by mean rank",
-    "On each dataset, or each source of several, the best method has rank 1. An upright bar spans "
-    "methods that the test cannot tell apart: their mean ranks lie within the critical difference.",
-)
-def critical_difference(results: Results) -> list[Figure]:
-    """Demsar's diagram, with a row for each method so that any number of them fit."""
-    methods = list(results["ranks"]["method"])
-    ranks = results["ranks"]["mean_rank"].to_numpy()
-    critical = results["ranks"]["critical_difference"].iloc[0]
-    cliques = _cliques(ranks, critical)
-    looks = style.looks(results.methods)
-    count = len(methods)
-    first_bar = 1.1 * count
-    step = 0.02 * count
-    metric = other_metric(results)
-    by = in_a_sentence(metric.label) if metric else "cost"
-
-    pages = []
-    for rows in evenly(list(range(count)), panels.MOST_ROWS):
-        labels = [results.labels[methods[i]] for i in rows]
-        sheets, [ax] = panels.labelled_rows(1, labels, columns=1)
-        pages += sheets
-        for y, i in enumerate(rows):
-            ax.plot(ranks[i], y, markersize=5, **looks[methods[i]])
-            value = f"{ranks[i]:.2f}"
-            ax.annotate(value, (ranks[i], y), (6, 0), textcoords="offset points", va="center")
-        for n, (first, last) in enumerate(cliques):
-            ends = first - rows[0] - 0.2, last - rows[0] + 0.2
-            ax.vlines(first_bar + n * step, *ends, color="black", linewidth=2.5)
-        ax.set_xlim(1 - 2 * step, first_bar + len(cliques) * step)
-        ax.set_xticks(range(1, count + 1, 1 + count // MOST_TICKS))
-        ax.set_xlabel(f"Mean rank by {by} (1 is best); critical difference {critical:.2f}")
-    return pages
-
-
-def _cliques(ranks: np.ndarray, critical: float) -> list[tuple[int, int]]:
-    """The first and last place of each longest run of rising ranks that cannot be told apart."""
-    cliques = []
-    reached = 0
-    for first, rank in enumerate(ranks):
-        last = int((ranks <= rank + critical + ROUNDING).sum()) - 1
-        if last > max(first, reached):
-            cliques.append((first, last))
-        reached = last
-    return cliques

@@ -4,7 +4,7 @@ import pandas as pd
 
 from calboost.evaluation.comparisons import beaten_by, has_winner
 from calboost.evaluation.intervals import LEVEL
-from calboost.evaluation.metrics import COST, Metric, metric_named
+from calboost.evaluation.metrics import COST, Metric
 from calboost.evaluation.results import Results
 from calboost.report.words import cases, count, in_a_sentence, number, p_is, series
 
@@ -27,7 +27,7 @@ def best(results: Results) -> list[str]:
 def other_metric(results: Results) -> Metric | None:
     """The one that ranks the methods, unless it is their cost."""
     name = results.experiment.rank_by
-    return metric_named(name) if name and name != COST else None
+    return results.metric(name) if name and name != COST else None
 
 
 def _across_datasets(results: Results, best: pd.DataFrame) -> str:
@@ -46,6 +46,14 @@ def _across_datasets(results: Results, best: pd.DataFrame) -> str:
             f"{len(best)} cases."
         )
     leaders = series(ranks["method"][ranks["mean_rank"] == first["mean_rank"]].map(labels))
+    by = f" by {in_a_sentence(metric.label)}" if metric else ""
+    finding = (
+        f"Across {cases(results.experiment)}, the best mean rank{by} is {first['mean_rank']:.2f} "
+        f"among {len(ranks)} methods, for {leaders}."
+    )
+    if not ranks_decide(results) or pd.isna(first["friedman_p"]):
+        return finding
+
     behind = clearly_behind(results, first["method"])
     if not behind:
         rivals = "no other method"
@@ -53,18 +61,15 @@ def _across_datasets(results: Results, best: pd.DataFrame) -> str:
         rivals = series(labels[method] for method in behind)
     else:
         rivals = f"{len(behind)} of the others"
-    by = f" by {in_a_sentence(metric.label)}" if metric else ""
-    finding = (
-        f"Across {cases(results.experiment)}, the best mean rank{by} is {first['mean_rank']:.2f} "
-        f"among {len(ranks)} methods, for {leaders}."
-    )
-    if pd.notna(first["friedman_p"]):
-        test = f"Friedman's test of all the ranks: {p_is(first['friedman_p'])}"
-        finding += f" That is clearly ahead of {rivals} ({test})."
-    is_about_a_paper = results.experiment.replicates or results.experiment.questions
-    if behind and beats_the_rule and not is_about_a_paper:
-        return f"Use {labels[first['method']]}. {finding}"
-    return finding
+    test = f"Friedman's test of all the ranks: {p_is(first['friedman_p'])}"
+    finding += f" That is clearly ahead of {rivals} ({test})."
+    if not behind or not beats_the_rule or results.experiment.replicates:
+        return finding
+
+    level = [labels[method] for method in ranks["method"] if method not in behind]
+    if len(level) == 1:
+        return f"Use {level[0]}. {finding}"
+    return f"Use one of {series(level)}, which the test cannot tell apart. {finding}"
 
 
 def _at_one_ratio(results: Results, best: pd.Series) -> str:
@@ -88,10 +93,18 @@ def _at_one_ratio(results: Results, best: pd.Series) -> str:
     return " ".join(sentences)
 
 
+def ranks_decide(results: Results) -> bool:
+    """One test decides each question. Where pairs were planned, it is not the test of ranks."""
+    return not results.experiment.questions
+
+
+def ranks_differ(results: Results) -> bool:
+    return bool(results["ranks"]["friedman_p"].iloc[0] < LEVEL)
+
+
 def clearly_behind(results: Results, method: str) -> list[str]:
     """The methods whose mean rank is significantly worse, once Friedman's test has rejected."""
-    ranks_differ = results["ranks"]["friedman_p"].iloc[0] < LEVEL
-    if not ranks_differ:
+    if not ranks_differ(results):
         return []
     pairs = results["rank_pairs"]
     return list(pairs["other"][(pairs["method"] == method) & (pairs["p"] < LEVEL)])

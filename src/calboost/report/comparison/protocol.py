@@ -4,11 +4,13 @@ import math
 from collections.abc import Collection
 from typing import get_args
 
-from calboost.core.calibration import holds_out
+from calboost.core.calibrators.table import holds_out
 from calboost.data.splitting import ENOUGH_CELLS, ENOUGH_TESTS, MOST_REPEATS, Splitting
 from calboost.evaluation.experiment import BASE, SKEW, Design, Experiment, GivenSplit
+from calboost.evaluation.ranks import goes_by_area
 from calboost.evaluation.results import BY_BLOCKS, BY_DRIFTING_BLOCKS, BY_ROWS, BY_SPLITS, Results
-from calboost.report.comparison.findings import other_metric
+from calboost.members.boosting.booster import Booster
+from calboost.report.comparison.findings import other_metric, ranks_decide
 from calboost.report.comparison.methods import learners
 from calboost.report.words import count, in_a_sentence, over, ratio, series
 
@@ -66,16 +68,16 @@ def protocol(results: Results) -> str:
     sentences.append(_gaps(experiment))
     sentences += _splits(results)
     sentences += _as_they_came_out(results)
-    sentences += _fits(experiment)
+    sentences += _fits(results)
     sentences += _statistics(results)
     return " ".join(sentences)
 
 
 def ranked_by(results: Results) -> str:
     if metric := other_metric(results):
-        best = "highest" if metric.higher_is_better else "lowest"
+        best = "highest" if metric.better == "higher" else "lowest"
         return f"their {in_a_sentence(metric.label)} {over(results.experiment)}, {best} first"
-    if "brier_curves" in results and not results.experiment.rank_by:
+    if goes_by_area(results):
         return "their area under the Brier curve"
     return f"their average cost divided by 1 + c, {over(results.experiment)}"
 
@@ -190,27 +192,32 @@ def _what_is_split(design: Design, splitting: Splitting) -> str:
     return "the rows at random"
 
 
-def _fits(experiment: Experiment) -> list[str]:
-    methods = experiment.methods
+def _fits(results: Results) -> list[str]:
+    experiment = results.experiment
     sentences = []
-    if any(holds_out(method.calibration) and not method.cv for method in methods):
+    if any(holds_out(method.calibration) and not method.cv for method in experiment.methods):
         sentences.append("Calibrators were fitted to the validation rows, unless cross-fitted.")
     if experiment.protocol.train_on_validation:
         sentences.append("Methods that hold no rows out trained on the validation rows too.")
-    if any(method.is_booster for method in methods):
-        boosting = experiment.protocol.boosting
-        rounds = count(boosting.rounds, "round")
-        clauses = [
-            f"Boosters ran for up to {rounds} of {learners(boosting.learner, boosting.depth)}"
-        ]
-        if boosting.max_bins and boosting.learner != "tree":
-            clauses.append(f"on features rounded to {boosting.max_bins} quantiles")
-        if boosting.reconstructed:
-            clauses.append("in a reconstruction of the original authors' code")
-        if any(method.rounds or method.learner for method in methods):
-            clauses.append("unless a method sets its own")
-        sentences.append(f"{', '.join(clauses)}.")
+
+    by_learner: dict[str, list[str]] = {}
+    for method in experiment.methods:
+        [booster, *_] = experiment.recipe(method).members
+        if method.is_booster and isinstance(booster, Booster):
+            by_learner.setdefault(_boosted(booster), []).append(results.labels[method.name])
+    for boosted, labels in by_learner.items():
+        who = "Every method" if len(labels) == len(experiment.methods) else series(labels)
+        sentences.append(f"{who} ran for up to {boosted}.")
     return sentences
+
+
+def _boosted(booster: Booster) -> str:
+    clauses = [f"{count(booster.rounds, 'round')} of {learners(booster.learner, booster.depth)}"]
+    if booster.max_bins and booster.learner != "tree":
+        clauses.append(f"on features rounded to {booster.max_bins} quantiles")
+    if booster.authors:
+        clauses.append("in a reconstruction of the original authors' code")
+    return ", ".join(clauses)
 
 
 def _statistics(results: Results) -> list[str]:
@@ -228,10 +235,14 @@ def _statistics(results: Results) -> list[str]:
             "groups or windows."
         )
     if len(results.experiment.datasets) > 1 and len(results.methods) > 1:
+        test = "and compared by permutation forms of Friedman's and Nemenyi's tests"
+        if not ranks_decide(results):
+            test = (
+                "and the planned pairs were compared by Wilcoxon's exact signed-rank test, with "
+                "Holm's correction within each question"
+            )
         sentences.append(
-            f"Across datasets, methods were ranked by {ranked_by(results)}, and compared by "
-            "permutation forms of Friedman's and Nemenyi's tests, and by Wilcoxon's exact "
-            "signed-rank test with Holm's correction, at the 5% level."
+            f"Across datasets, methods were ranked by {ranked_by(results)}, {test}, at 5%."
         )
     if results.experiment.shares_sources:
         sources = count(results.experiment.source_count, "source")

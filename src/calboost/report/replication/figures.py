@@ -11,7 +11,7 @@ from calboost.evaluation.metrics import METRICS
 from calboost.evaluation.results import Results
 from calboost.replication.balancing import pooled
 from calboost.report import panels, style
-from calboost.report.comparison.figures import draw_curves, families, legend_of
+from calboost.report.comparison.figures import draw_curves, legend_of
 from calboost.report.drawing import figure
 from calboost.report.replication.views import variations
 from calboost.report.words import evenly
@@ -97,27 +97,6 @@ def _look_of(low: float, high: float) -> style.Look:
 
 
 @figure(
-    "Brier curves",
-    "The loss is the share of positives missed and of negatives called positive, weighted 1 - z "
-    "and z; lower is better.",
-)
-def brier_curves(results: Results) -> list[Figure]:
-    curves = results["brier_curves"]
-    datasets = results.experiment.datasets
-    pages = []
-    for looks in families(results):
-        sheets, axes = panels.grid(len(datasets), legend_of(looks, results))
-        pages += sheets
-        for ax, dataset in zip(axes, datasets):
-            for i, (method, look) in enumerate(looks.items()):
-                rows = curves[(curves["dataset"] == dataset) & (curves["method"] == method)]
-                ax.plot(rows["z"], rows["loss"], markevery=(i % 3, 3), **look)
-            ax.set(xlabel="z = 1/(1+c)", ylabel="Loss", ylim=(0, None), xticks=[0, 0.5, 1])
-            panels.title(ax, dataset)
-    return pages
-
-
-@figure(
     "Our areas against the published ones",
     "A point per dataset. On the diagonal, the two areas under the Brier curve agree; below it, "
     "the method does better here than published.",
@@ -177,9 +156,8 @@ BY_SKEW = {
 def class_balancing(results: Results) -> list[Figure]:
     outcomes = results["class_balancing"]
     if outcomes.empty:
-        page = panels.canvas(0.6)
-        page.text(0.5, 0.5, "No dataset has enough rows to thin to these skews.", ha="center")
-        return [page]
+        return [panels.note("No dataset has enough rows to thin to these skews.")]
+
     legend = [(name, look | {"color": "black"}) for name, look in LEARNERS.items()]
     legend.append(("closed form", {"color": style.GREY, "linewidth": 4, "alpha": 0.35}))
     pages, axes = panels.grid(2 + len(BY_SKEW), legend, columns=2, height=1.7)

@@ -1,5 +1,7 @@
 """The sentences that say how the papers' claims and numbers fare."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from calboost.evaluation.experiment import BASE
@@ -7,7 +9,7 @@ from calboost.evaluation.results import Results
 from calboost.replication.balancing import pooled
 from calboost.replication.published import rank_correlation, score, under_other_seeds
 from calboost.replication.sensitivity import leads
-from calboost.report.words import count, number, p_is, series
+from calboost.report.words import count, number, series
 
 VERDICTS = {
     "holds": "holds",
@@ -25,6 +27,7 @@ WAYS = {
     "threshold": "with only its threshold moved",
     "nothing": "ignoring the costs",
 }
+MOSTLY = 0.5
 DEPARTS = 2  # times the mean distance from the published areas
 # By whether a balanced start lowers the balanced error, and whether it lowers the plain one.
 BALANCED_START = {
@@ -126,6 +129,7 @@ def brier_areas(results: Results) -> list[str]:
     if len(far):
         named = series(f"{results.labels[method]} ({gap:.3f})" for method, gap in far.items())
         sentences.append(f"These depart from theirs by over twice as much: {named}.")
+        sentences += _all_negative(results, list(far.index))
     if results.experiment.protocol.boosting.reconstructed:
         sentences.append(
             "This runs our reconstruction of the authors' code, in which the threshold of CGAda "
@@ -134,25 +138,15 @@ def brier_areas(results: Results) -> list[str]:
     return sentences
 
 
-def questions(results: Results) -> list[str]:
-    pairs = results["question_pairs"]
-    sentences = []
-    for row in results["questions"].itertuples():
-        sentence = f"{row.question} {row.answer.capitalize()}."
-        if row.pairs > 1:
-            sentence += (
-                f" Of {row.pairs} comparisons, it is clearly better in {row.better} and clearly "
-                f"worse in {row.worse}."
+def _all_negative(results: Results, methods: list[str]) -> Iterator[str]:
+    runs = results.unvaried
+    flags_nothing = (runs["tp"] + runs["fp"] == 0).groupby(runs["method"]).mean()
+    for method in methods:
+        if flags_nothing[method] > MOSTLY:
+            yield (
+                f"{results.labels[method]} departs because it calls every row negative, in "
+                f"{flags_nothing[method]:.0%} of its runs."
             )
-        else:
-            [pair] = pairs[pairs["name"] == row.name].itertuples()
-            sources = count(pair.wins + pair.ties + pair.losses, "source")
-            sentence += (
-                f" Of {sources}, it is better on {pair.wins} and worse on {pair.losses} "
-                f"({p_is(pair.p_holm)})."
-            )
-        sentences.append(sentence)
-    return sentences
 
 
 def class_balancing(results: Results) -> str:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from calboost.evaluation.averages import name_of
-from calboost.evaluation.experiment import BASE, Experiment, Question
-from calboost.evaluation.metrics import COST, METRICS
+from calboost.evaluation.experiment import BASE, Experiment
+from calboost.evaluation.metrics import COST
 from calboost.evaluation.results import Results
 from calboost.replication.balancing import pooled
 from calboost.replication.claims import Claim, claims_for
@@ -16,7 +16,7 @@ from calboost.replication.published import score
 from calboost.replication.sensitivity import leads
 from calboost.report.replication.findings import VERDICTS
 from calboost.report.view import View
-from calboost.report.words import cases, number, over, p_value, ratio, with_interval
+from calboost.report.words import cases, number, over, ratio, with_interval
 
 
 def variations(experiment: Experiment) -> dict[str, str]:
@@ -25,7 +25,7 @@ def variations(experiment: Experiment) -> dict[str, str]:
     def with_padded_numbers(name: str) -> str:
         return re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
 
-    order = sorted(experiment.variations, key=with_padded_numbers)
+    order = sorted(experiment.other_protocols, key=with_padded_numbers)
     return {BASE: "as configured"} | {name: name.replace("_", " ") for name in order}
 
 
@@ -172,39 +172,6 @@ def probabilities(results: Results) -> View:
     )
 
 
-def question(results: Results, asked: Question) -> View:
-    pairs = results["question_pairs"]
-    data = pairs[pairs["name"] == asked.name]
-    rows = []
-    for row in data.itertuples():
-        rows.append(
-            [
-                f"{results.labels[row.method]}, against {results.labels[row.other]}",
-                number(row.value, 2),
-                number(row.other_value, 2),
-                f"{row.wins}, {row.losses}",
-                p_value(row.p_holm),
-                row.outcome,
-            ]
-        )
-    where = f"at c = {ratio(asked.at)}" if asked.at else over(results.experiment)
-    what = f"Average cost {where}" if asked.metric == COST else METRICS[asked.metric].label
-    return View(
-        f"{what}, divided by that of a model that knows no feature; lower is better.",
-        ["Comparison", "First", "Second", "Sources won, lost", "Holm's p", "The first is"],
-        rows,
-        data,
-        prose=True,
-    )
-
-
-def of_questions(results: Results) -> dict[str, View]:
-    if "questions" not in results:
-        return {}
-    views = {f"question_{q.name}": question(results, q) for q in results.experiment.questions}
-    return views | {"pooled_costs": pooled_costs(results), "probabilities": probabilities(results)}
-
-
 # By name. Each shows the result table of that name, if the experiment has it.
 VIEWS = {
     view.__name__: view
@@ -218,6 +185,7 @@ VIEWS = {
         class_balancing,
     )
 }
+POOLED = {view.__name__: view for view in (pooled_costs, probabilities)}
 
 
 class Judged(NamedTuple):
@@ -240,7 +208,12 @@ def claims(results: Results) -> list[Judged]:
             rows.append([str(dataset), *cells, block["outcome"].iloc[0]])
         verdict = VERDICTS[verdicts[claim.name]].removeprefix("is ")
         view = View(
-            f"{claim.measure.text}, with 95% intervals.", head, rows, data, columns=5, prose=True
+            f"The claim: {claim.text} {claim.measure.text}, with 95% intervals.",
+            head,
+            rows,
+            data,
+            columns=5,
+            prose=True,
         )
         judged.append(Judged(claim, verdict, view))
     return judged

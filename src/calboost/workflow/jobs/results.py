@@ -157,7 +157,8 @@ def predictions(
 ) -> None:
     from calboost.evaluation.export import as_parquet  # which loads Arrow's Parquet
 
-    content = as_parquet(_tested(infos, rows, predictions))
+    datasets = _tested(infos, rows, predictions)
+    content = as_parquet(datasets, with_calibration_rows=settings.keys["rows"] == "all")
     Run(settings).folder.write({"predictions": {parquet: content}})
 
 

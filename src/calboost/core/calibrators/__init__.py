@@ -1,0 +1,1 @@
+"""Maps from a model's scores to probabilities, each in a module. `table` lists them."""
