@@ -24,7 +24,7 @@ from calboost.data.splitting import Splitting
 from calboost.deciding import choice
 from calboost.deciding.final_model import fit_to_all
 from calboost.evaluation.experiment import BASE, Design, Experiment, Protocol
-from calboost.evaluation.fitting import repeats_of, roles_in
+from calboost.evaluation.repeats import repeats_of, roles_in
 from calboost.evaluation.results import BY_ROWS, BY_SPLITS, Lone, Results
 from calboost.evaluation.scoring import score, split_record
 from calboost.keys.commands import FOLDS, METHODS

@@ -11,9 +11,9 @@ from calboost.data.splitter import TEST
 from calboost.data.splitting import Splitting
 from calboost.evaluation.comparisons import cheapest_first, has_winner, of_splits
 from calboost.evaluation.experiment import Protocol
-from calboost.evaluation.fitting import Repeat, repeats_of, roles_in
 from calboost.evaluation.intervals import Dependence, dependence_of
 from calboost.evaluation.predictions import TestPredictions
+from calboost.evaluation.repeats import Repeat, repeats_of, roles_in
 from calboost.evaluation.scoring import score
 from calboost.keys.commands import METHODS
 from calboost.methods.method import Boosting, Method

@@ -17,6 +17,7 @@ import pytest
 
 from calboost.cli import main
 from calboost.config import model as config_model
+from calboost.config.experiment import experiment_of
 from calboost.core.fit import Sample
 from calboost.core.member import ALL, NONE, Part, Rows
 from calboost.core.notice import BY_NAME
@@ -27,12 +28,15 @@ from calboost.deciding import model_file
 from calboost.deciding.drift import Spread
 from calboost.deciding.final_model import fit_to_all
 from calboost.deciding.saved_model import SavedModel
-from calboost.evaluation.experiment import BASE, Design, Experiment, Protocol
+from calboost.evaluation.cache import Cache
+from calboost.evaluation.experiment import Design, Experiment, Protocol
+from calboost.evaluation.fitting import Fits
 from calboost.evaluation.results import Results
+from calboost.evaluation.scoring import Tested, make_tables
 from calboost.keys.table import Dataset, Limits
 from calboost.members.encoding import learn_encoding
 from calboost.methods.method import Boosting, Method
-from calboost.report.contents import ONE_TABLE
+from calboost.report.contents import ONE_TABLE, STUDY
 
 ROOT = Path(__file__).parents[1]
 TABLES = {make.__name__: make for make in ONE_TABLE.tables}
@@ -73,7 +77,7 @@ def protocol(**changes):
 
 def experiment(methods=(), datasets=(), costs=(1, 5)):
     designs = dict.fromkeys(datasets, Design())
-    return Experiment(designs, list(map(Method.of, methods)), list(costs), {BASE: protocol()})
+    return Experiment(designs, list(map(Method.of, methods)), list(costs), protocol())
 
 
 def config_of(**keys):
@@ -93,6 +97,28 @@ def results_of(about=None, **given):
         "splits", pd.DataFrame({"dataset": sorted({*runs["dataset"]})}).assign(**splits)
     )
     results = Results(about or experiment(dict.fromkeys(runs["method"])), [], list(given), get)
+    return results
+
+
+def studied(folder, cache=None, **keys):
+    """A study of the config's datasets, or of two small ones, made in this process."""
+    if "datasets" not in keys:
+        keys["datasets"] = {
+            "a": write_blobs(folder / "a.csv", n=200),
+            "b": write_blobs(folder / "b.csv", n=80, seed=1),
+        }
+    small = {"repeats": 3, "rounds": 10, "costs": [2, 5], "class_balancing": False}
+    config = config_of(**small | keys)
+    about = experiment_of(config)
+    datasets = []
+    for name, dataset in config.datasets.items():
+        paths = [folder / path for path in dataset.sources]
+        data = prepared(config.dataset(name), paths)
+        said = Fits(about, name, data.arrays, cache or Cache(), 1).predictions()
+        datasets.append(Tested(data.info(name, paths), data.arrays, said))
+    tables = make_tables(about, STUDY.tables_of(about), datasets, STUDY.rows_if_able)
+    results = Results.of(about, [dataset.info for dataset in datasets], tables)
+    results.tested = datasets
     return results
 
 

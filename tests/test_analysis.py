@@ -1,17 +1,18 @@
 import json
+from dataclasses import replace
 from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, results_of
+from conftest import ROOT, experiment, results_of
 from scipy import stats
 from sklearn import metrics
 
 from calboost.config.model import ProtocolKeys
 from calboost.core.costs import Costs
 from calboost.core.errors import InputError
-from calboost.evaluation import averages, comparisons, ranks
+from calboost.evaluation import chance, comparisons, curves, ranks
 from calboost.evaluation.intervals import Dependence
 from calboost.evaluation.metrics import CONSTANTS, METRICS, Outcome
 from calboost.evaluation.reference import Summary, check
@@ -82,18 +83,28 @@ def test_the_corrected_test_and_holm():
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_permutation_tests_of_ranks_are_near_the_exact_ones(seed):
+def test_the_permutation_tests_of_ranks_are_exact_where_that_is_quick(seed):
     scores = pd.DataFrame(np.random.RandomState(seed).randint(4, size=(5, 3)) + np.arange(3))
     found = scores.rank(axis=1).to_numpy()
     sums = np.array(list(product(*map(permutations, found)))).sum(axis=1)
     exact = ((sums**2).sum(axis=1) >= (found.sum(axis=0) ** 2).sum()).mean()
     row = ranks.mean_ranks(scores).iloc[0]
-    assert row["friedman_p"] == pytest.approx(exact, abs=0.01)
+    assert row["friedman_p"] == pytest.approx(exact)
     for pair in ranks.pairs_of_ranks(scores).itertuples():
         gap = found[:, pair.other].sum() - found[:, pair.method].sum()
         assert pair.difference == -gap / 5 <= 0
-        assert pair.p == pytest.approx((np.ptp(sums, axis=1) >= gap).mean(), abs=0.01)
+        assert pair.p == pytest.approx((np.ptp(sums, axis=1) >= gap).mean())
         assert (pair.p < 0.05) == (gap / 5 > row["critical_difference"])
+
+
+def test_a_drawn_p_is_never_below_the_exact_one_and_little_above(monkeypatch):
+    tables = [
+        pd.DataFrame(np.random.RandomState(k).rand(7, 4) + np.arange(4) / 6) for k in range(8)
+    ]
+    exact = np.array([ranks.mean_ranks(scores)["friedman_p"][0] for scores in tables])
+    monkeypatch.setattr(chance, "MOST_COUNTED", 0)
+    drawn = np.array([ranks.mean_ranks(scores)["friedman_p"][0] for scores in tables])
+    assert ((drawn > exact) & (drawn < exact + 0.012)).all()
 
 
 def test_with_many_datasets_the_tests_of_ranks_are_friedmans_and_nemenyis():
@@ -119,8 +130,10 @@ def test_agreement_is_as_defined():
 def test_the_cheaper_constant_answer_has_the_published_area():
     ratios = {r for c in (100, 50, 25, 20, 15, 10, 5, 2.5, 2, 1.5, 1) for r in (c, 1 / c)}
     runs = pd.concat(runs_of([(9, 7, 0, 0) if c > 1 else (0, 0, 7, 9)], c=c) for c in ratios)
-    curves = results_of(runs=runs)["brier_curves"]
-    assert averages.areas(curves).item() == pytest.approx(0.2499, abs=5e-5)
+    about = replace(experiment("m"), replicates=2016)
+    assert curves.areas(results_of(about, runs=runs)["brier_curves"]).item() == pytest.approx(
+        0.2499, abs=5e-5
+    )
 
 
 @pytest.mark.parametrize(

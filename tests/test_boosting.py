@@ -17,11 +17,14 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.model_selection import FixedThresholdClassifier
 
 from calboost import CostBoostClassifier
-from calboost.core import calibration
+from calboost.core.calibrators import sigmoid as scaling
+from calboost.core.calibrators.base import HeldOut
+from calboost.core.calibrators.isotonic import isotonic
 from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.stumps import logistic
 from calboost.members.boosting.stumps.authors_learner import draw
 from calboost.members.boosting.stumps.features import exact_features, rounded_features
+from calboost.methods.method import Boosting, Method
 from calboost.methods.table import VARIANTS
 
 LEARNERS = ["logistic", "stump"]
@@ -90,7 +93,7 @@ def test_adaboost_cgada_adamec_and_platt_match_scikit_learn():
     np.testing.assert_array_equal(adamec.predict(new), cut.fit(X, y).predict(new))
 
     sigmoid = CalibratedClassifierCV(frozen, method="sigmoid").fit(new, labels)
-    platt = calibration.platt(s, labels, np.ones(len(s)))
+    platt = scaling.platt(s, labels, np.ones(len(s)))
     np.testing.assert_allclose(platt(s), sigmoid.predict_proba(new)[:, 1], atol=1e-5)
 
     weighted = AdaBoostClassifier(OurLearner(), n_estimators=30).fit(X, y, np.where(y, 5.0, 1))
@@ -103,16 +106,16 @@ def test_isotonic_and_least_squares_match_other_implementations():
     s, w, grid = rng.rand(200).round(2), rng.rand(200) + 0.1, np.linspace(-0.1, 1.1, 50)
     y = rng.rand(200) < s
     theirs = IsotonicRegression(out_of_bounds="clip").fit(s, y, w)
-    np.testing.assert_allclose(calibration.isotonic(s, y, w)(grid), theirs.predict(grid))
+    np.testing.assert_allclose(isotonic(HeldOut(s, y, w))(grid), theirs.predict(grid))
     target = np.where(y, (y.sum() + 1) / (y.sum() + 2), 1 / ((~y).sum() + 2))
     best = least_squares(lambda p: expit(-p[0] * s - p[1]) - target, [0, 0], ftol=1e-14).x
-    ours = calibration.platt(s, y, np.ones(200), least_squares=True)
+    ours = scaling.platt(s, y, np.ones(200), least_squares=True)
     np.testing.assert_allclose([ours.A, ours.B], best, atol=1e-5)
 
 
 def test_platt_on_equal_scores_gives_the_mean_target():
     y = np.arange(10) < 2
-    p = calibration.platt(np.full(10, 0.3), y, np.ones(10))(np.array([0, 0.3, 1]))
+    p = scaling.platt(np.full(10, 0.3), y, np.ones(10))(np.array([0, 0.3, 1]))
     np.testing.assert_allclose(p, (2 * 3 / 4 + 8 / 10) / 10)
 
 
@@ -153,7 +156,8 @@ def test_ties_go_to_the_first_feature_whatever_the_rounding(learner):
 
 def test_a_negative_alpha_votes_as_the_flipped_learner():
     X, y = np.zeros((8, 1)), np.arange(8) < 2  # the best learner says "negative"
-    ensemble = fit(X, y, "adac2", 10, rounds=1)
+    [as_printed] = Method.of("adac2").recipe(10, Boosting(rounds=1, as_printed=True)).members
+    ensemble = train(as_printed, X, y)
     F = ensemble.raw_score(X)
     np.testing.assert_allclose(F, -np.log(6 / 20) / 2)
     np.testing.assert_allclose(ensemble.score(F), F > 0)

@@ -5,7 +5,6 @@ from conftest import ROOT, config_of
 from calboost.config import experiment as papers
 from calboost.config.experiment import experiment_of
 from calboost.config.load import load
-from calboost.config.model import ProtocolKeys
 from calboost.core.errors import InputError
 from calboost.evaluation.experiment import Experiment
 from calboost.members.boosting.options import AT_CHANCE, NO_GAIN
@@ -150,7 +149,7 @@ def test_only_the_papers_protocols_are_compared_with_them(parse):
 @pytest.mark.parametrize("preset", [None, "reconstructed"])
 def test_the_choices_of_2016_belong_to_the_preset_alone(preset):
     names = ["adac1", "adac2", "adac3", "cgada", "asymada"]
-    boosting = ProtocolKeys(preset=preset).boosting
+    boosting = experiment_of(shipped(preset=preset)).protocol.boosting
     recipes = {name: Method.of(name).recipe(5, boosting) for name in names}
     stops = [recipes[name].members[0].update.stops for name in names[:3]]
     assert stops == [NO_GAIN if preset else AT_CHANCE, AT_CHANCE, AT_CHANCE]

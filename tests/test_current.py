@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import DRAWINGS, config_of, protocol
+from conftest import DRAWINGS, config_of, protocol, results_of
 from scipy import special, stats
 from test_money import FOLDS, MISS, PRICED, SHARE, P, Y, one_table, paid
 
@@ -17,8 +17,9 @@ from calboost.deciding import choice
 from calboost.deciding.final_model import fit_to_all
 from calboost.deciding.model_file import json_text, model_from_json, model_to_json
 from calboost.evaluation.current import as_seen_by
+from calboost.evaluation.curves import RELIABILITY
 from calboost.evaluation.experiment import Design
-from calboost.evaluation.fitting import repeats_of
+from calboost.evaluation.repeats import repeats_of
 from calboost.report.contents import ONE_TABLE
 from calboost.report.deciding.answer import advice
 
@@ -163,8 +164,10 @@ def test_the_model_in_use_stays_unless_switching_clearly_pays():
     assert list(results["switching"]["other"]) == ["current"]  # log odds are no probabilities
 
 
-def test_no_reliability_diagram_is_planned_for_what_may_be_decisions():
+def test_a_reliability_diagram_says_so_if_the_scores_turn_out_to_be_decisions():
     datasets = {"d": {"path": "t.csv", "label": "y", "positive": 1, "scores": "old"}}
-    for method, is_planned in (("constant", False), ("calibrated", True)):
-        about = experiment_of(config_of(datasets=datasets, methods=[method]))
-        assert (DRAWINGS["reliability"] in ONE_TABLE.figures_of(about)) == is_planned
+    about = experiment_of(config_of(datasets=datasets, methods=["csb2"]))
+    assert DRAWINGS["reliability"] in ONE_TABLE.figures_of(about)
+    nothing = results_of(about, reliability=pd.DataFrame(columns=RELIABILITY))
+    [page] = DRAWINGS["reliability"].draw(nothing)
+    assert [text.get_text() for text in page.texts] == ["No method gave probabilities."]

@@ -10,8 +10,8 @@ from calboost.core.errors import InputError
 from calboost.data.arrays import Arrays
 from calboost.data.splitter import TEST, TRAIN, UNUSED, VALIDATION
 from calboost.evaluation.experiment import Thinning
-from calboost.evaluation.fitting import Repeat
 from calboost.evaluation.metrics import Outcome
+from calboost.evaluation.repeats import Repeat
 from calboost.members.boosting.booster import Booster
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import BUILT_IN

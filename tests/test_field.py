@@ -1,8 +1,11 @@
 """The field's protocol: folds, given splits, metrics, ranks, and one's own variant."""
 
+import os
 import re
 import shutil
 import subprocess
+import sys
+import tomllib
 
 import numpy as np
 import pandas as pd
@@ -34,6 +37,8 @@ from calboost.evaluation.intervals import Dependence, dependence_of
 from calboost.evaluation.metrics import Outcome, metric_named
 from calboost.evaluation.ranks import signed_ranks
 from calboost.evaluation.results import read_table
+from calboost.report.comparison import findings
+from calboost.workflow.archive import OF_THE_PROJECT
 
 X, y = blobs(200, rate=0.15)
 DATASET = {"path": "d.csv", "label": "y", "positive": 1}
@@ -257,8 +262,8 @@ def test_metrics_agree_with_their_peers(cut, digits):
     assert {name: metric_named(name).compute(outcome) for name in expected} == pytest.approx(
         expected
     )
-    lower = [name for name in expected if not metric_named(name).higher_is_better]
-    assert lower == ["sklearn.metrics.brier_score_loss", "test_field.missed_cost"]
+    better = [metric_named(name).better for name in expected]
+    assert better == [*["higher"] * 6, "lower", None]
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -279,7 +284,7 @@ def across(costs, sources=None, **keys):
     ).assign(c=3, all_positive_cost=1, all_negative_cost=2)
     designs = {name: Design(source=(sources or {}).get(name)) for name in costs}
     plain = experiment(runs["method"].unique())
-    return results_of(Experiment(designs, plain.methods, [3], plain.protocols, **keys), runs=runs)
+    return results_of(Experiment(designs, plain.methods, [3], plain.protocol, **keys), runs=runs)
 
 
 def test_rank_by_turns_the_ranks_round_where_higher_is_better():
@@ -288,7 +293,7 @@ def test_rank_by_turns_the_ranks_round_where_higher_is_better():
     results = across(costs, rank_by="mcc")
     assert list(results["ranks"]["method"]) == ["c", "b", "a"]
     first = results["wilcoxon"].iloc[0].tolist()
-    assert first == ["c", "b", 8, 0, 0, 2 / 2**8, 3 * 2 / 2**8]
+    assert first == ["c", "b", 8, 0, 0, 2 / 2**8, 3 * 2 / 2**8, pytest.approx(-0.665)]
 
 
 def test_datasets_of_one_source_count_once():
@@ -310,6 +315,28 @@ def test_a_questions_answer_follows_its_rule(pairs, answer):
     costs = {f"d{i}": {"a": [0.3], "b": [0.4], "c": [0.3 + (-1) ** i / 10]} for i in range(8)}
     results = across(costs, questions=[Question("q", "?", list(map(list, pairs)))])
     assert results["questions"]["answer"].tolist() == [answer]
+
+
+def test_a_verdict_takes_its_sign_from_the_signed_ranks_and_not_from_the_counts():
+    gaps = [-0.001 * (k + 1) for k in range(21)] + [0.1 + 0.01 * k for k in range(20)]
+    costs = {f"d{i}": {"a": [0.5 + gap], "b": [0.5]} for i, gap in enumerate(gaps)}
+    [pair] = across(costs, questions=[Question("q", "?", [["a", "b"]])])[
+        "question_pairs"
+    ].itertuples()
+    assert (pair.wins, pair.losses, pair.outcome) == (21, 20, "clearly worse")
+
+
+@pytest.mark.parametrize(
+    ("b", "opening"),
+    [([0.2, 0.05], "Use one of a and b, which the test cannot tell apart."), (None, "Use a.")],
+)
+def test_the_advice_names_every_method_that_cannot_be_told_from_the_best(b, opening):
+    costs = {
+        f"d{i}": {"a": [0.1], "c": [0.9]} | ({"b": [b[i % 2]]} if b else {}) for i in range(10)
+    }
+    results = across(costs)
+    results._tables["ranking"] = pd.DataFrame({"dataset": ["d0"], "c": 3, "p_gain": 0.0})
+    assert findings.best(results)[0].startswith(opening)
 
 
 def test_failing_on_the_hard_split_does_not_improve_a_rank():
@@ -393,7 +420,9 @@ def study(tmp_path_factory):
         metrics=["mcc", "mine.caught"],
         rank_by="average_precision",
     )
-    project.output = project.run("all", "predictions", "update_reference", "--cores", "2")
+    (folder / "unrelated.py").write_text("PASSWORD = 1")
+    targets = "all", "predictions", "update_reference", "archive"
+    project.output = project.run(*targets, "--cores", "2")
     return project
 
 
@@ -440,14 +469,43 @@ def test_a_study_in_the_fields_protocol(study, tmp_path):
 
 
 @pytest.mark.slow
+def test_an_archive_makes_the_same_tables_elsewhere(study, tmp_path):
+    """Its two commands, but that with no network pip is to leave the other packages as they are."""
+    folder = tmp_path / "elsewhere"
+    shutil.unpack_archive(study.folder / "results/archive.zip", folder)
+    assert {path.name for path in folder.glob("*.py")} == {"my_variants.py", "mine.py", "helper.py"}
+    assert "imbalanced-learn" in (folder / "requirements.txt").read_text().split()
+    assert f"numpy=={np.__version__}" in (folder / "versions.txt").read_text().split()
+
+    install, run = re.findall("    python (.*)", (folder / "README.md").read_text())
+    [wheel] = folder.glob("*.whl")
+    offline = install.replace(
+        "-r requirements.txt", f"--no-index --no-deps -t ../site {wheel.name}"
+    )
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+    where = "-c print(__import__('calboost').__file__)"
+    options = {"cwd": folder, "env": env, "capture_output": True, "text": True}
+    done = [subprocess.run([sys.executable, *w.split()], **options) for w in (offline, where, run)]
+    assert [one.returncode for one in done] == [0, 0, 0], done[-1].stderr
+    assert done[1].stdout.startswith(str(tmp_path / "site"))
+    assert "rows match the reference" in done[-1].stderr
+    assert Project(folder).tables() == study.tables()
+
+
+def test_an_archives_wheel_holds_what_the_built_one_does():
+    build = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
+    assert list(build["targets"]["wheel"]["force-include"]) == OF_THE_PROJECT.split()
+
+
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex and booktabs")
 def test_every_tex_file_compiles(study, tmp_path):
     files = sorted(study.folder.glob("results/latex/*.tex"))
     inputs = "".join(rf"\input{{{path}}}\clearpage" for path in files)
-    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    start = r"\documentclass[a4paper]{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "t.tex").write_text(f"{start}{inputs}\\end{{document}}")
     command = ["pdflatex", "-halt-on-error", "t"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, input="", text=True)
-    assert len(files) == 7
+    assert len(files) == 17
     assert done.returncode == 0, done.stdout
     assert "Overfull" not in done.stdout

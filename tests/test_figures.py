@@ -58,7 +58,12 @@ def test_a_wide_interval_does_not_stretch_the_axis_of_a_share():
 
 def test_a_bar_spans_the_methods_within_the_critical_difference():
     ranks = pd.DataFrame(
-        {"method": PAPER, "mean_rank": [1, 2.5, 3, 3.5], "critical_difference": 1.5}
+        {
+            "method": PAPER,
+            "mean_rank": [1, 2.5, 3, 3.5],
+            "critical_difference": 1.5,
+            "friedman_p": 0.01,
+        }
     )
     [ax] = drawn("critical_difference", results_of(experiment(PAPER), ranks=ranks))
     spans = [bar.get_segments()[0][:, 1].round().tolist() for bar in ax.collections]
@@ -69,3 +74,12 @@ def test_each_method_has_its_own_look_whatever_else_is_drawn():
     looks = style.looks([*BUILT_IN])
     assert len({(look["color"], look["marker"]) for look in looks.values()}) == len(BUILT_IN)
     assert style.looks(["csb2", "mine"])["csb2"] == looks["csb2"]
+
+
+@pytest.mark.parametrize("count", [2, 6, 10])
+def test_no_two_curves_in_a_panel_share_a_colour(count):
+    methods = ["adamec", "adacost", "asymada", "mine", "adac3", "constant", *"wxyz"][:count]
+    rows = pd.DataFrame(product("d", methods, SIX), columns=["dataset", "method", "c"])
+    summary = rows.assign(metric="average_cost", mean=0.3, ci_low=0.2, ci_high=0.4)
+    [ax] = drawn("fig2_average_cost", results_of(experiment(methods, "d"), summary=summary))
+    assert len({line.get_color() for line in ax.lines}) == count

@@ -23,9 +23,9 @@ from calboost.deciding import choice
 from calboost.evaluation import predictions
 from calboost.evaluation.comparisons import of_rows
 from calboost.evaluation.experiment import BASE, Design, Experiment
-from calboost.evaluation.fitting import repeats_of
 from calboost.evaluation.intervals import Cases
 from calboost.evaluation.metrics import METRICS, Outcome
+from calboost.evaluation.repeats import repeats_of
 from calboost.evaluation.results import Lone, Results, read_table
 from calboost.evaluation.scoring import score, split_record
 from calboost.methods.method import Method
@@ -64,8 +64,8 @@ def one_table(data, scores, fold, design=None, save="best", prices=None, **split
         for name, p in scores.items()
     }
     design = design or (Design(priced=bool(data.costs)))
-    protocols = {BASE: protocol(**{"folds": len(masks), "repeats": 1} | splitting)}
-    about = Experiment({"d": design}, list(map(to_method, scores)), [c], protocols, None, save)
+    in_folds = protocol(**{"folds": len(masks), "repeats": 1} | splitting)
+    about = Experiment({"d": design}, list(map(to_method, scores)), [c], in_folds, None, save)
     counts = {"positives": data.y.sum(), "negatives": (~data.y).sum(), "instances": len(data.y)}
     roles = np.where(masks, TEST, TRAIN)
     given = {

@@ -2,10 +2,14 @@
 
 import numpy as np
 import pytest
-from conftest import blobs
+from conftest import blobs, booster, train
 
 from calboost import CalibratedBoostClassifier, CostBoostClassifier
+from calboost.core.costs import Costs, decide
+from calboost.core.fit import Sample, fit
+from calboost.core.member import ALL, NONE, Part, Rows
 from calboost.methods import paper
+from calboost.methods.method import Boosting, Method
 
 M = 100
 ROUNDS = {"adamec": paper.adaboost_round, "csb2": paper.csb2_round, "adac2": paper.adac2_round}
@@ -20,12 +24,34 @@ def rows(seed):
 @pytest.mark.parametrize("method", ROUNDS)
 def test_a_variant_votes_and_decides_as_the_paper_says(method, seed, c):
     X, y, new = rows(seed)
-    model = CostBoostClassifier(method, cost_ratio=c, n_estimators=M).fit(X, y)
+    recipe = Method.of(method).recipe(c, Boosting(rounds=M, as_printed=True))
+    model = fit(recipe, Sample(Rows(X, y == 1, np.ones(len(y)))), [Part(ALL, NONE)])
     stated = paper.boost(X, y, c, M, ROUNDS[method])
-    assert model.n_estimators_ == len(stated.alphas)
+    assert model.n_learners == len(stated.alphas)
     s = (stated.vote(new) / np.abs(stated.alphas).sum() + 1) / 2  # AdaC2's alpha may be negative
-    np.testing.assert_allclose(model.predict_proba(new)[:, 1], s, atol=1e-7)
-    np.testing.assert_array_equal(model.predict(new), getattr(paper, method)(X, y, c, M)(new))
+    np.testing.assert_allclose(model.probability(new), s, atol=1e-7)
+    decided = decide(model.probability(new), model.threshold(Costs(c)))
+    np.testing.assert_array_equal(decided, getattr(paper, method)(X, y, c, M)(new) == 1)
+
+
+def test_elsewhere_adac2_is_the_papers_up_to_its_first_negative_alpha():
+    X, y, new = rows(0)
+    stated = paper.boost(X, y, 2.5, M, paper.adac2_round)
+    first = np.argmax(np.array(stated.alphas) < 0)
+    model = CostBoostClassifier("adac2", cost_ratio=2.5, n_estimators=M).fit(X, y)
+    assert model.n_estimators_ == first > 0
+    before = paper.Ensemble(stated.alphas[:first], stated.learners[:first])
+    np.testing.assert_allclose(model.predict_proba(new)[:, 1], before.s(new), atol=1e-7)
+
+
+@pytest.mark.parametrize(("start", "power"), [("cost", 11 / 10), ("uniform", 1)])
+def test_asymada_applies_the_cost_once_more_than_it_has_rounds_unless_it_starts_evenly(
+    start, power
+):
+    """With no feature to go by, the vote is half the log of the ratio that was applied."""
+    X = np.zeros((10, 1))
+    model = train(booster("asymada", 8, rounds=10, start=start), X, np.arange(10) < 5)
+    assert np.exp(2 * model.raw_score(X)[0]) == pytest.approx(8**power)
 
 
 @pytest.mark.parametrize(("seed", "c"), [(0, 1), (1, 2.5), (2, 5)])

@@ -22,9 +22,9 @@ from calboost.core.notice import BY_NAME
 from calboost.data.arrays import Arrays
 from calboost.data.splitter import TEST, TRAIN, VALIDATION
 from calboost.evaluation import predictions
-from calboost.evaluation.fitting import Repeat
 from calboost.evaluation.rebalancing import check_thresholds
 from calboost.evaluation.reference import Summary, check
+from calboost.evaluation.repeats import Repeat
 from calboost.evaluation.results import read_table
 from calboost.evaluation.scoring import score
 from calboost.replication.advice import _pairs

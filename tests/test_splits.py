@@ -11,8 +11,8 @@ from calboost.data.arrays import Arrays, Units
 from calboost.data.dates import read_times
 from calboost.data.splitter import TEST, TRAIN, VALIDATION, Splitter
 from calboost.evaluation.comparisons import cheapest_first, has_winner, of_splits
-from calboost.evaluation.fitting import repeats_of
 from calboost.evaluation.intervals import Dependence, dependence_of
+from calboost.evaluation.repeats import repeats_of
 from calboost.evaluation.results import read_table
 from calboost.methods.method import Method
 from calboost.report.comparison.terminal import results_text

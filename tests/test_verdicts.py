@@ -1,6 +1,7 @@
 """Small tables with known answers, so that a wrong sign in a comparison or a claim shows."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -49,10 +50,7 @@ def test_the_advantage_is_the_best_rivals_cost_less_calibrateds_and_leaves_out_e
             costs_of("loses", calibrated=[0.5] * 3, near=[0.9] * 3, far=[0.3] * 3),
         ]
     )
-    names = {name: name for name in ("calibrated", "near", "far")}
-    table = sensitivity.advantage(runs, names, defaultdict(lambda: Dependence(1 / 3))).set_index(
-        "dataset"
-    )
+    table = sensitivity.advantage(runs, defaultdict(lambda: Dependence(1 / 3))).set_index("dataset")
     assert table["other"].to_dict() == {"loses": "far", "wins": "near"}
     half = stats.t.ppf(0.975, 2) * 0.1 * np.sqrt(2 / 3)
     assert list(table.loc["wins"][1:]) == pytest.approx([0.1, 0.1 - half, 0.1 + half])
@@ -84,11 +82,12 @@ def test_the_2016_loss_weighs_misses_by_c_and_the_least_area_ranks_first():
         return pd.DataFrame({"dataset": "d", "method": method, "c": [4, 1.0], **counts})
 
     both = pd.concat([runs("misses", 0.5, 0), runs("alarms", 1.0, 5)], ignore_index=True)
-    curves = results_of(runs=both)["brier_curves"]
+    about = replace(experiment(["alarms", "misses"]), replicates=2016)
+    curves = results_of(about, runs=both)["brier_curves"]
     assert list(curves["z"]) == [0.2, 0.5] * 2
     assert list(curves["loss"]) == pytest.approx([0.1, 0.25, 0.4, 0.25])
     theirs = pd.DataFrame({"dataset": "d", "method": ["alarms", "misses"], "area": [0.3, 0.1]})
-    table = results_of(runs=both, brier_areas_2016=theirs)["brier_areas"]
+    table = results_of(about, runs=both, brier_areas_2016=theirs)["brier_areas"]
     assert list(table["area"]) == pytest.approx([0.3 * 0.175, 0.3 * 0.325])
     assert (list(table["rank"]), list(table["published_rank"])) == ([1, 2], [2, 1])
 

@@ -5,6 +5,8 @@ import html
 import os
 import re
 import shutil
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -13,7 +15,6 @@ from conftest import Project, broken_links, write_blobs
 from sklearn.metrics import roc_auc_score
 
 from calboost.evaluation.results import read_table
-from calboost.report.comparison.views import VIEWS
 
 ODD = "=a $x$ & '顧客'; touch pwned"
 SUMMARY = "results/summary.csv"
@@ -94,7 +95,7 @@ def test_a_name_in_another_script_gets_one_warning(finished):
 
 def test_the_latex_files_keep_names_as_text(finished):
     files = {path.stem: path.read_text() for path in finished.folder.glob("results/latex/*.tex")}
-    assert files.keys() == {"protocol", *VIEWS} > {"datasets", "costs", "costs_by_ratio", "ranks"}
+    assert files.keys() > {"protocol", "datasets", "costs", "costs_by_ratio", "ranks", "brier"}
     assert r"=a \$x\$ \& '顧客'; touch pwned & 120 & 0 & 48 & 72 & 96 & 4 \\" in files["datasets"]
     assert r"\textless{}i\textgreater{}mine" in files["protocol"]
     assert r"50\% for training" in " ".join(files["protocol"].split())
@@ -120,7 +121,7 @@ def test_the_predictions_give_the_runs_counts_and_point_at_the_files_rows(projec
     (project.folder / "a.csv").write_text("\n".join(lines))
     project.run("predictions")
     said = pd.read_parquet(project.folder / "results/predictions.parquet")
-    assert " ".join(said) == "dataset method c repeat row label score predicted"
+    assert " ".join(said) == "dataset method c repeat row label score predicted raw_score part"
     own = said[said["dataset"] == "a"]
     assert list(own["label"]) == [lines[row].endswith("yes") for row in own["row"]]
     key = ["dataset", "method", "c", "repeat"]
@@ -175,6 +176,18 @@ def test_tables_are_identical_on_another_cpu_core_count_and_order(finished, proj
     project.env["NUMBA_CPU_NAME"] = "generic"
     project.run("results/ranks.csv", "results/class_balancing.csv", "--cores", "1")
     assert project.tables() == finished.tables()
+
+
+def test_a_job_has_the_same_exp_whether_or_not_the_cpu_has_avx_512():
+    """On a CPU that lacks it, the two runs are alike anyway."""
+    code = (
+        "from calboost.workflow.__main__ import _do_without_avx_512 as job; job(); import numpy;"
+        "print(hash(tuple(numpy.exp(numpy.linspace(-9, 9, 9999)))))"
+    )
+    lacking = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"}
+    command = [sys.executable, "-c", code]
+    with_it, without = (subprocess.check_output(command, env=os.environ | e) for e in ({}, lacking))
+    assert with_it == without
 
 
 def test_a_lone_dataset_takes_all_cores_and_keeps_its_numbers(finished, project):

@@ -1,4 +1,4 @@
-# Checking against the reference, and rewriting it. Having no outputs, these run when asked.
+# Checking against the reference, rewriting it, and archiving it. These run only when asked.
 #
 # The reference is no output, or `check` would have it rewritten in order to pass.
 
@@ -35,3 +35,21 @@ rule update_reference:
     shell:
         "{sys.executable:q} -m calboost.workflow update_reference --log {log:q}"
         " --settings {input.settings:q} --reference {params.reference:q}"
+
+
+rule archive:
+    """On request, zip all that it takes to make these tables again elsewhere."""
+    input:
+        data=PLAN.downloads,
+        summary=RESULTS / "summary.csv",
+        protocol=rules.score.output.protocol,
+        reported=rules.report.output,
+        settings=PLAN.settings("archive"),
+    output:
+        archive=RESULTS / "archive.zip",
+    log:
+        LOGS / "archive.log",
+    localrule: True
+    shell:
+        "{sys.executable:q} -m calboost.workflow archive --log {log:q}"
+        " --settings {input.settings:q} --archive {output.archive:q}"

@@ -8,25 +8,11 @@ from tempfile import TemporaryDirectory
 
 from calboost.core.errors import InputError
 from calboost.support.files import PROJECT, write_text
+from calboost.workflow import INCLUDES_THE_SNAKEFILE
 
 CORES = re.compile(r"-[a-z]*[cj]|--(cores|jobs|profile|workflow-profile)")
 OUTPUT = re.compile(r"-[a-z]*[nqp]|--(dry|quiet|verbose|print)")  # that ask for more or less
 COPIED = "config.yaml", "workflow/profiles/slurm/config.yaml"
-SNAKEFILE = """\
-# The workflow of whichever calboost is installed. Edit config.yaml, not this file.
-
-from calboost.workflow import SNAKEFILE
-
-
-include: SNAKEFILE
-
-
-# An included file cannot set the default target.
-rule everything:
-    default_target: True
-    input:
-        rules.all.input,
-"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +24,7 @@ def init(folder: Path) -> None:
     if config.exists():
         raise InputError(f"{config} already exists. Choose another folder.")
     files = {name: (PROJECT / name).read_text("utf-8") for name in COPIED}
-    for name, text in (files | {"Snakefile": SNAKEFILE}).items():
+    for name, text in (files | {"Snakefile": INCLUDES_THE_SNAKEFILE}).items():
         if not (folder / name).exists():
             write_text(folder / name, text)
     print(f"Wrote {config}. Edit it, then run `snakemake --cores N` or `calboost run` beside it.")

@@ -20,7 +20,7 @@ from calboost.support.files import Plain
 from calboost.support.remote import is_url
 from calboost.workflow.folder import Files, Folder
 
-PARTS = "tables", "figures", "report", "predictions", "config", "model"
+PARTS = "tables", "figures", "report", "predictions", "archive", "config", "model"
 STAMP = "# What `calboost compare` ran. It replaces this file at each run.\n"
 ELSEWHERE = Remedy("choose another folder with {}", "out")
 

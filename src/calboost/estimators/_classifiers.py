@@ -199,7 +199,8 @@ class CalibratedBoostClassifier(Boost):
     ----------
     method : str or Variant, default="adaboost"
         The variant to calibrate.
-    calibration : {"platt", "isotonic", "logistic_correction"}, default="platt"
+    calibration : str, default="platt"
+        Or "isotonic", "beta", "venn_abers" or "logistic_correction".
         The last fits nothing, so it holds no rows out. "stacked" is the same as "platt" here.
     cv : int, cross-validation splitter or list of splits, optional
         None holds out a third of the rows, as the paper does. Otherwise one ensemble is trained

@@ -30,7 +30,7 @@ def libraries() -> dict[str, str]:
 
 def behind(import_paths: Iterable[str]) -> str | None:
     """Of outside code, if these name any: the user's own, and the version of every package."""
-    tops = {_top(path) for path in import_paths}.difference(COVERED)
+    tops = {top_of(path) for path in import_paths}.difference(COVERED)
     if not tops:
         return None
     return digest(of_the_user(tops), _every_version())
@@ -38,10 +38,18 @@ def behind(import_paths: Iterable[str]) -> str | None:
 
 def of_the_user(import_paths: Iterable[str]) -> str | None:
     """Of all the code in the folders that hold these, or None if they are installed packages."""
-    tops = {_top(path) for path in import_paths}.difference(COVERED)
+    own = own_folders(import_paths)
+    return of_folders(own) if own else None
+
+
+def own_folders(import_paths: Iterable[str]) -> list[Path]:
+    tops = {top_of(path) for path in import_paths}.difference(COVERED)
     folders = {folder for top in tops for folder in _holders(top)}
-    own = [folder for folder in folders if not INSTALLED.intersection(folder.parts)]
-    return digest(sorted(_of_folder(folder, CODE) for folder in own)) if own else None
+    return [folder for folder in folders if not INSTALLED.intersection(folder.parts)]
+
+
+def of_folders(folders: Iterable[Path]) -> str:
+    return digest(sorted(_of_folder(folder, CODE) for folder in folders))
 
 
 def origins(import_paths: Iterable[str]) -> dict[str, str]:
@@ -50,13 +58,13 @@ def origins(import_paths: Iterable[str]) -> dict[str, str]:
     for path in import_paths:
         if fingerprint := of_the_user([path]):
             found[path] = f"local code, with the fingerprint {fingerprint}"
-        elif _top(path) not in COVERED:
-            names = dict.fromkeys(_providers().get(_top(path), ()))
+        elif top_of(path) not in COVERED:
+            names = dict.fromkeys(providers().get(top_of(path), ()))
             found[path] = ", ".join(f"{name} {metadata.version(name)}" for name in names)
     return found
 
 
-def _top(import_path: str) -> str:
+def top_of(import_path: str) -> str:
     return re.split("[.:]", import_path)[0]
 
 
@@ -91,4 +99,4 @@ def _every_version() -> list[str]:
     return sorted({f"{one.name} {one.version}" for one in metadata.distributions()})
 
 
-_providers = cache(metadata.packages_distributions)
+providers = cache(metadata.packages_distributions)

@@ -26,10 +26,17 @@ from calboost.support.remote import Remote
 from calboost.workflow import resources
 from calboost.workflow.folder import Folder
 from calboost.workflow.jobs.download import write_request
-from calboost.workflow.provenance import import_paths, is_edited, own_metrics, provenance_of
-from calboost.workflow.settings import Settings
+from calboost.workflow.provenance import (
+    import_paths,
+    is_edited,
+    own_metrics,
+    provenance_of,
+    standalone,
+)
+from calboost.workflow.settings import Settings, as_yaml
 
 PLACES = {"path", "urls", "sha256", "parts", "test", "source"}
+MIRROR = "data/mirror"  # in an archive
 DOWNLOADS = Path("data/raw")
 PLAIN_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]*"
 SHARES = "validation", "test", "folds"  # what decides whether a dataset has enough rows
@@ -86,6 +93,7 @@ class Plan:
             self._plan_prepare(dataset)
             self._plan_fit(dataset)
         self._plan_results()
+        self._plan_archive()
 
     @property
     def datasets(self) -> list[str]:
@@ -203,7 +211,7 @@ class Plan:
         shares = [{key: getattr(one, key) for key in SHARES} for one in splittings]
         keys = {
             "dataset": name,
-            "keys": _to_read(self.config.dataset(name)),
+            "keys": _with_files(self.config.dataset(name), range(len(self._files(name)))),
             "limits": self.config.limits.model_dump(include={"unpacked_mb", "features"}),
             "paths": [path.as_posix() for path in self._files(name)],
             "downloads": [path.as_posix() for path in downloads],
@@ -241,6 +249,27 @@ class Plan:
             )
         self._add("report", as_listed | reporting, ["figures"])
 
+    def _plan_archive(self) -> None:
+        """Its config names the data files that it holds, and so no folder or password of ours."""
+        config = standalone(self.config) | {"mirrors": [MIRROR]}
+        data = {}
+        for dataset, name in self._names.items():
+            keys = config["datasets"][name]
+            files = self._files(name)
+            if keys == "built-in":
+                data |= {f"{MIRROR}/{path.name}": path.as_posix() for path in files}
+            elif files:
+                copies = [
+                    f"data/local/{dataset}/{k}/{path.name}" for k, path in enumerate(files, 1)
+                ]
+                data |= {copy: path.as_posix() for copy, path in zip(copies, files)}
+                source = {"source": keys["source"]} if "source" in keys else {}
+                config["datasets"][name] = _with_files(self.config.datasets[name], copies) | source
+
+        keys = self._settings["scored"].keys | {"config": as_yaml(config), "data": data}
+        runs = [*import_paths(self.config), *own_metrics(self.config)]
+        self._add("archive", keys, ["score"], runs=runs)
+
     def _is_as_shipped(self) -> bool:
         if is_edited(PROJECT, "config.yaml", f"workflow/studies/{self.config.study}.yaml"):
             return False
@@ -254,9 +283,8 @@ class Plan:
         return [file_digest(SHIPPED[name]) for name in names]
 
 
-def _to_read(dataset: Dataset) -> Plain:
-    """Its keys, with numbers for its files, since an address may hold a password."""
+def _with_files(dataset: Dataset, files: Sequence[object]) -> Plain:
+    """Its keys, with these in place of its paths and addresses, which may hold a password."""
     keys = dataset.model_dump(mode="json", exclude_defaults=True, exclude=PLACES)
-    numbers = list(range(len(dataset.sources)))
-    own = len(numbers) - len(dataset.test)
-    return keys | {"path": numbers[:own], "test": numbers[own:]}
+    own = len(files) - len(dataset.test)
+    return keys | {"path": list(files[:own]), "test": list(files[own:])}

@@ -24,7 +24,7 @@ PACKAGES = ["numpy", "numba", "scipy", "pandas", "scikit-learn", "matplotlib", "
 def provenance_of(config: Config) -> Provenance:
     return Provenance(
         study=None if config.study == DEFAULT_STUDY else config.study,
-        config=without_passwords(as_yaml(_standalone(config))),
+        config=without_passwords(as_yaml(standalone(config))),
         effective_config=without_passwords(as_yaml(config.effective())),
         commit=commit(PROJECT),
         versions=versions(),
@@ -48,7 +48,7 @@ def _addresses(dataset: Dataset) -> list[str]:
     return [without_passwords(remote.urls[0]) for remote in remotes]
 
 
-def _standalone(config: Config) -> Plain:
+def standalone(config: Config) -> Plain:
     """The config as a user would write it, with no study to lay over it."""
     keys = config.effective()
     keys["datasets"] |= dict.fromkeys(published_datasets(config), "built-in")

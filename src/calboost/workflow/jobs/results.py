@@ -26,9 +26,11 @@ from calboost.report.page import Provenance, documents
 from calboost.support.files import PROJECT, write_text, write_together
 from calboost.support.parallel import in_processes
 from calboost.support.progress import Progress
+from calboost.workflow import archive as archives
 from calboost.workflow.folder import Folder, within
 from calboost.workflow.settings import Settings
 
+FROM_THE_TABLES = "figures", "report", "predictions", "archive"
 UPDATE = "`snakemake --cores N update_reference` makes these results the reference."
 log = logging.getLogger(__name__)
 
@@ -80,7 +82,7 @@ def score(
 
     results = Results.of(run.experiment, [dataset.info for dataset in datasets], tables)
     files = references.files_of(tables, settings.keys["described"], results)
-    outdated: dict[str, dict[Path, bytes]] = {"figures": {}, "report": {}, "predictions": {}}
+    outdated: dict[str, dict[Path, bytes]] = {part: {} for part in FROM_THE_TABLES}
     run.folder.write({"tables": within(run.folder.results, files)} | outdated)
 
 
@@ -160,6 +162,13 @@ def predictions(
     datasets = _tested(infos, rows, predictions)
     content = as_parquet(datasets, with_calibration_rows=settings.keys["rows"] == "all")
     Run(settings).folder.write({"predictions": {parquet: content}})
+
+
+def archive(settings: Settings, archive: Path) -> None:
+    keys = settings.keys
+    run = Run(settings)
+    content = archives.archive(keys["config"], keys["data"], keys["import_paths"], _summary_of(run))
+    run.folder.write({"archive": {archive: content}})
 
 
 def check(settings: Settings, reference: Path) -> None:
