@@ -46,7 +46,7 @@ def text(plain: str) -> str:
 
 def paragraph(plain: str) -> str:
     lines = textwrap.wrap(text(plain), PROSE_LINE, break_long_words=False, break_on_hyphens=False)
-    return "\n".join(lines) + "\n"
+    return "\n".join([r"\begin{sloppypar}", *lines, r"\end{sloppypar}"]) + "\n"
 
 
 def table(name: str, view: View) -> str:

@@ -59,7 +59,7 @@ def archive(
 def _code_behind(import_paths: Iterable[str]) -> tuple[Files, set[str]]:
     """The user's modules that these name or import, and no others; and the installed packages."""
     modules: Files = {}
-    packages = set()
+    packages: set[str] = set()
     seen = {"calboost", *sys.stdlib_module_names}
     pending = set(map(code.top_of, import_paths)) - seen
     while pending:

@@ -251,8 +251,8 @@ class Plan:
 
     def _plan_archive(self) -> None:
         """Its config names the data files that it holds, and so no folder or password of ours."""
-        config = standalone(self.config) | {"mirrors": [MIRROR]}
-        data = {}
+        config: Plain = standalone(self.config) | {"mirrors": [MIRROR]}
+        data: dict[str, str] = {}
         for dataset, name in self._names.items():
             keys = config["datasets"][name]
             files = self._files(name)
