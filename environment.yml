@@ -10,10 +10,10 @@ dependencies:
   - matplotlib-base>=3.10
   - numba>=0.62
   - numpy>=2.1
-  - openpyxl>=3.1.5
   - pandas>=3.0
   - pyarrow>=18
   - pydantic>=2.11
+  - python-calamine>=0.5
   - pyyaml>=6
   - requests>=2.33
   - ruamel.yaml>=0.18

@@ -17,7 +17,7 @@ snakemake all check --cores 2 \
   --config "mirrors=['$root/data/mirror', '$root/../shared/datasets']"
 test -s results/report.html
 
-python -c 'from sklearn.datasets import load_wine as w; w(as_frame=True).frame.to_excel("wine list.xlsx")'
+"$root/.venv/bin/python" -c 'from sklearn.datasets import load_wine as w; w(as_frame=True).frame.to_excel("wine list.xlsx")'
 calboost compare "wine list.xlsx" --label target --positive 1 \
   --miss-cost alcohol --alarm-cost 2.5
 test -s calboost-wine_list/figures/capacity.pdf

@@ -32,7 +32,7 @@ MEMBERS = {
     "classifier with folds": Classifier(
         "sklearn.calibration.CalibratedClassifierCV", {"estimator": LOGISTIC}
     ),
-    **{name: member for name, member in BASES.items() if name != "scores"},
+    **{name: member for name, member in BASES.items() if name not in ("scores", "text")},
 }
 LEVELS = 0, 3, 0, 0  # the second column holds categories
 each_member = pytest.mark.parametrize("member", MEMBERS.values(), ids=MEMBERS)
@@ -57,7 +57,7 @@ def fitted(member, X=X, y=y, weight=None, part=HOLD_OUT, group=None):
 def test_every_kind_that_can_be_saved_is_tested():
     of_the_model_in_use = {"curve", "decisions"}  # which see one column, in test_current.py
     tested = {fitted(member).members[0].kind for member in MEMBERS.values()}
-    assert tested >= SAVED - of_the_model_in_use
+    assert tested >= SAVED - of_the_model_in_use - {"words"}  # in test_text.py
 
 
 @each_member

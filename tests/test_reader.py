@@ -18,8 +18,7 @@ from sklearn.datasets import dump_svmlight_file
 from calboost.config.load import catalogue
 from calboost.core.errors import InputError
 from calboost.keys.table import Dataset
-from calboost.reading.formats import bulk
-from calboost.reading.formats import text as text_format
+from calboost.reading.formats import delimited
 
 N = 30
 AGE = [20 + 7 * i % 41 for i in range(N)]
@@ -235,9 +234,9 @@ LONG = [name for name, form in SAME.items() if isinstance(form, str) and "arff" 
 
 
 @pytest.mark.parametrize("form", LONG)
-def test_the_quick_way_through_a_long_file_changes_nothing(read, monkeypatch, form):
-    monkeypatch.setattr(text_format, "TOP", 12)
-    monkeypatch.setattr(bulk, "BLOCK", 100)
+def test_the_blocks_of_a_long_file_change_nothing(read, monkeypatch, form):
+    monkeypatch.setattr(delimited, "SAMPLE_LINES", 12)
+    monkeypatch.setattr(delimited, "BLOCK", 100)
     test_ordinary_files_equal_the_clean_one(read, form)
 
 
@@ -264,7 +263,7 @@ def test_categories_as_codes(read):
     ("name", "values", "message"),
     [
         ("customer", [f"C-{i}" for i in range(N)], "id or free text.*`categorical`"),
-        ("note", [f'She said "no",\nthen {i}' for i in range(N)], "id or free text"),
+        ("note", [f'She said "no",\nthen {i}' for i in range(N)], "id or free text.*`text`"),
         ("CustomerID", [9000 + 7 * i for i in range(N)], "an id.*`keep`"),
         ("row", range(1, N + 1), "row number"),
         ("joined", ["2024-01-05", "2024-02-11"] * 15, "dates"),
@@ -322,7 +321,9 @@ def test_keep_brings_an_id_back(read):
         (CLEAN.replace("gold", "go\0ld", 1), {}, "Line 4 has a NUL"),
         (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, "not text in utf-8"),
         (ARFF + "1,2\n", {}, "Line 40 is not valid ARFF"),
-        (FRAME.to_json(orient="records"), {}, "This is JSON"),
+        (FRAME.to_json(), {}, "This JSON is no table"),
+        ('{"a": 1}\n{"a": }', {}, "Line 2 is not valid JSON"),
+        (b"$FL2@(#) SPSS DATA FILE", {}, "an SPSS file"),
         (FRAME.to_html(), {}, "a web page"),
         (BODY, {}, "If it has no header"),
         (CLEAN, {"group": "churn"}, "both the group and the label"),
@@ -476,7 +477,7 @@ def test_sparse_text_that_cannot_be_read_says_why(read, content, message):
 
 def test_times_of_day_are_no_libsvm(read):
     text = "".join(f"10:30,{line}\n" for line in BODY.splitlines())
-    np.testing.assert_array_equal(read(text, label=5).X, X)
+    np.testing.assert_array_equal(read(text, label=5, drop=1).X, X)
 
 
 def test_int96_dates_do_not_overflow(read):

@@ -16,6 +16,7 @@ from calboost.core.errors import InputError
 
 SHEET = "xl/worksheets/sheet1.xml"
 BOOK = "xl/workbook.xml"
+STRICT = "http://purl.oclc.org/ooxml/spreadsheetml/main"
 SORTED = TRAIN.sort_values("kind", ignore_index=True)
 
 
@@ -59,6 +60,12 @@ FORMS = {
     ),
     "totals that are formulas": workbook(SORTED, below=[[None, "=SUM(B2:B201)", "=1", 1, "Total"]]),
     "a formula's stored value": storing(workbook(SORTED, B2="=1+1"), SORTED["amount"][0]),
+    "Strict Open XML": edited(
+        workbook(SORTED),
+        BOOK,
+        lambda xml: re.sub("http://[^ ]*/spreadsheetml/2006/main", STRICT, xml),
+    ),
+    "no list of types": edited(workbook(SORTED), "[Content_Types].xml", lambda xml: None),
     "wrong dimensions": edited(workbook(SORTED), SHEET, lambda xml: xml.replace(":E201", ":B2")),
 }
 
@@ -71,19 +78,14 @@ def test_it_is_the_table_that_is_shown(read, form):
 
 
 PLAIN = workbook(TRAIN)
-STRICT = "http://purl.oclc.org/ooxml/spreadsheetml/main"
 FAULTS = {
-    "'usage', the cells B5:C5 are merged": workbook(TRAIN, merged=["B5:C5"]),
+    "'usage', the cells on line 5 are merged": workbook(TRAIN, merged=["B5:C5"]),
     "'amount', cell B5 has a formula with no stored value": workbook(TRAIN, B5="=1+1"),
     "cell B6 has a formula": storing(workbook(TRAIN, B6="=1+1"), 0),
     "cell E2 has a formula": workbook(TRAIN, E2='="yes"'),
-    "Strict Open XML": edited(
-        PLAIN, BOOK, lambda xml: re.sub("http://[^ ]*/spreadsheetml/2006/main", STRICT, xml)
-    ),
-    "damaged .a sheet is missing": edited(PLAIN, SHEET, lambda xml: None),
-    "damaged.*line 1": edited(PLAIN, SHEET, lambda xml: xml[:5000]),
+    "damaged.*sheet1.xml": edited(PLAIN, SHEET, lambda xml: None),
+    "damaged .syntax error": edited(PLAIN, SHEET, lambda xml: xml[:5000]),
     "damaged.*workbook.xml": edited(PLAIN, BOOK, lambda xml: None),
-    "damaged.*Content_Types": edited(PLAIN, "[Content_Types].xml", lambda xml: None),
     "damaged.*zip": PLAIN[:-100],
     "limits.unpacked_mb": workbook(TRAIN, XFD1048576=1),
 }
@@ -104,7 +106,7 @@ def test_a_formula_that_is_not_needed_is_no_obstacle(read, model_of, predict):
 def test_a_percentage_is_the_same_in_a_cell_in_text_and_out_of_pandas(model_of, predict):
     as_text = spelled(NEW, "usage", "{}%".format)
     as_cells = workbook(NEW, percent="C")
-    out_of_pandas = pd.read_excel(io.BytesIO(as_cells))
+    out_of_pandas = pd.read_excel(io.BytesIO(as_cells), engine="openpyxl")
     model = model_of(spelled(TRAIN, "usage", "{}%".format))
     expected, _ = predict(as_text, model=model)
     pd.testing.assert_frame_equal(predict(as_cells, model=model)[0], expected)

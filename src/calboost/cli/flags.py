@@ -6,7 +6,7 @@ from typing import Any
 from calboost.core.notice import flag_for
 from calboost.keys.base import Section
 
-FILE = "The path or URL of a CSV, TSV, ARFF, LIBSVM, xlsx or Parquet table."
+FILE = "The path or URL of a table: CSV, a workbook, Parquet, JSON lines, Stata, SAS or ARFF."
 
 
 def add_flags(parser: argparse.ArgumentParser, *groups: type[Section]) -> None:

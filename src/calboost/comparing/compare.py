@@ -122,7 +122,8 @@ def _read(data: object, request: Request) -> tuple[Request, Arrays, Info]:
             request = request.changed(changes)
             keys = request.config.dataset(request.name)
             table = table_under(keys)
-        prepared = prepare(table, keys, limits)
+        with explained_by(avoided):
+            prepared = prepare(table, keys, limits)
         info = replace(prepared.info(request.name, paths), avoided=avoided)
 
     log.info(

@@ -88,6 +88,7 @@ def _design(config: Config, name: str) -> Design:
         priced=dataset.has_costs,
         prior=dataset.prior,
         scores=_named(dataset.scores),
+        has_text=bool(dataset.text),
         by=_named(dataset.by),
         is_for_a_model=config.save is not None,
     )

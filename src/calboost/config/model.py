@@ -32,7 +32,7 @@ from calboost.evaluation.current import CURRENT
 from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, Topic, as_printed, varied
 from calboost.evaluation.metrics import metric_named
 from calboost.keys.base import Count, OneOrMany, Positive, Section, Text, validate
-from calboost.keys.table import Dataset, DatasetName, Gaps, Limits
+from calboost.keys.table import CostRatio, Dataset, DatasetName, Gaps, Limits
 from calboost.members.boosting.options import MAX_BINS, Learner
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import METHODS
@@ -63,7 +63,7 @@ def _repeats(value: object, as_number: ValidatorFunctionWrapHandler) -> object:
 
 # pydantic's own unions would report each bad value twice.
 CheckedRepeats = Annotated[Repeats, WrapValidator(_repeats), PlainSerializer(lambda count: count)]
-CheckedRatio = Annotated[Positive, WrapValidator(_ratio), PlainSerializer(lambda ratio: ratio)]
+CheckedRatio = Annotated[CostRatio, WrapValidator(_ratio), PlainSerializer(lambda ratio: ratio)]
 
 
 class Split(Section):

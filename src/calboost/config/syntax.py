@@ -1,9 +1,10 @@
 """Reading YAML 1.2, in which `no` is text, `1e-3` is a number, and keys are unique."""
 
 import re
+from itertools import chain
 from pathlib import Path
 
-from ruamel.yaml import YAML, ScalarNode, YAMLError
+from ruamel.yaml import YAML, MappingNode, Node, ScalarNode, YAMLError
 from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError
 
@@ -11,6 +12,9 @@ from calboost.core.errors import InputError
 from calboost.support.files import Plain
 
 WHOLE_NUMBER = re.compile(r"[-+]?(0|[1-9]\d*)")
+LARGEST_KB = 300
+MOST_VALUES = 100_000
+DEEPEST = 40
 NOTHING = "", "~", "null"
 
 
@@ -30,7 +34,23 @@ for _tag in ("int", "null", "timestamp", "value"):
 def _parsed(text: str | bytes) -> object:
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _AsInATable
-    return yaml.load(text)
+    node = yaml.compose(text)
+    _size_of(node, {})
+    return node and yaml.constructor.construct_document(node)
+
+
+def _size_of(node: Node | None, known: dict[int, int], depth: int = 0) -> int:
+    """Its values, once every alias is spelled out. It refuses too many, and too deep a nest."""
+    if node is None or isinstance(node, ScalarNode):
+        return 1
+    if depth > DEEPEST:
+        raise RecursionError
+    if id(node) not in known:
+        parts = chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value
+        known[id(node)] = 1 + sum(_size_of(part, known, depth + 1) for part in parts)
+    if known[id(node)] > MOST_VALUES:
+        raise OverflowError
+    return known[id(node)]
 
 
 def as_typed(text: str) -> object:
@@ -41,7 +61,13 @@ def as_typed(text: str) -> object:
 def read_yaml(path: Path) -> Plain:
     """Read a file that holds a mapping."""
     try:
+        if path.stat().st_size > LARGEST_KB * 1000:
+            raise InputError(f"{path} is over {LARGEST_KB} kB. List many datasets with `each`.")
         content = _parsed(path.read_bytes())
+    except RecursionError:
+        raise InputError(f"{path} nests more than {DEEPEST} levels deep.") from None
+    except OverflowError:
+        raise InputError(f"{path} has over {MOST_VALUES:,} values, with its aliases.") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
     except MarkedYAMLError as error:

@@ -12,6 +12,7 @@ from calboost.core.errors import InputError
 
 Amount = float | np.ndarray  # the same for all rows, or one for each
 
+LARGEST_COST = 1e15  # of one row, in any currency
 EXTREME_RATIO = 1e6  # stands for the ratio of a cost to one of 0
 ROUNDING = 1e-12  # a score this close to its threshold, relatively, is on it
 
@@ -125,8 +126,10 @@ def decide(score: np.ndarray, threshold: Amount) -> np.ndarray:
 
 def check_ratio(c: object) -> float:
     """Return a cost ratio as a float, or say why it is none."""
-    if not isinstance(c, Real) or not 0 < float(c) < math.inf:
-        raise InputError(f"The cost ratio must be a positive, finite number; got {c!r}.")
+    if not isinstance(c, Real) or not 0 < float(c) <= LARGEST_COST:
+        raise InputError(
+            f"The cost ratio must be a positive number, of at most {LARGEST_COST:g}; got {c!r}."
+        )
     return float(c)
 
 

@@ -17,6 +17,7 @@ from calboost.core.calibrators.table import calibration_named, holds_out
 from calboost.core.errors import InputError
 from calboost.core.member import ALL, NONE, Candidate, Gives, Member, Part, Rows, Selection, Task
 from calboost.core.model import Model
+from calboost.core.notice import setting
 from calboost.support.digests import array_digest
 
 # Cut a classifier's probability at 1/(1+c), take its own answer, or correct it and then cut.
@@ -94,7 +95,7 @@ class Sample:
             _check_both_classes(self.rows.y[part.train])
         by_fold = [member.fit(self._task(part, fold)) for fold, part in enumerate(parts)]
         stages = (CrossFit(member, digests, candidates) for candidates in zip(*by_fold))
-        best = self._best(stages, parts)
+        best = self._best(stages, parts) or CrossFit(member, digests, [])
         best.seconds = time.perf_counter() - began
         self.trained.append(best)
         return best
@@ -106,7 +107,7 @@ class Sample:
             for part, (fitted, raw) in zip(parts, cross_fit.candidates):
                 if raw is None:
                     held_out = self.rows.select(part.held_out)
-                    raw = fitted.raw_score(held_out.X, held_out.frame)
+                    raw = fitted.raw_score(held_out.X, held_out.beside)
                 inputs.append(fitted.calibrator_input(raw))
             cross_fit.out_of_fold = np.concatenate(inputs)
         return cross_fit.out_of_fold
@@ -129,11 +130,11 @@ class Sample:
         memo = self._memos[name]
         return Task(self.rows, part, self.seed, fold, self.threads, inner_folds, memo)
 
-    def _best(self, stages: Iterator[CrossFit], parts: Sequence[Part]) -> CrossFit:
+    def _best(self, stages: Iterator[CrossFit], parts: Sequence[Part]) -> CrossFit | None:
         """The stage with the least held-out log loss after a sigmoid, if there is a choice."""
         first_two = list(islice(stages, 2))
-        best = first_two[0]
-        if len(first_two) == 1:
+        best = next(iter(first_two), None)
+        if len(first_two) < 2:
             return best
         y, weight = self.held_out(parts)
         least = np.inf
@@ -177,6 +178,9 @@ def fit(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> Model:
 def train(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> tuple[Model, HeldOut]:
     """The first half of a fit. A recipe that holds no rows out needs no second."""
     trained = [sample.train(member, parts) for member in recipe.members]
+    trained = [cross_fit for cross_fit in trained if cross_fit.candidates]
+    if not trained:
+        raise InputError("The method goes by free text, and there is none.", setting("text"))
     if recipe.holds_out:
         y, weight = sample.held_out(parts)
         s = np.column_stack([sample.out_of_fold(cross_fit, parts) for cross_fit in trained])
@@ -188,7 +192,7 @@ def train(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> tuple[Model,
         base_rate = sum(rates) / len(rates)
 
     if recipe.refit:
-        trained = [sample.train(member, [Part(ALL, NONE)]) for member in recipe.members]
+        trained = [sample.train(one.member, [Part(ALL, NONE)]) for one in trained]
     members = [candidate.fitted for cross_fit in trained for candidate in cross_fit.candidates]
     held_out = HeldOut(s, y, weight, _tilt(recipe, base_rate), is_share=members[0].offers_a_share)
 

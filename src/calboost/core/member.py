@@ -6,12 +6,13 @@ The members themselves are in calboost.members.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple, Protocol, Self, get_args
 
 import numpy as np
 
+from calboost.core.documents import Documents
 from calboost.core.newton import logistic
 from calboost.support.files import Plain
 
@@ -40,23 +41,41 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Beside:
+    """What some members take of the rows, beside their numbers."""
+
+    frame: pd.DataFrame | None = None  # as the user gave them, if as a DataFrame
+    texts: Mapping[int, Documents] = field(default_factory=dict)  # by the column of their length
+
+    def select(self, chosen: Selection) -> Beside:
+        frame = None if self.frame is None else self.frame.iloc[chosen]
+        return Beside(frame, {j: text.select(chosen) for j, text in self.texts.items()})
+
+
+NUMBERS_ONLY = Beside()
+
+
+@dataclass(frozen=True)
 class Rows:
     X: np.ndarray  # floats, with NaN for a gap
     y: np.ndarray  # booleans
     weight: np.ndarray  # a weight counts as that many copies of its row
     levels: tuple[int, ...] = ()  # each column's number of categories, or 0 if it holds numbers
-    frame: pd.DataFrame | None = None  # the same rows as the user gave them, if as a DataFrame
+    beside: Beside = NUMBERS_ONLY
 
     def select(self, chosen: Selection) -> Rows:
-        frame = None if self.frame is None else self.frame.iloc[chosen]
-        return Rows(self.X[chosen], self.y[chosen], self.weight[chosen], self.levels, frame)
+        beside = self.beside.select(chosen)
+        return Rows(self.X[chosen], self.y[chosen], self.weight[chosen], self.levels, beside)
 
 
 class Member(Protocol):
     """A member before it is fitted: a frozen dataclass of options. Equal ones fit alike."""
 
     def fit(self, task: Task) -> Iterable[Candidate]:
-        """One fit, or a series of them from which the held-out rows choose."""
+        """One fit, or a series of them from which the held-out rows choose.
+
+        It gives none if the rows have nothing of what it goes by.
+        """
 
 
 class Fitted(Protocol):
@@ -64,7 +83,7 @@ class Fitted(Protocol):
 
     kind: ClassVar[str]  # its name in a saved model
 
-    def raw_score(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+    def raw_score(self, X: np.ndarray, beside: Beside = NUMBERS_ONLY) -> np.ndarray:
         """A number for each row, on its own scale. Higher is more likely positive."""
 
     def score(self, raw: np.ndarray) -> np.ndarray:
@@ -102,6 +121,11 @@ class Fitted(Protocol):
     def tuned(self) -> dict[str, object]:
         """What a search inside it chose, by parameter."""
         return {}
+
+    @property
+    def leading_words(self) -> list[tuple[int, str, float]]:
+        """If it goes by text: each one's column, itself, and its weight."""
+        return []
 
     @property
     def n_learners(self) -> float:

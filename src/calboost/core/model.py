@@ -4,17 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from calboost.core.calibrators.base import Calibrator
 from calboost.core.calibrators.corrections import shift_prior
 from calboost.core.costs import Amount, Costs, threshold_for
-from calboost.core.member import Fitted
-
-if TYPE_CHECKING:
-    import pandas as pd
+from calboost.core.member import NUMBERS_ONLY, Beside, Fitted
 
 
 @dataclass(frozen=True)
@@ -25,12 +21,12 @@ class Model:
     calibrator: Calibrator | None = None
     kinds: int = 1
 
-    def probability(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+    def probability(self, X: np.ndarray, beside: Beside = NUMBERS_ONLY) -> np.ndarray:
         """The calibrated probability, or the score s where there is no calibration."""
-        return self.calibrate(self.raw_scores(X, frame))
+        return self.calibrate(self.raw_scores(X, beside))
 
-    def raw_scores(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> list[np.ndarray]:
-        return [member.raw_score(X, frame) for member in self.members]
+    def raw_scores(self, X: np.ndarray, beside: Beside = NUMBERS_ONLY) -> list[np.ndarray]:
+        return [member.raw_score(X, beside) for member in self.members]
 
     def score(self, raw_scores: Sequence[np.ndarray]) -> np.ndarray:
         """s before calibration, averaged over the members."""

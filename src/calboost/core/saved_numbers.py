@@ -15,7 +15,6 @@ from calboost.support.files import Plain
 
 LEAST_PACKED = 100  # numbers. Fewer stay a list, which can be read by eye
 TYPES = {"f": "<f8", "i": "<i8", "u": "<i8"}  # by NumPy's kind
-MOST_NUMBERS = 10**9
 
 
 def checked_numbers(values: ArrayLike, *shape: int) -> np.ndarray:
@@ -60,6 +59,16 @@ def pack(array: np.ndarray) -> object:
     return {"type": kind, "shape": array.shape, "packed": packed}
 
 
+def count_packed(value: Any) -> int:
+    """How many numbers `unpacked` would make of it."""
+    if isinstance(value, dict) and "packed" in value:
+        return abs(math.prod(map(int, value["shape"])))
+    items = value.values() if isinstance(value, dict) else value
+    if isinstance(value, dict | list):
+        return sum(count_packed(item) for item in items if isinstance(item, dict | list))
+    return 0
+
+
 def unpacked(value: Any) -> Any:
     """With the arrays back in place, wherever they stand in it."""
     if isinstance(value, dict):
@@ -73,7 +82,7 @@ def unpacked(value: Any) -> Any:
 
 def _unpack(plain: Plain) -> np.ndarray:
     count = math.prod(plain["shape"])
-    if plain["type"] not in TYPES.values() or not 0 < count <= MOST_NUMBERS:
+    if plain["type"] not in TYPES.values() or count <= 0:
         raise ValueError("an array has no sound type or shape")
     size = count * np.dtype(plain["type"]).itemsize
     try:

@@ -1,12 +1,14 @@
 """A prepared dataset, with the groups and times that tie its rows together, and its file."""
 
+import json
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from calboost.core.costs import Costs
-from calboost.core.member import Rows, Selection
+from calboost.core.documents import Corpus, Documents
+from calboost.core.member import NUMBERS_ONLY, Beside, Rows, Selection
 from calboost.support.digests import array_digest
 from calboost.support.files import atomic
 
@@ -44,6 +46,7 @@ class Arrays(NamedTuple):
     weight: np.ndarray | None = None  # in the metrics, where the table is an extract
     scores: np.ndarray | None = None  # of the model in use
     segment: np.ndarray | None = None  # where results are wanted by the values of a column
+    beside: Beside = NUMBERS_ONLY  # its free text
 
     def of(self, rows: np.ndarray) -> "Arrays":
         return Arrays(
@@ -53,11 +56,22 @@ class Arrays(NamedTuple):
             levels=self.levels,
             units=self.units.of(rows),
             costs=self.costs and self.costs.of(rows),
+            beside=self.beside.select(rows),
             **{name: array[rows] for name, array in self._extras().items()},
         )
 
     def _extras(self) -> dict[str, np.ndarray]:
         return {name: array for name in EXTRAS if (array := getattr(self, name)) is not None}
+
+    @property
+    def identities(self) -> np.ndarray:
+        """X, in which two rows are equal only if their texts are too."""
+        if not self.beside.texts:
+            return self.X
+        X = self.X.copy()
+        for j, text in self.beside.texts.items():
+            X[:, j] = text.codes
+        return X
 
     def at_prior(self, prior: float) -> "Arrays":
         """With weights under which that share of the rows is positive."""
@@ -78,7 +92,7 @@ class Arrays(NamedTuple):
         return float(c * self.weight[self.y][0] / self.weight[~self.y][0])
 
     def unweighted(self) -> Rows:
-        return Rows(self.X, self.y, np.ones(len(self.y)), self.levels)
+        return Rows(self.X, self.y, np.ones(len(self.y)), self.levels, self.beside)
 
     def fingerprint(self) -> str:
         """A digest of all that a fit can see. References record it, so it must never change."""
@@ -88,12 +102,20 @@ class Arrays(NamedTuple):
         given = [] if self.fold is None else [self.fold]
         if self.scores is not None:
             given.append(self.scores)
+        given += self._of_the_texts().values()
         return array_digest(self.X, self.y, levels, group, time, *given)
+
+    def _of_the_texts(self) -> dict[str, np.ndarray]:
+        arrays = {}
+        for j, (corpus, codes) in self.beside.texts.items():
+            arrays[f"cells {j}"] = np.frombuffer(json.dumps(corpus.cells).encode(), np.uint8)
+            arrays[f"codes {j}"] = codes
+        return arrays
 
     def save(self, path: Path) -> None:
         arrays = {"X": self.X, "y": self.y, "row": self.row, "levels": np.array(self.levels)}
         arrays |= {name: unit for name, unit in self.units._asdict().items() if unit is not None}
-        arrays |= self._extras()
+        arrays |= self._extras() | self._of_the_texts()
         if self.costs:
             arrays["costs"] = np.array(np.broadcast_arrays(*vars(self.costs).values()))
         with atomic(path) as scratch, scratch.open("wb") as file:
@@ -104,7 +126,13 @@ class Arrays(NamedTuple):
         """Without `features`, X has no columns."""
         with np.load(path) as saved:
             y = saved["y"]
+            texts = {
+                j: Documents(Corpus(json.loads(saved[f"cells {j}"].tobytes())), saved[f"codes {j}"])
+                for j in range(len(saved["levels"]))
+                if features and f"cells {j}" in saved
+            }
             return cls(
+                beside=Beside(texts=texts),
                 X=saved["X"] if features else np.empty((len(y), 0)),
                 y=y,
                 row=saved["row"],

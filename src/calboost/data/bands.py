@@ -48,7 +48,7 @@ def spellings(field: Field, cells: pd.Series) -> list[str]:
         return []
     column = Column.of(cells, field.missing)
     first: dict[str, str] = {}
-    for category, value in zip(column.folded(), column.values):
+    for category, value in zip(map(field.category_of, column.values), column.values):
         first.setdefault(category, value or GAP)
     return [first.get(category, category) for category in field.categories]
 

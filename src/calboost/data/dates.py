@@ -1,4 +1,4 @@
-"""Dates as people spell them. A split needs only their order."""
+"""Dates as people spell them: their order for a split, and their days for a feature."""
 
 import re
 import warnings
@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 
 from calboost.core.errors import InputError
-from calboost.core.notice import Remedy, setting
-from calboost.data.field import Field
+from calboost.core.notice import Notice, Remedy, setting
 from calboost.reading.columns import Column
 
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -24,6 +23,7 @@ _YEAR_MONTH_DAY = {
     "mdy": (_THIRD, _FIRST, _SECOND),
     "ymd": (_FIRST, _SECOND, _THIRD),
 }
+ORDERS = tuple(_YEAR_MONTH_DAY)
 # These two would pass for numbers.
 _MONTH_DOT_YEAR = r"(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d"
 _YEAR_DOT_PART = r"^((?:19|20)\d\d)[.,](\d\d?)$"  # a month or a week
@@ -32,6 +32,8 @@ MONTHS = 12
 _NAMED_OFFSET = r"(?i) ?(?<![a-z])(?:GMT|UTC?) ?([-+])(\d\d?):?(\d\d)?(?: \(.*\))?(?= |$)"
 _MONTH_ABOVE_12 = r"\d{4}-(?:1[3-9]|[2-9]\d)-"
 _LAST_CENTURY = "70"  # a year of two digits is 19xx from here on
+_LAST_CENTURY_OF_A_BIRTH = "30"
+EPOCH = pd.Timestamp(0, tz="UTC")
 _EARLIEST_YEAR = 1000  # a date with no year gets the year 1
 SECONDS_A_DAY = 86_400
 _AS_DIGITS = r"^((?:19|20)\d\d)([01]\d)([0-3]\d)$"  # such as 20240131
@@ -49,6 +51,17 @@ _RESPELLED = {  # what pandas would misread or refuse
     r"^(\d\d?)[./](\d{4})$": r"\2-\1",
     r"(\d)年(\d\d?)月(\d\d?)日": r"\1-\2-\3",
 }
+
+
+def _named(words: str) -> re.Pattern[str]:
+    """Any of these as the start of a word in a name, such as birth_date or DateOfBirth."""
+    return re.compile(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{words})")
+
+
+OF_BIRTH = _named(r"dob(?![a-z])|b.?day|born|geb|naiss|nacim|nasc|[a-z]*birth")
+OF_A_LIFE = _named("join|sign.?up|since|hire|regist|enrol|expir|built|found|last|prev|first")
+OF_TIME = _named("(?:date|time|datetime|timestamp|ts|year|quarter|month|week|day|period|step)s?$")
+PLANNED = _named("due|expir|renew|plan|sched|matur|deadline|until")
 
 
 def read_times(
@@ -70,27 +83,75 @@ def read_times(
 
 
 def rough_dates(
-    cells: pd.Series, field: Field, decimal: str, order: str | None, may_count: bool
+    column: Column, decimal: str, order: str | None, may_count: bool = False
 ) -> list[np.ndarray]:
     """Each row's day, in each way that reads most of them. It refuses nothing: a stray cell is NaN.
 
     The list is empty if the column holds no dates. With `may_count`, plain numbers can be some.
     """
-    column = Column.of(cells, ["", *field.missing]).without_gap_words()
     if not len(column.values):
         return []
-    values = column.values.str.replace(_AS_DIGITS, r"\1-\2-\3", regex=True)
-    values = _respelled(values)
+    values = _as_dates(column)
     if column.share(values.str.fullmatch(rf"{DATE}|\d{{4}}Q[1-4]").to_numpy()) > 0.5:
         readings = _readings(values, order).values()
         most = max(times.count() for times in readings)
-        days = [(times - times.min()) / pd.Timedelta(days=1) for times in readings]
-        return [column.by_row(one.to_numpy(float)) for one in days if one.count() == most]
+        return [column.by_row(_days(times)) for times in readings if times.count() == most]
+
     counts = column.numbers(decimal)
     for least, greatest, a_day in _COUNTS if may_count else ():
         if ((counts >= least) & (counts <= greatest)).all():
             return [column.by_row(counts / a_day)]
     return []
+
+
+def order_in(column: Column, title: str) -> str | None:
+    """That of day, month and year. It is None if no date needs one, or none fits them all."""
+    values = _as_dates(column)
+    values = values[values.str.fullmatch(_THREE_NUMBERS)]
+    valid = _valid(_readings(values, None)) if len(values) else {}
+    if "ymd" in valid and OF_BIRTH.search(title):  # whose years do spread so
+        valid = (
+            _valid({order: _readings(values, order)[order] for order in ("dmy", "mdy")}) or valid
+        )
+    if len(valid) > 1 and not valid["dmy"].equals(valid["mdy"]):
+        differs = (valid["dmy"] != valid["mdy"]).reindex(column.values.index, fill_value=False)
+        value, line = column.first_of(differs.to_numpy())
+        finding = (
+            "In column {column}, {value!r} {place} {line} could have the day or the month first."
+        )
+        remedies = setting("date_order", "dmy or mdy"), Remedy("write dates like 2024-01-31")
+        raise InputError(
+            Notice("date_order", finding, title, {"value": value, "line": line}, remedies)
+        )
+    return next(iter(valid), None)
+
+
+def read_days(column: Column, name: str, title: str, order: str | None, lax: bool) -> np.ndarray:
+    """Each row's days since 1970, and NaN for a gap (or for what is no date, if lax)."""
+    values = _as_dates(column)
+    century = _LAST_CENTURY_OF_A_BIRTH if OF_BIRTH.search(name) else _LAST_CENTURY
+    days = _days(
+        _parse(values, values.str.extract(_THREE_NUMBERS).dropna(), order or "dmy", century)
+    )
+    if not lax and np.isnan(days).any():
+        value, line = column.first_of(np.isnan(days))
+        finding = (
+            "Column {column} has {value!r} {place} {line}, which is no date, or not in the order "
+            "of the others."
+        )
+        remedies = Remedy("correct that cell"), Remedy("add the value to {}", "missing")
+        raise InputError(
+            Notice("no_date", finding, title, {"value": value, "line": line}, remedies)
+        )
+    return column.by_row(days)
+
+
+def _as_dates(column: Column) -> pd.Series:
+    return _respelled(column.values.str.replace(_AS_DIGITS, r"\1-\2-\3", regex=True))
+
+
+def _days(times: pd.Series) -> np.ndarray:
+    return np.array((times - EPOCH.as_unit("us")) / pd.Timedelta(days=1), float)
 
 
 def _briefly(time: object) -> str:
@@ -142,7 +203,7 @@ def _readings(values: pd.Series, order: str | None) -> dict[str, pd.Series]:
 
 def _dates(column: Column, title: str, order: str | None) -> pd.Series:
     readings = _readings(_respelled(column.values), order)
-    valid = {name: times for name, times in readings.items() if times.notna().all()}
+    valid = _valid(readings)
     if not valid:
         nearest = max(readings.values(), key=pd.Series.count)
         value, line = column.first_of(nearest.isna().to_numpy())
@@ -153,12 +214,6 @@ def _dates(column: Column, title: str, order: str | None) -> pd.Series:
             Remedy("add it to {}", "missing"),
             option="time",
         )
-    if "ymd" in valid:  # days that are taken for years spread over decades
-        tightest = min(valid, key=lambda name: valid[name].max() - valid[name].min())
-        if tightest == "ymd":
-            return valid["ymd"]
-        del valid["ymd"]
-
     first, *others = valid.values()
     if others and (first.rank() != others[0].rank()).any():
         value, line = column.first_of((first != others[0]).to_numpy())
@@ -170,6 +225,16 @@ def _dates(column: Column, title: str, order: str | None) -> pd.Series:
     return first
 
 
+def _valid(readings: dict[str, pd.Series]) -> dict[str, pd.Series]:
+    """Those that read every date. Days that are taken for years would spread over decades."""
+    valid = {name: times for name, times in readings.items() if times.notna().all()}
+    if "ymd" in valid:
+        if min(valid, key=lambda name: valid[name].max() - valid[name].min()) == "ymd":
+            return {"ymd": valid["ymd"]}
+        del valid["ymd"]
+    return valid
+
+
 def _possible_orders(parts: pd.DataFrame) -> list[str]:
     orders = ["dmy"]
     if (parts[_MARK] != ".").any():  # nobody who writes dots puts the month first
@@ -179,10 +244,12 @@ def _possible_orders(parts: pd.DataFrame) -> list[str]:
     return orders
 
 
-def _parse(values: pd.Series, parts: pd.DataFrame, order: str) -> pd.Series:
+def _parse(
+    values: pd.Series, parts: pd.DataFrame, order: str, last_century: str = _LAST_CENTURY
+) -> pd.Series:
     """The dates, with those of three numbers read in this order. What is none is NaT."""
     year, month, day = (parts[group].str.zfill(2) for group in _YEAR_MONTH_DAY[order])
-    century = year.lt(_LAST_CENTURY).map({True: "20", False: "19"}).astype(str)
+    century = year.lt(last_century).map({True: "20", False: "19"}).astype(str)
     year = year.where(year.str.len() == 4, century + year)
     values = values.copy()
     values[parts.index] = year + "-" + month + "-" + day + parts[_CLOCK].str.replace(",", "")

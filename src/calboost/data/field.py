@@ -1,13 +1,16 @@
 """One column of a schema, and how its cells become numbers."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Final, Literal, Self
 
 import numpy as np
 import pandas as pd
 
+from calboost.core.documents import LONGEST, Corpus, Documents
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy
+from calboost.data.codes import case_counts, code_of
+from calboost.data.dates import ORDERS, read_days
 from calboost.reading import numbers
 from calboost.reading.columns import (
     TRUTH,
@@ -22,6 +25,9 @@ from calboost.reading.table import title_of
 from calboost.support.files import Plain
 
 Role = Literal["feature", "label", "group", "time", "fold", "scores", "cost", "left out"]
+Form = Literal["text", "dates"]
+TEXT: Final = "text"  # as a feature, it is its length in characters, with its words beside that
+DATES: Final = "dates"  # read as days, which the schema counts back from the row's time
 UNSEEN = -1  # the code of a category that the first table did not have
 FEW_CELLS = 20  # that Python goes through faster than pandas can start
 EXACT = 2**53  # a float tells whole numbers apart up to here
@@ -42,6 +48,10 @@ class Field:
     blank: str | None = None  # the category that an empty cell stands for, if any does
     is_flag: bool = False  # whether it has only 0 and 1, so that False and True can be those
     fractions: bool = False  # whether, with the unit %, a bare 0.36 is 36%, as in a spreadsheet
+    case_counts: bool = False  # whether AA, Aa and aa are three categories
+    form: Form | None = None  # in place of numbers and categories
+    date_order: str | None = None  # if it had dates that need one
+    dates_the_row: bool = False  # whether the other dates are counted back from it
 
     @classmethod
     def from_plain(cls, plain: Plain) -> Self:
@@ -52,6 +62,8 @@ class Field:
                 raise ValueError("a column's categories repeat, or it has none")
         as_tuples: Plain = {"categories": categories, "missing": tuple(map(str, plain["missing"]))}
         field = cls(**plain | as_tuples)
+        if field.form not in (None, TEXT, DATES) or field.date_order not in (None, *ORDERS):
+            raise ValueError("a column has no known form")
         if field.blank is not None and field.blank not in (categories or ()):
             raise ValueError("a column lacks the category of its empty cells")
         return replace(field, position=int(field.position), name=str(field.name))
@@ -68,16 +80,20 @@ class Field:
     @property
     def is_measured(self) -> bool:
         """Whether it is read, and as numbers."""
-        return self.role in ("feature", "cost") and self.categories is None
+        return self.role in ("feature", "cost") and self.categories is None and not self.form
 
     @property
     def easily_lost(self) -> list[str]:
         """The categories that come out of pandas as gaps."""
         return sorted(LOST_BY_PANDAS.intersection(self.categories or ()))
 
+    def category_of(self, text: str) -> str:
+        return code_of(text) if self.case_counts else class_of(text)
+
     def with_categories_of(self, column: Column) -> Self:
         """If it has NA and no gaps, a gap in a new table is most likely an NA that got lost."""
-        field = replace(self, categories=tuple(sorted(set(column.folded()))), blank=None)
+        field = replace(self, case_counts=case_counts(column), blank=None)
+        field = replace(field, categories=tuple(sorted(set(map(field.category_of, column.values)))))
         has_gaps = (column.codes < 0).any() or (column.values == "").any()
         if len(field.easily_lost) == 1 and not has_gaps:
             return replace(field, blank=field.easily_lost[0])
@@ -98,6 +114,11 @@ class Field:
         """Each cell's number or its category's code, and NaN for a gap (or a word, if lax)."""
         if self.categories is not None:
             return self._read_codes(cells, decimal)
+        if self.form == TEXT:
+            column = self.filled(cells)
+            return column.by_row(column.values.str.len().clip(upper=LONGEST).to_numpy(float))
+        if self.form == DATES:
+            return read_days(self.filled(cells), self.name, self.title, self.date_order, lax)
 
         cells = plain_as_floats(cells, decimal)
         if is_numeric(cells):
@@ -112,6 +133,13 @@ class Field:
         if not lax and np.isinf(values).any():
             raise InputError(self._infinity(str(cells.index[np.isinf(values).argmax()])))
         return np.asarray(values)
+
+    def filled(self, cells: pd.Series) -> Column:
+        return Column.of(cells, ["", *self.missing]).without_gap_words()
+
+    def documents(self, cells: pd.Series) -> Documents:
+        column = self.filled(cells)
+        return Documents(Corpus(column.values.tolist()), column.codes)
 
     def _read_spelled(self, cells: pd.Series, decimal: str, lax: bool) -> np.ndarray:
         column = Column.of(cells, self.missing).without_gap_words()
@@ -130,7 +158,7 @@ class Field:
             return codes
         column = Column.of(cells, [value for value in self.missing if value or not self.blank])
         known = pd.Index(self.categories, object)
-        codes = known.get_indexer(column.folded()).astype(float)
+        codes = known.get_indexer(list(map(self.category_of, column.values))).astype(float)
         if self.blank:
             codes[np.asarray(column.values == "")] = known.get_loc(self.blank)
         if not (codes == UNSEEN).any():
@@ -158,9 +186,9 @@ class Field:
         codes = []
         for cell in cells.tolist():
             text = cell.strip() if isinstance(cell, str) else ""
-            if not text or text in self.missing or class_of(text) not in categories:
+            if not text or text in self.missing or self.category_of(text) not in categories:
                 return None
-            codes.append(categories.index(class_of(text)))
+            codes.append(categories.index(self.category_of(text)))
         return np.array(codes, float)
 
     def _stray_word(self, value: str, line: str) -> Notice:

@@ -1,6 +1,7 @@
 """What the user's keys say of a table's columns, gaps and folds, before any feature is judged."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ import pandas as pd
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy, setting
-from calboost.data.field import Field, Role
+from calboost.data.dates import rough_dates
+from calboost.data.field import DATES, TEXT, Field, Form, Role
 from calboost.data.learn import USE_AS_NUMBERS
 from calboost.data.prices import Prices, find_column
 from calboost.data.schema import Schema
@@ -81,7 +83,11 @@ class Given(NamedTuple):
 def given_for(table: Table, keys: Dataset, limits: Limits) -> Given:
     keep = table.find_all(keys.keep, "keep")
     categorical = table.find_all(keys.categorical, "categorical") | table.nominal
-    roles = _roles(table, keys, keep)
+    forms = _forms(table, keys)
+    roles = _roles(table, keys, keep | forms.keys())
+    if timed := [j for j in forms if roles.get(j) not in (None, "left out")]:
+        problem = f"Column {table.title(timed[0])} is the {roles[timed[0]]}, so it is no feature."
+        raise InputError(problem, option=forms[timed[0]])
     notices = []
     for j in sorted(table.unused - {*keep, *roles}):
         roles[j] = "left out"
@@ -99,8 +105,14 @@ def given_for(table: Table, keys: Dataset, limits: Limits) -> Given:
         Field(j, name, roles.get(j, "feature"), missing=missing.of(j))
         for j, name in enumerate(table.names)
     ]
+    for j, form in forms.items():
+        if j not in roles:
+            fields[j] = replace(fields[j], form=form, date_order=keys.date_order)
+    if clock := _clock(table, keys, fields):
+        fields[clock.position] = clock
+
     measured = {field.position for field in fields if field.role in ("feature", "label", "scores")}
-    measured -= categorical
+    measured -= categorical | forms.keys()
     prices = _prices(table, keys, missing)
     for price in prices.fields if prices else ():
         role = fields[price.position].role
@@ -123,6 +135,24 @@ def given_for(table: Table, keys: Dataset, limits: Limits) -> Given:
     return Given(schema, keep, categorical, missing, prices, groups, time, notices)
 
 
+def _forms(table: Table, keys: Dataset) -> dict[int, Form]:
+    texts: dict[int, Form] = dict.fromkeys(table.find_all(keys.text, TEXT), TEXT)
+    return texts | dict.fromkeys(table.find_all(keys.dates, DATES), DATES)
+
+
+def _clock(table: Table, keys: Dataset, fields: list[Field]) -> Field | None:
+    """The column that dates are counted back from. A `time` that holds no dates is none."""
+    column = keys.time if keys.as_of is None else keys.as_of
+    if column is None or not any(field.form == DATES for field in fields):
+        return None
+    field = fields[table.find(column, "as_of")]
+    if not rough_dates(field.filled(table.cells[field.position]), ".", keys.date_order):
+        if keys.as_of is not None:
+            raise InputError(f"column {field.title} holds no dates.", option="as_of")
+        return None
+    return replace(field, form=DATES, date_order=keys.date_order, dates_the_row=True)
+
+
 def _roles(table: Table, keys: Dataset, keep: set[int]) -> dict[int, Role]:
     """The columns that are no feature, whatever they hold. A timestamp may mark a group too."""
     special: list[tuple[Role, ColumnRef | None]] = [("time", keys.time)]
@@ -139,6 +169,8 @@ def _roles(table: Table, keys: Dataset, keep: set[int]) -> dict[int, Role]:
         roles[j] = role
     roles = {j: role for j, role in roles.items() if role != "group" or j not in keep}
     dropped: dict[int, Role] = dict.fromkeys(table.find_all(keys.drop, "drop"), "left out")
+    if keys.as_of is not None:
+        dropped[table.find(keys.as_of, "as_of")] = "left out"
     return dropped | roles
 
 

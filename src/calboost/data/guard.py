@@ -10,7 +10,7 @@ from calboost.core.errors import InputError, explained_by
 from calboost.core.notice import Notice
 from calboost.data.prepare import evidence_of, to_arrays
 from calboost.data.traps.evidence import Evidence, Finding
-from calboost.data.traps.table import TRAPS, Trap
+from calboost.data.traps.table import IN_THE_NOTES, TRAPS, Trap
 from calboost.keys.base import as_list
 from calboost.keys.table import Dataset, Limits
 from calboost.reading.table import Table
@@ -32,9 +32,12 @@ def guard(table: Table, keys: Dataset, limits: Limits, at_random: bool = False) 
             break
         if trap.split_key and (at_random or trap.split_key in keys.given()):
             continue
+        if not seen.schema.features and trap.done != IN_THE_NOTES:
+            continue
         findings = [found for found in trap.find(seen) if not _is_overruled(found, seen, keys)]
         for found in findings:
-            notices.append(_what_was_done(found, trap))
+            if trap.done != IN_THE_NOTES:
+                notices.append(_what_was_done(found, trap))
             changes |= _added(found.keys, keys.given() | changes)
         if findings:
             seen = _look_at(table, keys.model_copy(update=changes), limits, notices)
@@ -66,5 +69,5 @@ def _added(new: Plain, keys: Plain) -> Plain:
         if not isinstance(value, list):
             changed[name] = value
         elif value:
-            changed[name] = [*as_list(keys.get(name, [])), *value]
+            changed[name] = list(dict.fromkeys([*as_list(keys.get(name, [])), *value]))
     return changed

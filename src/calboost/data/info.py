@@ -10,8 +10,8 @@ from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.support.files import write_text
 
-# The kinds of notice that are notes, and no warnings: a column that could be of no use is left out.
-HARMLESS = "id", "id_or_text", "index", "empty", "no_input"
+# The kinds of notice that are notes, and no warnings.
+HARMLESS = "id", "id_or_text", "index", "empty", "no_input", "read_as", "encoding"
 
 
 @dataclass(frozen=True)

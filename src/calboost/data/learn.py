@@ -1,7 +1,7 @@
 """Learning a schema: which columns are numbers, which are categories, and which are no feature."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +9,13 @@ import pandas as pd
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy
-from calboost.data.dates import DATE
-from calboost.data.field import EXACT, Field
+from calboost.data.codes import zeros_count
+from calboost.data.dates import DATE, order_in
+from calboost.data.field import DATES, EXACT, TEXT, Field
 from calboost.data.schema import Schema
+from calboost.data.text import is_free_text
 from calboost.reading import numbers
-from calboost.reading.columns import Column, is_numeric, plain_as_floats
+from calboost.reading.columns import Column, is_numeric, is_text, plain_as_floats
 from calboost.reading.options import NA
 
 BAND = (
@@ -23,15 +25,20 @@ LETTERS_AND_DIGITS = "[0-9].*[A-Za-z]|[A-Za-z].*[0-9]"
 
 SAMPLE = 1000  # different values that are looked at one by one
 FIRST_ROWS = 100  # searched for a fraction, which shows a column to be neither an id nor a date
+PADDING_SAMPLE = 10_000  # rows searched for a leading zero
 LEAST_CODES = 5  # values such as PC17, which show the whole numbers beside them to be codes too
 LEAST_MEASURES = 5  # values with a unit, in a column of mixed units
 MOST_UNITS = 5  # in such a column
 DATES_AS_NUMBERS = 19e6, 21e6  # the range of dates such as 20240131
+NEVER = 80_000  # days since 1970, from which a date is no real one
 LAST_DAY = 39  # in those, since only the first digit of a day tells
 
+READ_AS = "read_as"
 REPEATING_ID = "repeating_id"  # the kind of notice that casts doubt on the results
 USE_AS_CATEGORIES = Remedy("list it under {}", "categorical", "To use it all the same")
 USE_AS_NUMBERS = Remedy("list it under {}", "keep", "To use it")
+USE_AS_TEXT = Remedy("list it under {}", "text", "For the blend to go by its words")
+USE_AS_DATES = Remedy("list it under {}", "dates", "If it is one such as a date of birth")
 SPLIT_BY_IT = Remedy("name it as {}", "time", "To test on later rows")
 
 _WHO = "customer|cust|client|user|patient|subject|participant|member|person|employee|household"
@@ -64,7 +71,9 @@ def learn(
     fields = []
     notices = []
     for j, field in enumerate(given.fields):
-        if field.role == "feature":
+        if field.form == DATES:
+            field = _with_its_order(field, cells.iloc[:, j])
+        elif field.role == "feature" and not field.form:
             column = cells.iloc[:, j]
             declared = j in categorical or isinstance(column.dtype, pd.CategoricalDtype)
             field, notice = _judge(field, column, given.mark, j in keep, declared)
@@ -73,10 +82,44 @@ def learn(
         elif field.role == "scores":
             field = learn_scores(field, cells.iloc[:, j], given.mark)
         fields.append(field)
-    schema = replace(given, fields=tuple(fields))
+    return _with_its_last_date(replace(given, fields=tuple(fields)), cells), notices
+
+
+def check_features(schema: Schema, notices: Sequence[Notice]) -> None:
     if not schema.features:
         raise InputError("No column is left to use as a feature.", context=notices)
-    return schema, notices
+
+
+def _with_its_order(field: Field, cells: pd.Series) -> Field:
+    return replace(field, date_order=field.date_order or order_in(field.filled(cells), field.title))
+
+
+def _with_its_last_date(schema: Schema, cells: pd.DataFrame) -> Schema:
+    """Of the rows' own times, or else of any date. One such as 9999-12-31 means never."""
+    dated = [field for field in schema.features if field.form == DATES]
+    if not dated:
+        return replace(schema, fields=tuple(replace(f, dates_the_row=False) for f in schema.fields))
+    fields = [schema.clock] if schema.clock else dated
+    days = np.concatenate([f.read(cells.iloc[:, f.position], schema.mark) for f in fields])
+    last = days[days < NEVER].max(initial=0)
+    return replace(schema, last_date=str(np.datetime64(int(last), "D")))
+
+
+def about_forms(schema: Schema) -> Iterator[Notice]:
+    """How the features that are no plain numbers or categories are read."""
+    clock = schema.clock.title if schema.clock else f"{schema.last_date}, the last date in training"
+    for field in schema.features:
+        how = None
+        if field.form == TEXT:
+            how = "free text. The blend goes by its words, and any method by its length"
+        elif field.form == DATES:
+            how = f"days before {clock}"
+        elif field.unit in (numbers.HOURS, numbers.MINUTES):
+            how = "minutes"
+        elif field.case_counts:
+            how = "codes, in which capitals count"
+        if how:
+            yield Notice(READ_AS, "Column {column} is read as {how}.", field.title, {"how": how})
 
 
 def about_na(fields: Sequence[Field]) -> Notice | None:
@@ -93,7 +136,9 @@ def about_na(fields: Sequence[Field]) -> Notice | None:
 def _judge(
     field: Field, cells: pd.Series, decimal: str, keep: bool, declared_categorical: bool
 ) -> tuple[Field, Notice | None]:
-    if not declared_categorical:
+    is_padded = is_text(cells) and cells[:PADDING_SAMPLE].str.match(r"0\d").any()
+    has_codes = is_padded and zeros_count(field.filled(cells))
+    if not (declared_categorical or has_codes):
         cells = plain_as_floats(cells, decimal)
     if declared_categorical or not is_numeric(cells):
         column = Column.of(cells, field.missing)
@@ -101,7 +146,7 @@ def _judge(
         if len(filled.values) and declared_categorical:
             return field.with_categories_of(column), None
         as_numbers = field.with_unit_of(filled)
-        if _is_text(filled, filled.numbers(decimal, as_numbers.unit)):
+        if has_codes or _is_text(filled, filled.numbers(decimal, as_numbers.unit)):
             if not keep and (reason := _why_no_categories(column, field.name, cells)):
                 return replace(field, role="left out"), reason
             return field.with_categories_of(column), _mixed_units(filled, "read as categories")
@@ -140,8 +185,9 @@ def _why_no_categories(column: Column, name: str, cells: pd.Series) -> Notice | 
     distinct = len(column.values)
     typed_as_time = cells.dtype.kind in "mM"
     if typed_as_time or column.share(column.values.str.fullmatch(DATE).to_numpy()) > 0.5:
-        convert = Remedy("turn it into a number, such as an age in days", purpose="To use it")
-        return _left_out("dates", "it holds dates or times.", SPLIT_BY_IT, convert)
+        return _left_out("dates", "it holds dates or times.", SPLIT_BY_IT, USE_AS_DATES)
+    if distinct > filled / 2 and is_free_text(column.without_gap_words(), name):
+        return _left_out("free_text", "it holds free text.", USE_AS_TEXT)
     if FEW < distinct < filled and ID_NAME.search(name):
         return _repeating_id(distinct, filled, USE_AS_CATEGORIES)
 
@@ -150,7 +196,7 @@ def _why_no_categories(column: Column, name: str, cells: pd.Series) -> Notice | 
         return None
     if units := _mixed_units(column, "left out"):
         return units
-    remedies = [USE_AS_CATEGORIES]
+    remedies = [USE_AS_CATEGORIES, Remedy("list it under {}", "text", "If its words say something")]
     if distinct < filled:
         purpose = "If rows that share a value belong together"
         remedies.insert(0, Remedy("name it as {}", "group", purpose))
@@ -180,7 +226,7 @@ def _why_no_measure(values: np.ndarray, field: Field) -> Notice | None:
         return None
     if _are_dates(values):
         why = "it looks like dates, such as 20240131."
-        return _left_out("dates", why, SPLIT_BY_IT, USE_AS_NUMBERS)
+        return _left_out("dates", why, SPLIT_BY_IT, USE_AS_DATES)
     if not is_id(values, field.name):
         return None
     distinct = len(pd.unique(values))

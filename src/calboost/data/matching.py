@@ -9,7 +9,8 @@ import pandas as pd
 
 from calboost.core.errors import MOST_OFFERED, InputError, listing
 from calboost.core.notice import Notice, Remedy, setting
-from calboost.data.field import Field
+from calboost.data.dates import order_in
+from calboost.data.field import DATES, Field
 from calboost.data.schema import Schema
 from calboost.reading.columns import Column, fold, is_numeric
 from calboost.reading.files import decimal_of
@@ -106,7 +107,8 @@ def settled(
         was_known = schema.decimal is not None or table.sep != ";"
         if was_known and (decimal or ".") != schema.mark:
             notices += _other_mark(measured, table, decimal or ".")
-    schema = replace(schema, decimal=decimal)
+    fields = tuple(_with_the_tables_order(field, table) for field in schema.fields)
+    schema = replace(schema, decimal=decimal, fields=fields)
 
     for field in used:
         cells = table.cells.iloc[:, field.position]
@@ -115,6 +117,14 @@ def settled(
         if field.unit == "%" and not field.fractions:
             notices += _bare_fractions(field, cells, schema.mark)
     return schema, notices
+
+
+def _with_the_tables_order(field: Field, table: Table) -> Field:
+    """For dates whose spelling in training needed none."""
+    if field.form != DATES or field.date_order:
+        return field
+    order = order_in(field.filled(table.cells.iloc[:, field.position]), field.title)
+    return replace(field, date_order=order)
 
 
 def _usual_mark(schema: Schema, table: Table) -> str | None:

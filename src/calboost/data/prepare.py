@@ -14,7 +14,7 @@ from calboost.data.field import Field
 from calboost.data.given import Given, describe_folds, folds_by_column, folds_by_file, given_for
 from calboost.data.info import Info
 from calboost.data.labels import read_labels
-from calboost.data.learn import REPEATING_ID, about_na, learn
+from calboost.data.learn import REPEATING_ID, about_forms, about_na, check_features, learn
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.data.traps.evidence import Evidence
@@ -80,16 +80,12 @@ def read(keys: Dataset, limits: Limits, paths: list[Path]) -> Table:
 
 
 def options_for(keys: Dataset, limits: Limits) -> ReadOptions:
-    no_measures = [keys.label, *keys.drop, *keys.categorical, keys.time, keys.fold]
-    no_measures += [column for column in keys.groups if column not in keys.keep]
-    text_columns = [column for column in no_measures if column is not None]
-    return ReadOptions.of(
-        keys, limits=limits, label=keys.label, positive=keys.positive, text_columns=text_columns
-    )
+    return ReadOptions.of(keys, limits=limits, label=keys.label, positive=keys.positive)
 
 
 def prepare(table: Table, keys: Dataset, limits: Limits) -> Prepared:
     data = to_arrays(table, keys, limits)
+    check_features(data.schema, data.remarks)
     _look_for_doubts(data, table, keys)
     if keys.gaps != "keep":
         _drop_gaps(data, table)
@@ -149,12 +145,13 @@ def to_arrays(table: Table, keys: Dataset, limits: Limits) -> Prepared:
     y = labels.positive[labels.column.codes[usable]]
     fold = _folds(table, usable, given, keys)
     X = schema.apply(cells)
+    arrays = Arrays(X, y, row, schema.levels, costs=costs, fold=fold, beside=schema.beside(cells))
     ties = [codes[usable] for codes in groups.values()]
-    if keys.duplicates == "group":
-        ties.append(copies_in(X))
+    if keys.duplicates == "group" and schema.features:
+        ties.append(copies_in(arrays.identities))
         notes.append("split by group: rows with equal features")
     units = Units(_one_group_each(ties), None if time is None else time[usable])
-    arrays = Arrays(X, y, row, schema.levels, units, costs, fold)
+    arrays = arrays._replace(units=units)
     if scores := schema.with_role("scores"):
         arrays = arrays._replace(scores=scores.read(cells[scores.position], mark))
         kind = "decisions, with 1 for acting" if scores.is_flag else "scores"
@@ -163,7 +160,7 @@ def to_arrays(table: Table, keys: Dataset, limits: Limits) -> Prepared:
         schema = replace(schema, decimal=mark)
 
     na = about_na(schema.features) if given.missing.is_default else None
-    others = [labels.several_negatives(label.title), *left_out, na]
+    others = [labels.several_negatives(label.title), *left_out, na, *about_forms(schema)]
     data = Prepared(
         arrays,
         schema,
@@ -265,7 +262,7 @@ def _drop_copies(data: Prepared) -> None:
     """Equal rows of different groups or times are different cases, and stay."""
     rows = data.arrays
     units = [unit for unit in rows.units if unit is not None]
-    data.drop(repeated(rows.X, rows.y, *units), "as copies of an earlier row")
+    data.drop(repeated(rows.identities, rows.y, *units), "as copies of an earlier row")
     shares = {"before": float(rows.y.mean()), "after": float(data.arrays.y.mean())}
     if f"{shares['before']:.1%}" != f"{shares['after']:.1%}":
         finding = (

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from calboost.core.costs import Amount, Costs
+from calboost.core.costs import LARGEST_COST, Amount, Costs
 from calboost.core.errors import InputError, suggest
 from calboost.core.notice import Notice
 from calboost.data.field import Field
@@ -79,14 +79,15 @@ class Prices(NamedTuple):
                 return price
             column = cells.iloc[:, price.position]
             amounts = price.read(column, decimal, lax=True)
-            bad = np.flatnonzero((amounts < 0) | ~np.isfinite(amounts))
+            bad = np.flatnonzero(~((amounts >= 0) & (amounts <= LARGEST_COST)))
             if len(bad):
                 finding = (
                     "column {column} has {fault} in row {row}, {place} {line} ({count} such rows). "
-                    "Each row needs a cost of 0 or more."
+                    "Each row needs a cost of 0 or more, and at most {most:g}."
                 )
                 facts: dict[str, float | str] = {
-                    "fault": "a negative cost" if amounts[bad[0]] < 0 else "no number",
+                    "fault": _fault_of(amounts[bad[0]]),
+                    "most": LARGEST_COST,
                     "row": row[bad[0]],
                     "line": str(column.index[bad[0]]),
                     "count": len(bad),
@@ -106,6 +107,12 @@ class Prices(NamedTuple):
         if self.success_rate < 1:
             clauses.append(f"acting averts {100 * self.success_rate:.4g}% of the misses")
         return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+
+
+def _fault_of(amount: float) -> str:
+    if not np.isfinite(amount):
+        return "no number"
+    return "a negative cost" if amount < 0 else f"a cost of {amount:g}"
 
 
 def check_success_rate(rate: object) -> float:
@@ -143,8 +150,8 @@ def _from_plain(given: object, key: str, schema: Schema) -> float | Field:
         amount = float(given)
     except (ValueError, OverflowError):
         return column_in(schema, str(given), key)
-    if not 0 <= amount < np.inf:
-        raise InputError(f"{key} must be 0 or more, and finite, not {given}.")
+    if not 0 <= amount <= LARGEST_COST:
+        raise InputError(f"{key} must be 0 or more, and at most {LARGEST_COST:g}, not {given}.")
     return amount
 
 

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from calboost.data.field import Field, Role
+from calboost.core.member import Beside
+from calboost.data.field import DATES, TEXT, Field, Role
 from calboost.reading.columns import Column
 from calboost.support.files import Plain
 from calboost.support.parallel import run_in_threads
@@ -26,6 +27,7 @@ class Schema:
     decimal: str | None = None
     sep: str | None = None
     encoding: str | None = None  # only if the user had to name it
+    last_date: str | None = None  # in training, from which dates are counted if a row has no time
 
     @classmethod
     def from_plain(cls, plain: Plain) -> Self:
@@ -34,6 +36,7 @@ class Schema:
         positions = [field.position for field in schema.fields]
         if positions != list(range(len(positions))) or schema.decimal not in (".", ",", None):
             raise ValueError("its schema is not sound")
+        np.datetime64(schema.last_date or 0, "D")  # raises if it is no date
         return schema
 
     @property
@@ -68,14 +71,37 @@ class Schema:
         """A column of floats per feature. A row's numbers depend on that row alone."""
         features = self.features
         X = np.empty((len(cells), len(features)), order="F")
+        now = self._now(cells)
 
         def fill(j: int) -> None:
             field = features[j]
-            X[:, j] = field.read(cells.iloc[:, field.position], self.mark)
+            values = field.read(cells.iloc[:, field.position], self.mark)
+            X[:, j] = now - values if field.form == DATES else values
 
         threads = pa.cpu_count() if len(X) > THREADED_ROWS else 1
         run_in_threads(fill, range(len(features)), threads)
         return X
+
+    def beside(self, cells: pd.DataFrame) -> Beside:
+        texts = {
+            j: field.documents(cells.iloc[:, field.position])
+            for j, field in enumerate(self.features)
+            if field.form == TEXT
+        }
+        return Beside(texts=texts)
+
+    @property
+    def clock(self) -> Field | None:
+        return next((field for field in self.fields if field.dates_the_row), None)
+
+    def _now(self, cells: pd.DataFrame) -> np.ndarray | float:
+        """Each row's time, in days since 1970."""
+        last = float(np.datetime64(self.last_date or 0, "D").astype(int))
+        if self.clock is None:
+            return last
+        return np.nan_to_num(
+            self.clock.read(cells.iloc[:, self.clock.position], self.mark), nan=last
+        )
 
     def narrowed(self, cells: pd.DataFrame) -> Self:
         """With only the categories that these rows have."""

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy  # its submodules load on first use
 
+from calboost.data.codes import case_counts, code_of
 from calboost.reading.columns import Column
 from calboost.reading.numbers import EXPORTED_GAPS
 
@@ -17,11 +18,11 @@ HASHED_BETWEEN_LOOKS = 3  # columns, since a few tell most rows apart
 
 
 def ids_in(cells: pd.Series, missing: Sequence[str], among_ids: Sequence[str] = ("NA",)) -> Column:
-    """Numbered as they first appear, in any case. `among_ids` are gaps, but not among names."""
+    """Numbered as they first appear, in any spelling. `among_ids` are gaps, but not among names."""
     column = Column.of(cells, ["", *missing]).without_gap_words(EXPORTED_GAPS)
     if column.values.str.contains(r"\d").any():
         column = column.without(column.values.isin(among_ids).to_numpy())
-    number, _ = pd.factorize(column.folded())
+    number, _ = pd.factorize(column.values.map(code_of) if case_counts(column) else column.folded())
     _, first = np.unique(number, return_index=True)
     values = column.values[first].reset_index(drop=True)
     return Column(values, column.typed[first], column.by_row(number, gap=-1), column.lines)

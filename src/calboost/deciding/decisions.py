@@ -16,7 +16,7 @@ from calboost.data.matching import places
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.deciding.audit import Audit
-from calboost.deciding.new_file import read_new_file
+from calboost.deciding.new_file import read_new_file, without_notes
 from calboost.deciding.new_rows import assess, prices_in
 from calboost.deciding.realised import labelled_rows, surprises
 from calboost.deciding.reasons import reasons
@@ -61,7 +61,7 @@ def decide(saved: SavedModel, rows: Table | str, keys: DecideKeys) -> Decided:
     """On a frame's table, or on a file's path or URL. It serves `decide` and `calboost predict`."""
     check_request(saved, keys)
     if isinstance(rows, Table):
-        return _decide(saved, rows, keys, [])
+        return _decide(saved, rows, keys, without_notes(rows, saved))
     with at_hand(rows, keys.limits.of_downloads) as path, about(path.name):
         table, notices = read_new_file(saved, path, keys)
         decided = _decide(saved, table, keys, notices)

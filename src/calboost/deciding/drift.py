@@ -7,7 +7,7 @@ import numpy as np
 
 from calboost.core.notice import Notice, Remedy
 from calboost.core.saved_numbers import check_rising, checked_numbers, checked_share
-from calboost.data.field import UNSEEN, Field
+from calboost.data.field import TEXT, UNSEEN, Field
 from calboost.support.files import Plain
 
 DECILES = np.linspace(0, 1, 11)  # with the least value and the greatest
@@ -66,6 +66,7 @@ class Tally(NamedTuple):
         low = spread.cuts[0]
         high = spread.cuts[-1]
         far = (filled < low - (high - low)) | (filled > high + (high - low))
+        far &= field.form != TEXT  # which may have any length
         return cls(gaps, 0, int(far.sum()), _count_between(spread.cuts, filled))
 
     @classmethod

@@ -5,6 +5,7 @@ import pandas as pd
 
 from calboost.data import bands
 from calboost.data.bands import Bands
+from calboost.data.field import DATES, TEXT
 from calboost.deciding import choice
 from calboost.deciding.choice import audit_of, splits_of
 from calboost.evaluation.importance import last_of
@@ -12,6 +13,7 @@ from calboost.evaluation.results import Results
 
 LEADING = 5  # columns
 BANDS = 6  # of a column, besides its gaps and its rarer categories
+UNITS: dict[str | None, str] = {TEXT: "letters", DATES: "days"}
 OTHERS = "(others)"
 ERRORS_IN_AN_INTERVAL = 1.96  # on each side, for 95%
 
@@ -46,14 +48,18 @@ def directions(results: Results) -> pd.DataFrame:
     audit = audit_of(results, method)
     X = audit.rows.X
     categories = results.infos[0].categories
+    forms = [field.form for field in results.infos[0].schema.features]
     if results.experiment.method(method).takes_scores:
         X = np.reshape(np.asarray(audit.rows.scores), (-1, 1))
         categories = [[]]
+        forms = [None]
 
     weight = audit.cases.part
     records = []
     for j, column in results["drivers"]["column"][:LEADING].items():
         codes, names = _bands(X[:, j], categories[j])
+        if unit := UNITS.get(forms[j]):
+            names = [name if name == bands.GAP else f"{name} {unit}" for name in names]
         for k in np.unique(codes):
             inside = codes == k
             predicted = np.average(audit.p[inside], weights=weight[inside])
@@ -62,6 +68,19 @@ def directions(results: Results) -> pd.DataFrame:
     return pd.DataFrame(
         records, columns=["method", "column", "band", "rows", "predicted", "observed"]
     )
+
+
+def words(results: Results) -> pd.DataFrame:
+    """Those that raise the probability most, and those that lower it most, in each text."""
+    method = choice.explained(results)
+    found = [word for one in splits_of(results, method) for word in one.prediction.words]
+    by_fit = pd.DataFrame(found, columns=["column", "word", "weight"]).astype({"weight": float})
+    by_word = by_fit.groupby(["column", "word"])["weight"].agg(["mean", "size"])
+    in_most_fits = by_word[by_word["size"] > by_word["size"].max() / 2]
+    table = in_most_fits["mean"].rename("weight").reset_index()
+    table["column"] = table["column"].map(dict(enumerate(_columns(results, method))))
+    table.insert(0, "method", method)
+    return table.sort_values(["column", "weight"], ascending=[True, False], kind="stable")
 
 
 def _columns(results: Results, method: str) -> list[str]:

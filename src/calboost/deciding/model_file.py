@@ -14,7 +14,8 @@ from calboost.core.calibrators.table import CALIBRATIONS
 from calboost.core.errors import InputError, about
 from calboost.core.member import Fitted
 from calboost.core.model import Model
-from calboost.core.saved_numbers import checked_share, pack, unpacked
+from calboost.core.saved_numbers import checked_share, count_packed, pack, unpacked
+from calboost.data.field import TEXT
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.deciding.drift import Spread
@@ -23,11 +24,15 @@ from calboost.members.boosting.ensemble import Ensemble
 from calboost.members.boosting.trees.forest import Forest
 from calboost.members.regressions import Regression
 from calboost.members.scores import Curve, Decisions
+from calboost.members.text import Words
 from calboost.migrations.files import model_of_format_1, schema_of_model
 from calboost.support.files import Plain
 
-FORMAT = 3
-MEMBERS: list[type[Fitted]] = [Ensemble, Forest, Regression, Curve, Decisions]  # that it can hold
+FORMAT = 4
+MEMBERS: list[type[Fitted]] = [Ensemble, Forest, Regression, Words, Curve, Decisions]
+LARGEST_MB = 500
+NUMBERS_TO_A_BYTE = 4  # of the file. A blend has under 1
+FEW_NUMBERS = 10**7  # that a file of any size may hold
 CHECKED = "schema", "model"  # the costs and the texts may be edited
 # What reading JSON of another shape can raise.
 MALFORMED = ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError
@@ -59,7 +64,12 @@ def content_of(saved: SavedModel) -> bytes:
 
 def load(path: Path) -> SavedModel:
     try:
+        size = path.stat().st_size
+        if size > LARGEST_MB * 1e6:
+            raise InputError(f"{path} is over {LARGEST_MB} MB, which no model is.")
         plain = json.loads(path.read_bytes())
+        if count_packed(plain) > max(FEW_NUMBERS, NUMBERS_TO_A_BYTE * size):
+            raise ValueError("it would unpack to far more numbers than a file of its size can hold")
         if plain["format"] > FORMAT:
             raise InputError(
                 f"{path} has format {plain['format']}, and this calboost reads up to {FORMAT}. "
@@ -105,6 +115,10 @@ def _from_json(plain: Plain) -> SavedModel:
     has_classes = saved.negative and saved.positive and schema.label
     if not has_classes or len(saved.spreads) != len(schema.features):
         raise ValueError("its parts do not fit together")
+    texts = {j for j, field in enumerate(schema.features) if field.form == TEXT}
+    for member in saved.model.members:
+        if isinstance(member, Words) and any(v.column not in texts for v in member.vocabularies):
+            raise ValueError("it has words for a column that is no text")
     return model_of_format_1(saved) if plain["format"] == 1 else saved
 
 

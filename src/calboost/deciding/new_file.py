@@ -1,5 +1,6 @@
 """Reading a file of new rows. Unlike in training, no line that could be a row is left out."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,16 +8,18 @@ import pandas as pd
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice, Remedy, setting
-from calboost.data.field import Field
+from calboost.data.dates import DATE
+from calboost.data.field import DATES, TEXT, Field
 from calboost.data.matching import located, orders
 from calboost.data.schema import Schema
 from calboost.deciding.saved_model import SavedModel
 from calboost.keys.commands import DecideKeys
-from calboost.reading.columns import Unreadable, class_of, spell
+from calboost.reading.columns import Unreadable, spell
 from calboost.reading.files import read_file
+from calboost.reading.layout import NOTE, drop_notes
 from calboost.reading.numbers import is_number
 from calboost.reading.options import Expected, ReadOptions
-from calboost.reading.table import LeftOut, Table
+from calboost.reading.table import Grid, LeftOut, Table
 from calboost.reading.tidy import TOTALS
 
 NO_COLUMN = 10**9  # a column's number that no table has
@@ -31,7 +34,20 @@ def read_new_file(saved: SavedModel, path: Path, given: DecideKeys) -> tuple[Tab
     notices = _take_rows_back(table, located(saved.schema, table.names).features)
     if table.cells.empty:
         raise InputError("It has a header, but no rows.")
-    return table, notices
+    return table, table.remarks + notices
+
+
+def without_notes(table: Table, saved: SavedModel) -> list[Notice]:
+    """A frame that was read from a file may still have the notes that stood below its table."""
+    last = table.cells.iloc[-1:]
+    if not last.isna().any(axis=None):
+        return []
+    features = located(saved.schema, table.names).features
+    probe = replace(table, cells=Grid.of_frame(table.cells, "").cells, left_out=[])
+    drop_notes(probe)
+    notices = _take_rows_back(probe, features)
+    table.cells = table.cells.iloc[probe.cells.index - 1]
+    return notices
 
 
 def _options(saved: SavedModel, given: DecideKeys) -> ReadOptions:
@@ -119,4 +135,10 @@ def _is_category(line: LeftOut, filled: dict[Field, str]) -> bool:
 
 
 def _could_be_in(field: Field, text: str) -> bool:
-    return is_number(text) if field.categories is None else class_of(text) in field.categories
+    if field.form == TEXT:
+        return not NOTE.match(text)
+    if field.form == DATES:
+        return bool(re.fullmatch(DATE, text))
+    if field.categories is None:
+        return is_number(text)
+    return field.category_of(text) in field.categories

@@ -44,6 +44,12 @@ def assess(
     if not saved.gives_probabilities:
         finding = "{method} gives no probabilities, and so no expected savings: only decisions."
         cautions.append(Notice("no_probabilities", finding, numbers={"method": saved.method}))
+    if saved.schema.clock and not schema.clock:
+        finding = (
+            "There is no column {column}, so dates are counted back from {date}, as of training."
+        )
+        facts = {"date": str(schema.last_date)}
+        cautions.append(Notice("no_time", finding, saved.schema.clock.title, facts))
     return Assessed(p, schema, [*cautions, *in_doubt, *drift])
 
 
@@ -85,10 +91,11 @@ def _probabilities(
     fields = schema.features
 
     def predict_block(start: int) -> tuple[np.ndarray, list[Tally]]:
-        X = schema.apply(cells.iloc[start : start + BLOCK])
+        block = cells.iloc[start : start + BLOCK]
+        X = schema.apply(block)
         tallies = [Tally.of(*column) for column in zip(X.T, fields, saved.spreads)]
         with np.errstate(all="ignore"):
-            p = saved.model.probability(np.ascontiguousarray(X))
+            p = saved.model.probability(np.ascontiguousarray(X), schema.beside(block))
         if np.isnan(p).any():
             raise InputError("The model is damaged: it gives NaN. Make it again.")
         return p, tallies

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from calboost.core.costs import Amount, Costs, check_ratio, settle
 from calboost.core.fit import Recipe, fit
-from calboost.core.member import Rows
+from calboost.core.member import Beside, Rows
 from calboost.core.model import Model
 from calboost.data.schema import Schema
 from calboost.data.splitter import Splitter
@@ -22,6 +22,7 @@ from calboost.estimators import _frames as frames
 from calboost.estimators._arguments import classes_of, parts_of, positive_class, units_of
 from calboost.members.boosting.booster import Booster
 from calboost.members.boosting.training import CORES
+from calboost.members.text import TextRegression
 from calboost.migrations.pickles import lacks_fills, upgrade
 from calboost.reading.frames import in_pandas
 from calboost.support.files import Plain
@@ -60,7 +61,7 @@ class Base(ClassifierMixin, BaseEstimator):
         recipe = self._recipe(c)
 
         X = in_pandas(X)
-        data, labels = self._learn_columns(X, y)
+        data, labels = self._learn_columns(X, y, TextRegression() in recipe.members)
         self.classes_ = classes_of(labels)
         classes = self.classes_.tolist()
         matters = c != 1 or self.prior is not None
@@ -74,7 +75,8 @@ class Base(ClassifierMixin, BaseEstimator):
         self.pos_label_ = classes[self._positive]
         positive = np.asarray(labels == self.classes_[self._positive])
         weight = _weights(sample_weight, positive)
-        rows = Rows(data, positive, weight, self._schema.levels if self._schema else (), _frame(X))
+        levels = self._schema.levels if self._schema else ()
+        rows = Rows(data, positive, weight, levels, self._beside(X))
 
         splitter = Splitter(positive, units_of(groups, len(data)), self._random(), weight > 0)
         parts = parts_of(recipe, getattr(self, "cv", None), splitter, data)
@@ -147,7 +149,9 @@ class Base(ClassifierMixin, BaseEstimator):
         random = self._random()
         return random if isinstance(random, int) else int(random.randint(2**31))
 
-    def _learn_columns(self, X: ArrayLike, y: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    def _learn_columns(
+        self, X: ArrayLike, y: ArrayLike, takes_text: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Rows as floats, and labels. A DataFrame with text or ids gets a schema."""
         if isinstance(y, pd.Series) and y.hasnans:  # scikit-learn would stumble on pd.NA
             raise ValueError("Input y contains NaN. Leave out the rows that have no label.")
@@ -157,25 +161,28 @@ class Base(ClassifierMixin, BaseEstimator):
         if not (ids or frames.has_text(X)):
             return validate_data(self, X, y, dtype=FLOATS, ensure_all_finite="allow-nan")
         validate_data(self, X, skip_check_array=True)
-        self._schema, data = frames.learn_from(X, ids)
+        self._schema, data = frames.learn_from(X, ids, takes_text)
         return check_X_y(data, y, estimator=self, dtype=FLOATS, ensure_all_finite="allow-nan")
 
-    def _rows(self, X: ArrayLike) -> tuple[np.ndarray, pd.DataFrame | None]:
-        """As floats, and as a DataFrame if they came in a frame."""
+    def _rows(self, X: ArrayLike) -> tuple[np.ndarray, Beside]:
         check_is_fitted(self)
         X = frames.in_order_of(self._column_labels, in_pandas(X))
         takes_gaps = not lacks_fills(self._model)
         if self._schema or (frames.has_text(X) and takes_gaps):
             frame = pd.DataFrame(validate_data(self, X, skip_check_array=True, reset=False))
             schema = self._schema or frames.schema_of_numbers(frame)
-            return frames.rows_of(frame, schema), _frame(X)
+            return frames.rows_of(frame, schema), self._beside(X)
         finite = "allow-nan" if takes_gaps else True
         rows = validate_data(self, X, reset=False, dtype=FLOATS, ensure_all_finite=finite)
-        return rows, _frame(X)
+        return rows, self._beside(X)
+
+    def _beside(self, X: ArrayLike) -> Beside:
+        texts = self._schema.beside(pd.DataFrame(X)).texts if self._schema else {}
+        return Beside(X if isinstance(X, pd.DataFrame) else None, texts)
 
     def _probability(self, X: ArrayLike) -> np.ndarray:
-        rows, frame = self._rows(X)
-        return self._model.probability(rows, frame)
+        rows, beside = self._rows(X)
+        return self._model.probability(rows, beside)
 
     def _predict(self, X: ArrayLike) -> tuple[np.ndarray, Amount]:
         p = self._probability(X)
@@ -230,10 +237,6 @@ class Base(ClassifierMixin, BaseEstimator):
     def _labels(self, p: np.ndarray, threshold: Amount) -> np.ndarray:
         index = np.where(p > threshold, self._positive, 1 - self._positive)
         return np.asarray(self.classes_[index])
-
-
-def _frame(X: ArrayLike) -> pd.DataFrame | None:
-    return X if isinstance(X, pd.DataFrame) else None
 
 
 def _threads(n_jobs: int | None) -> int:

@@ -26,7 +26,8 @@ class CalibratedBlendClassifier(Base):
     estimators : list, optional
         Any scikit-learn classifiers, (name, classifier) pairs, or names of built-in methods such as
         "calibrated_trees". By default, those of the method `calibrated_blend`: greedy and
-        randomised boosted trees, and a kernel logistic regression. A classifier is given numbers
+        randomised boosted trees, a kernel logistic regression and, for a frame's free text, a
+        regression on its words. A classifier is given numbers
         with no gaps, unless it has a ColumnTransformer, which gets the DataFrame as it is. A named
         one can be tuned, as in `lr__C`.
     cv : int, cross-validation splitter or list of splits, default=5

@@ -10,11 +10,14 @@ from numpy.typing import ArrayLike
 
 from calboost.core.errors import listing, worded
 from calboost.core.notice import Notice, Remedy, Wording
-from calboost.data.field import UNSEEN, Field
+from calboost.data.dates import OF_A_LIFE, OF_BIRTH, rough_dates
+from calboost.data.field import DATES, TEXT, UNSEEN, Field, Form
 from calboost.data.given import BY_DEFAULT
-from calboost.data.learn import FIRST_ROWS, is_id, learn, numbers_rows
+from calboost.data.learn import FIRST_ROWS, check_features, is_id, learn, numbers_rows
 from calboost.data.matching import settled
 from calboost.data.schema import Schema
+from calboost.data.text import is_free_text
+from calboost.data.traps.dates import spans_lives
 from calboost.deciding.drift import ODD_ROWS
 from calboost.reading.files import decimal_of
 from calboost.reading.frames import table_of
@@ -24,6 +27,7 @@ AT_ANY_TIME = {"missing": "make it NaN", "decimal": "give the column a numeric d
 ONLY_IN_FIT = {
     "categorical": "give it the dtype category",
     "keep": "give it a numeric dtype",
+    "dates": "turn it into a number, such as an age in days",
     "drop": "drop the column",
     "group": "pass it as `groups`",
 }
@@ -75,7 +79,7 @@ def ids_among_numbers(X: ArrayLike) -> list[int]:
     return ids if len(ids) < X.shape[1] else []
 
 
-def learn_from(frame: pd.DataFrame, ids: list[int]) -> tuple[Schema, np.ndarray]:
+def learn_from(frame: pd.DataFrame, ids: list[int], takes_text: bool) -> tuple[Schema, np.ndarray]:
     """Its schema and its rows. No other numeric column is left out, however telling it is."""
     table = table_of(frame)
     fields = [Field(j, name, missing=BY_DEFAULT) for j, name in enumerate(table.names)]
@@ -84,12 +88,30 @@ def learn_from(frame: pd.DataFrame, ids: list[int]) -> tuple[Schema, np.ndarray]
     warn_of([Notice("id", AN_ID, fields[j].title, remedies=ABOUT_AN_ID) for j in ids], IN_FIT)
     numeric = [j for j, dtype in enumerate(frame.dtypes) if dtype.kind in "iuf"]
     text = {j for j, dtype in enumerate(frame.dtypes) if not isinstance(dtype, pd.CategoricalDtype)}
+    for j in text.difference(numeric):
+        fields[j] = replace(fields[j], form=_form_of(fields[j], frame.iloc[:, j], takes_text))
+    text = {j for j in text if not fields[j].form}
     with worded(IN_FIT):
         given = Schema(tuple(fields), decimal=decimal_of(table, text, usual=".") or ".")
         schema, notices = learn(frame, given, keep=numeric)
+        check_features(schema, notices)
         rows = schema.apply(frame)
     warn_of(notices, IN_FIT)
     return schema, rows
+
+
+def _form_of(field: Field, cells: pd.Series, takes_text: bool) -> Form | None:
+    """A date is used only if it is plainly not the row's own time."""
+    column = field.filled(cells)
+    if readings := rough_dates(column, ".", order=None):
+        days = readings[0]
+        is_named = OF_BIRTH.search(field.name) or OF_A_LIFE.search(field.name)
+        are_all_dates = not np.isnan(days[column.codes >= 0]).any()
+        reads_one_way = all(np.array_equal(days, other, equal_nan=True) for other in readings)
+        return (
+            DATES if are_all_dates and reads_one_way and (is_named or spans_lives(days)) else None
+        )
+    return TEXT if takes_text and is_free_text(column, field.name) else None
 
 
 def schema_of_numbers(frame: pd.DataFrame) -> Schema:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from calboost.core.fit import Recipe
+from calboost.core.member import NUMBERS_ONLY
 from calboost.data.arrays import Arrays
 from calboost.members.scores import BASIS, Decisions, Scores
 from calboost.support.files import Plain
@@ -16,7 +17,7 @@ def as_seen_by(recipe: Recipe, data: Arrays) -> Arrays:
     """A method sees either the features or the scores."""
     if data.scores is None or Scores() not in recipe.members:
         return data
-    return data._replace(X=data.scores.reshape(-1, 1), levels=(0,))
+    return data._replace(X=data.scores.reshape(-1, 1), levels=(0,), beside=NUMBERS_ONLY)
 
 
 def suited_to(data: Arrays, recipe: Recipe) -> Recipe:

@@ -123,6 +123,7 @@ class Design:
     priced: bool = False  # whether it has costs of its own, in place of the experiment's ratios
     prior: float | None = None  # the share of positives in use, if that is not the table's
     scores: str | None = None  # the column of the model in use
+    has_text: bool = False
     by: str | None = None  # the column of the segments
     is_for_a_model: bool = False  # whether one is saved, which learns from all the rows
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from calboost.core.member import Beside
 from calboost.core.model import Model
 from calboost.data.arrays import Arrays
 from calboost.support.parallel import Item
@@ -31,12 +32,12 @@ def rises(model: Model, test: Arrays, seed: int) -> tuple[np.ndarray, np.ndarray
     columns = test.X.shape[1]
     count = np.clip(CELLS // columns**2, FEWEST_ROWS, MOST_ROWS)
     test = test.of(np.random.RandomState(seed).permutation(len(test.y))[:count])
-    p = model.probability(test.X)
+    p = model.probability(test.X, test.beside)
     measured = np.arange(columns)
     if columns > WIDE:
-        measured = _most_felt(model, test.X, p)
+        measured = _most_felt(model, test, p)
 
-    shuffled = _with_shuffled(model, test.X, list(measured[:, np.newaxis]))
+    shuffled = _with_shuffled(model, test, list(measured[:, np.newaxis]))
     by_row = (shuffled - test.y) ** 2 - (p - test.y) ** 2
     rise, error = np.full((2, columns), np.nan)
     rise[measured] = by_row.mean(axis=1)
@@ -44,23 +45,24 @@ def rises(model: Model, test: Arrays, seed: int) -> tuple[np.ndarray, np.ndarray
     return rise, error
 
 
-def _most_felt(model: Model, X: np.ndarray, p: np.ndarray) -> np.ndarray:
+def _most_felt(model: Model, test: Arrays, p: np.ndarray) -> np.ndarray:
     """The columns that may move the probabilities most. No label plays a part.
 
     They are laid out in a square, and each line across and down is shuffled as one. A column can
     matter only if both of its lines do.
     """
-    columns = X.shape[1]
+    columns = test.X.shape[1]
     felt = np.full(columns, np.inf)
     for line in np.divmod(np.arange(columns), math.isqrt(columns)):
         lines = [np.flatnonzero(line == k) for k in range(line.max() + 1)]
-        moves = ((_with_shuffled(model, X, lines) - p) ** 2).mean(axis=1)
+        moves = ((_with_shuffled(model, test, lines) - p) ** 2).mean(axis=1)
         felt = np.minimum(felt, moves[line])
     return np.argsort(-felt, kind="stable")[:SHORTLIST]
 
 
-def _with_shuffled(model: Model, X: np.ndarray, sets: list[np.ndarray]) -> np.ndarray:
+def _with_shuffled(model: Model, test: Arrays, sets: list[np.ndarray]) -> np.ndarray:
     """The probabilities, by set of columns and by row. The rows are in random order already."""
+    X = test.X
     at_once = max(1, CELLS // X.size)
     found = []
     for first in range(0, len(sets), at_once):
@@ -68,7 +70,11 @@ def _with_shuffled(model: Model, X: np.ndarray, sets: list[np.ndarray]) -> np.nd
         copies = np.repeat(X[np.newaxis], len(batch), axis=0)
         for copy, columns in zip(copies, batch):
             copy[:, columns] = np.roll(X[:, columns], 1, axis=0)
-        found.append(model.probability(copies.reshape(-1, X.shape[1])))
+        texts = {}
+        for j, text in test.beside.texts.items():
+            codes = [np.roll(text.codes, int(j in columns)) for columns in batch]
+            texts[j] = text._replace(codes=np.concatenate(codes))
+        found.append(model.probability(copies.reshape(-1, X.shape[1]), Beside(texts=texts)))
     return np.concatenate(found).reshape(len(sets), -1)
 
 

@@ -42,6 +42,7 @@ class Prediction(NamedTuple):
     n_learners: float = math.nan
     fewer_folds: int | None = None  # how many it made of its rows, if they allowed too few
     tuned: Sequence[tuple[str, str]] = ()  # each parameter that a search chose, and its value
+    words: Sequence[tuple[int, str, float]] = ()  # the leading ones of each member that has any
     seconds: float = 0.0
     failure: str = ""  # why there is no score, if a classifier could not cope
 

@@ -133,7 +133,7 @@ def _failed(error: FitFailed, share: float) -> Prediction:
 def _prediction(
     recipe: Recipe, model: Model, test: Arrays, folds: int, prior: float | None
 ) -> Prediction:
-    raw_scores = model.raw_scores(test.X)
+    raw_scores = model.raw_scores(test.X, test.beside)
     uncalibrated = NOTHING
     if recipe.calibration and not recipe.cost:
         uncalibrated = model.score(raw_scores)
@@ -155,6 +155,7 @@ def _prediction(
         threshold=model.own_threshold,
         n_learners=model.n_learners,
         fewer_folds=min(lowered, default=None),
+        words=[word for member in model.members for word in member.leading_words],
         tuned=[(name, as_text(x)) for member in model.members for name, x in member.tuned.items()],
     )
     if recipe.holds_out:

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, model_validator
 
 from calboost.core.errors import InputError
-from calboost.keys.base import Count, OneOrMany, Positive, Section, key, validate_options
-from calboost.keys.table import Format, Limits, Money, TableKeys, Texts
+from calboost.keys.base import Count, OneOrMany, Section, key, validate_options
+from calboost.keys.table import CostRatio, Format, Limits, Money, TableKeys, Texts
 from calboost.support.files import Plain
 
 # What the user of one table might choose, and the rule that each must beat.
@@ -86,7 +86,7 @@ class Acting(Section):
     reasons: Annotated[int, Field(ge=0, le=MOST_REASONS)] = key(
         "Name the N columns that raise each flagged row most.", 0, "N"
     )
-    cost: Positive | None = key(
+    cost: CostRatio | None = key(
         "In place of the model's costs, what a miss costs in false alarms.", metavar="C"
     )
 

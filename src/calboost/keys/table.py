@@ -1,7 +1,6 @@
 """The keys of a dataset: where it is, how it is written, and what its columns mean."""
 
 import codecs
-import math
 import re
 from typing import Annotated, Literal, Self
 
@@ -14,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from calboost.core.costs import LARGEST_COST
 from calboost.core.errors import InputError
 from calboost.core.notice import Remedy
 from calboost.keys.base import OneOrMany, Positive, Section, Text, as_list, key
@@ -59,8 +59,8 @@ def _cost(value: object) -> Price:
         number = float(value)
     except ValueError:
         return str(value)
-    if not 0 <= number < math.inf:
-        raise ValueError(f"must be 0 or more, and finite, not {value}")
+    if not 0 <= number <= LARGEST_COST:
+        raise ValueError(f"must be 0 or more, and at most {LARGEST_COST:g}, not {value}")
     return number
 
 
@@ -93,6 +93,7 @@ Urls = Annotated[list[Annotated[str, AfterValidator(_url)]], OneOrMany]
 Sha256 = Annotated[Text, AfterValidator(_sha256)]
 Column = Annotated[ColumnRef, PlainValidator(_column)]
 Cost = Annotated[Price, PlainValidator(_cost)]
+CostRatio = Annotated[Positive, Field(le=LARGEST_COST)]
 Columns = Annotated[list[Column], OneOrMany]
 Texts = Annotated[list[Text], OneOrMany]
 Share = Annotated[Positive, BeforeValidator(_share)]
@@ -102,6 +103,8 @@ DatasetName = Annotated[Text, AfterValidator(_safe_name)]
 class Limits(Section):
     download_mb: Positive = 2000.0
     unpacked_mb: Positive = 4000.0
+    packing: Positive = 250.0
+    line_mb: Positive = 20.0
     features: int = Field(default=10_000, ge=1)
     timeout_s: Positive = 30.0
 
@@ -164,6 +167,23 @@ class Meaning(Section):
     )
     categorical: Columns = key(
         "Columns to read as categories, whatever they hold.", [], "COLUMN", several=True
+    )
+    text: Columns = key(
+        "Columns of free text, whose words the blend goes by. `compare` finds most by itself.",
+        [],
+        "COLUMN",
+        several=True,
+    )
+    dates: Columns = key(
+        "Dates such as those of birth, to use as days before the row's time, or else before the "
+        "last date in training. `compare` finds most by itself.",
+        [],
+        "COLUMN",
+        several=True,
+    )
+    as_of: Column | None = key(
+        "The row's own time, for `dates`. By default it is `time`. It is no feature.",
+        metavar="COLUMN",
     )
     categories: Literal["indicators", "codes"] = key(
         "By default each category becomes a feature of its own, which is `indicators`. With "
@@ -248,7 +268,7 @@ class Format(Section):
     encoding: str | None = key("Any but UTF-8, UTF-16 and Windows-1252 must be named, as `cp1250`.")
     header: bool | None = key("`true` if the first line has the columns' names, or else `false`.")
     skiprows: Annotated[int, Field(ge=0)] | None = key("The lines above the table.", metavar="N")
-    sheet: Text | None = key("The sheet of an xlsx file.")
+    sheet: Text | None = key("The sheet of a workbook, if several could be the table.")
     member: Text | None = key("The file in a zip.")
 
     @field_validator("sep")

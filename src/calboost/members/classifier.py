@@ -11,7 +11,16 @@ from typing import TYPE_CHECKING, ClassVar, NoReturn
 import numpy as np
 
 from calboost.core.errors import FitFailed, InputError
-from calboost.core.member import LEAST_FOLDS, Candidate, Fitted, Gives, Task, smaller_class
+from calboost.core.member import (
+    LEAST_FOLDS,
+    NUMBERS_ONLY,
+    Beside,
+    Candidate,
+    Fitted,
+    Gives,
+    Task,
+    smaller_class,
+)
 from calboost.core.newton import logistic, logit
 from calboost.members import definitions
 from calboost.members.encoding import Encoding, learn_encoding
@@ -41,8 +50,8 @@ class Classifier:
         model = self.build(task.seed)
         fewer_folds = _suit_folds(model, task, rows.y)
         encoding = learn_encoding(rows)
-        takes_frame = rows.frame is not None and _picks_its_columns(model)
-        X = rows.frame if takes_frame else encoding(rows.X)
+        takes_frame = rows.beside.frame is not None and _picks_its_columns(model)
+        X = rows.beside.frame if takes_frame else encoding(rows.X)
         weights = self._weight_argument(model, rows.weight)
         with self.failing():
             model.fit(X, rows.y.astype(int), **weights)
@@ -112,7 +121,8 @@ class FittedClassifier(Fitted):
 
     kind: ClassVar[str] = "classifier"
 
-    def raw_score(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+    def raw_score(self, X: np.ndarray, beside: Beside = NUMBERS_ONLY) -> np.ndarray:
+        frame = beside.frame
         rows = frame if self.takes_frame and frame is not None else self.encoding(X)
         with self.spec.failing():
             return self._ask(rows)

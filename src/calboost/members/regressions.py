@@ -7,18 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from calboost.core.member import Candidate, Fitted, Rows, Task
+from calboost.core.member import NUMBERS_ONLY, Beside, Candidate, Fitted, Rows, Task
 from calboost.core.newton import newton
 from calboost.core.saved_numbers import check_rising, checked_numbers
 from calboost.members.encoding import Encoding, copies, learn_encoding
 from calboost.support.files import Plain
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MOST_ROWS = 20_000  # that a fit uses
 KNOTS = 64  # of a feature's transform
@@ -95,7 +92,7 @@ class Regression(Fitted):
                 nearness = left @ right[:, k : k + CACHED_ROWS]
                 yield slice(start + k, start + k + CACHED_ROWS), np.exp(nearness, out=nearness)
 
-    def raw_score(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+    def raw_score(self, X: np.ndarray, beside: Beside = NUMBERS_ONLY) -> np.ndarray:
         slopes = self.coefficients[:-1]
         intercept = self.coefficients[-1]
         log_odds = np.empty(len(X))

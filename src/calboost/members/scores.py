@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
 from calboost.core.calibrators.base import HeldOut
 from calboost.core.calibrators.isotonic import isotonic
 from calboost.core.calibrators.sigmoid import platt
-from calboost.core.member import Candidate, Fitted, Gives, Task
+from calboost.core.member import NUMBERS_ONLY, Beside, Candidate, Fitted, Gives, Task
 from calboost.core.newton import logit
 from calboost.core.saved_numbers import check_rising, checked_numbers
 from calboost.support.files import Plain
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 BASIS = "scores"
 KNOTS = 256  # of a curve
@@ -66,7 +63,7 @@ class Curve(Fitted):
 
     kind: ClassVar[str] = "curve"
 
-    def raw_score(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+    def raw_score(self, X: np.ndarray, beside: Beside = NUMBERS_ONLY) -> np.ndarray:
         x = X[:, 0]
         return np.where(np.isnan(x), self.of_a_gap, np.interp(x, self.knots, self.log_odds))
 
@@ -92,7 +89,7 @@ class Decisions(Fitted):
     def fit(self, task: Task) -> list[Candidate]:
         return [Candidate(self)]
 
-    def raw_score(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+    def raw_score(self, X: np.ndarray, beside: Beside = NUMBERS_ONLY) -> np.ndarray:
         return np.asarray(X[:, 0] == 1, float)
 
     def score(self, raw: np.ndarray) -> np.ndarray:

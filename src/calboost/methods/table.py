@@ -23,6 +23,7 @@ from calboost.members.boosting.options import (
 )
 from calboost.members.regressions import KernelRegression, LinearRegression
 from calboost.members.scores import BASIS, Scores
+from calboost.members.text import TextRegression
 from calboost.support.files import Plain
 
 
@@ -259,13 +260,14 @@ ROWS = [
     Row(
         "calibrated_blend",
         "Calibrated blend",
-        "Two kinds of boosted trees and a smooth logistic regression, cross-fitted, and weighed "
-        "against each other by one calibrator.",
+        "Two kinds of boosted trees, a smooth logistic regression and, if there is free text, one "
+        "on its words. They are cross-fitted, and weighed against each other by one calibrator.",
         {
             "members": [
                 _DEEP_TREES | {"shrinkage": 0.2},
                 _DEEP_TREES | {"shrinkage": 0.15, "randomised": True},
                 {"basis": "kernel"},
+                {"basis": "text"},
             ],
             "calibration": "stacked",
             "cv": 5,
@@ -309,6 +311,7 @@ ROWS = [
 BASES: dict[str, Member] = {
     "linear": LinearRegression(),
     "kernel": KernelRegression(),
+    "text": TextRegression(),
     BASIS: Scores(),
 }
 

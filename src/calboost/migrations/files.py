@@ -73,7 +73,8 @@ def comparable(rows: pd.DataFrame, now: Plain, then: Plain) -> tuple[pd.DataFram
         if options.get("cost_parameter") and is_area.any() and rows["n_ref"][is_area].isna().all():
             lines.append(f"no reference for the roc_auc of {name}")
             rows = rows[~is_area]
-        if is_before_0_4 and _has_a_kernel(options) and options == now["methods"].get(name):
+        is_the_same = options == _without_text(now["methods"].get(name, {}))
+        if is_before_0_4 and _has_a_kernel(options) and is_the_same:
             lines.append(f"no reference for {name}, whose kernel then kept training rows")
             rows = rows[~_are_of(name, rows)]
     if is_before_0_4:  # a variation then had rows for the methods that it did not reach
@@ -91,6 +92,13 @@ def comparable(rows: pd.DataFrame, now: Plain, then: Plain) -> tuple[pd.DataFram
 def _are_of(method: str, rows: pd.DataFrame) -> pd.Series:
     """Under any variation."""
     return rows["method"].str.replace("@.*", "", regex=True) == method
+
+
+def _without_text(method: Plain) -> Plain:
+    if "members" not in method:
+        return method
+    members = [_without_text(one) for one in method["members"] if one.get("basis") != "text"]
+    return method | {"members": members}
 
 
 def _has_a_kernel(method: Plain) -> bool:

@@ -23,10 +23,14 @@ TRUTH |= dict.fromkeys(["0", "false", "f", "no", "n", "falsch", "faux", "falso"]
 LONGEST_WHOLE = 2**63  # floats below this are written in digits, where they are whole
 
 
+def as_spelled(text: str) -> str:
+    """Text without its stray spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(numbers.NARROW).split())
+
+
 def fold(text: str) -> str:
-    """Text without its letter case and stray spaces."""
-    narrow = unicodedata.normalize("NFC", text).translate(numbers.NARROW)
-    return " ".join(narrow.split()).casefold()
+    """And without its letter case."""
+    return as_spelled(text).casefold()
 
 
 def class_of(text: str) -> str:

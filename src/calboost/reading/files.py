@@ -2,6 +2,7 @@
 
 import io
 import re
+import struct
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +13,7 @@ import pandas as pd
 
 from calboost.core.errors import InputError, about, listing
 from calboost.reading.columns import Column, fold, is_numeric
-from calboost.reading.formats import matlab, packed, parquet
+from calboost.reading.formats import packed, typed, workbook
 from calboost.reading.formats.text import read_text
 from calboost.reading.layout import find_table
 from calboost.reading.numbers import decimal_mark
@@ -24,26 +25,30 @@ from calboost.support.files import DAMAGED
 MARK_SAMPLE = 10_000  # a column's different values that are searched for the decimal mark
 
 
-OPENING = 20  # bytes that tell a format
+OPENING = 32  # bytes that tell a format
 
 Reader = Callable[[IO[bytes], ReadOptions], Table]
 
 # By how a file opens. Any other file is text.
 READERS: dict[bytes, Reader] = {
-    rb"PAR1": parquet.read_parquet,
-    rb"MATLAB \d\.\d MAT-file": matlab.read_matlab,
+    rb"PAR1": typed.read_parquet,
+    rb"MATLAB \d\.\d MAT-file": typed.read_matlab,
+    rb"<stata_dta>|[f-s][\x01\x02]\x01": typed.read_stata,
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIBRARY": typed.read_sas,
+    rb"\xd0\xcf\x11\xe0": workbook.read_workbook,
     rb"\x1f\x8b": packed.read_gzip,
     rb"PK\x03\x04": packed.read_zip,
 }
 # Taken for text, these would get a misleading error.
 NOT_READ = {
-    rb"\xd0\xcf\x11\xe0": "an old or locked Excel file",
     rb"%PDF": "a PDF",
     rb"\s*(?i:<!doctype|<html|<\?xml|<table)": "a web page or XML",
-    rb'\s*(?:\[\s*)?\{\s*"': "JSON",
     rb"SQLite format": "a database",
     rb"ARROW1": "a Feather file",
-    rb"\$FL[23]|<stata_dta>|RD[XA][23]": "an SPSS, Stata or R file",
+    rb"\$FL[23]": "an SPSS file",
+    rb"RD[XA][23]\n|X\n\0\0\0": "an R file",
+    rb"\x89HDF": "an HDF5 file",
+    rb"\x80[\x02-\x05]": "a pickle",
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "packed with neither gzip nor zip",
 }
 
@@ -70,7 +75,7 @@ def read_file(path: Path, options: ReadOptions) -> Table:
         raise InputError(f"There is no such file (looked for {path.absolute()}).") from None
     except InputError:
         raise
-    except DAMAGED as error:
+    except (*DAMAGED, struct.error) as error:
         raise InputError(f"The file is damaged or cannot be read: {error}") from None
 
 
@@ -93,6 +98,7 @@ def read_files(paths: list[Path], options: ReadOptions) -> Table:
         order = np.argsort(names, kind="stable")[place_when_sorted]
         cells = table.cells.iloc[:, order].set_axis(stacked.cells.columns, axis=1)
         blocks.append(cells.set_axis([f"{line} of {path.name}" for line in cells.index]))
+        stacked.remarks += [replace(notice, source=path.name) for notice in table.remarks]
         for line in table.left_out:
             stacked.left_out.append(line._replace(notice=replace(line.notice, source=path.name)))
 
@@ -121,8 +127,6 @@ def read_bundled(name: str, options: ReadOptions) -> Table:
 
 def decimal_of(table: Table, measured: set[int], usual: str | None = None) -> str | None:
     """The decimal mark, going by the columns that are measured. With None, a point will do."""
-    if table.decimal:
-        return table.decimal
     columns = [table.cells.iloc[:, j] for j in sorted(measured)]
     columns = [cells for cells in columns if not is_numeric(cells)]
     has_commas = any(cells.astype(str).str.contains(",", regex=False).any() for cells in columns)

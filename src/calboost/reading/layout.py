@@ -16,12 +16,15 @@ TOP = 1000  # rows that show how a table is laid out
 TITLES = 50  # rows searched for the header
 SAMPLE = 20  # rows that show whether a column holds numbers
 QUOTED = 40  # characters of a note that a message shows
+NOTE = re.compile(r"(?i)(?:(?:foot)?notes?|sources?|n\.?b\.?|key|legend)(?: \d+)? ?:|\*+ ?\w+ |©")
+ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|no|nr|number|key|index|row|ref)\.?$)|[a-z]I[Dd]$|#")
 LETTER = re.compile(r"[^\W\d]")
 # pandas saves its index under no name, and under this one once it has read the file back.
 UNNAMED = re.compile(r"^Unnamed: [\d.]+$")
 
 
 def find_table(grid: Grid, options: ReadOptions) -> Table:
+    options.check_width(grid.cells.shape[1])
     if grid.names is None:
         table = Table(without_blank_rows(grid.cells), [], False, grid.description, grid.sep)
         table.has_blank_lines = True
@@ -33,6 +36,8 @@ def find_table(grid: Grid, options: ReadOptions) -> Table:
         raise InputError("Too few rows: the file has none.")
     if grid.names is None:
         _find_header(table, grid.widths, options)
+    else:
+        drop_notes(table)
     table.names = [UNNAMED.sub("", name) for name in table.names]
     return table
 
@@ -58,17 +63,18 @@ def _find_header(table: Table, widths: pd.Series | None, options: ReadOptions) -
     top = top.iloc[titles:]
 
     width = next(j + 1 for j in table.cells.columns[::-1] if _filled(table.cells[j]).any())
+    drop_notes(table, widths)
+    top = top.iloc[: len(table.cells)]
     if widths is not None:
         widths = widths[table.cells.index]
-        if _has_row_names(top, widths, options):
+        if _has_row_names(top, widths, table.sep, options):
             top = pd.concat([top[:1].shift(axis=1, fill_value=""), top[1:]])
             widths.iloc[0] = width
         width = min(width, widths.iloc[0])
         table.blank_columns = widths.iloc[0] - width
-        _drop_notes(table, widths, width)
-        _refuse_ragged(table.cells, widths[table.cells.index], width)
+        _refuse_ragged(table.cells, widths, width)
     table.cells = table.cells.iloc[:, :width]
-    top = top.iloc[: len(table.cells), :width]
+    top = top.iloc[:, :width]
 
     table.has_header = _has_header(top, options) if options.header is None else options.header
     if not table.has_header:
@@ -115,31 +121,51 @@ def _count_titles(top: pd.DataFrame, options: ReadOptions) -> int:
     return int(mostly_filled.argmax())
 
 
-def _has_row_names(top: pd.DataFrame, widths: pd.Series, options: ReadOptions) -> bool:
-    """R's write.table names each row, and leaves its header one name short."""
+def _has_row_names(
+    top: pd.DataFrame, widths: pd.Series, sep: str | None, options: ReadOptions
+) -> bool:
+    """R's write.table names each row, and leaves its header one name short.
+
+    The last cell could as well be the one with no name. If that is likely, the rows are ragged.
+    """
     if not (widths.iloc[1:] == widths.iloc[0] + 1).all():
         return False
     names = [fold(name) for name in top.iloc[0]]
-    rows = top[1:]
+    rows = top[1:].iloc[:, : widths.iloc[0] + 1]
+    label = fold(str(options.label))
     if len(rows) < 2 or not rows[0].is_unique or (rows.iloc[:, -1] == "").all():
         return False
-    label = fold(str(options.label))
     if label not in names[:-1]:
         return False
-    labels_if_so = {class_of(cell) for cell in rows[names.index(label) + 1]}
-    has_positives = any(class_of(value) in labels_if_so for value in options.positive)
-    numbered = list(rows[0]) == [str(k + 1) for k in range(len(rows))]
-    return has_positives or numbered
+    are_ids_too = rows[1].is_unique and not rows[1].str.contains(r"[.,]\d").any()
+    if ID_NAME.search(top.iat[0, 0]) and not are_ids_too:
+        return False
+
+    positive = set(map(class_of, options.positive))
+    j = names.index(label)
+    as_it_stands, if_so = (not positive.isdisjoint(map(class_of, rows[k])) for k in (j, j + 1))
+    if as_it_stands and not options.expected:
+        return if_so and sep in (" ", "\t")  # as R writes by default
+    return if_so or list(rows[0]) == [str(k + 1) for k in range(len(rows))]
 
 
-def _drop_notes(table: Table, widths: pd.Series, width: int) -> None:
-    """Leave out lines below the table that are one cell of words."""
-    while width > 2:
+def drop_notes(table: Table, widths: pd.Series | None = None) -> None:
+    """Leave out the lines of words below the table, which have nothing that its rows have."""
+    while len(table.cells) > 1:
         line = table.cells.index[-1]
-        note = table.cells.iloc[-1, 0]
-        if widths[line] != 1 or not LETTER.search(note):
+        cells = table.cells.iloc[-1].map(spell)
+        filled = cells[cells != ""]
+        if filled.empty or not LETTER.search(filled.iloc[0]):
             return
-        leave_out_note(table, line, note)
+        rows = _spelled(table.cells[:-1].head(TITLES))
+        is_one_cell = widths is not None and widths[line] == 1 and widths.median() > 2
+        is_marked = bool(NOTE.match(filled.iloc[0]))
+        lacks_numbers = _numeric_columns(rows) and not any(map(is_number, filled))
+        is_new = not (rows[filled.index] == filled).any(axis=None)
+        is_words = is_marked or (" " in filled.iloc[0] and lacks_numbers)
+        if not (is_one_cell or (is_new and is_words and len(cells) > 1)):
+            return
+        leave_out_note(table, line, ", ".join(filled))
 
 
 def _refuse_ragged(cells: pd.DataFrame, widths: pd.Series, width: int) -> None:

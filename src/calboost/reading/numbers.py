@@ -22,11 +22,16 @@ _FULL_WIDTH = "[\uff01-\uff5e]"
 _SPACES = " \u00a0\u202f'\u2019"
 _SIGNS = "$€£¥₹%"
 _BEFORE = rf"[A-Z]{{0,2}}[{_SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
-_AFTER = rf"[ck]?m[23]|(?:[^\W\d_]|[{_SIGNS}°])\D{{0,11}}?"
+_MASK = r"[xX]{2}|(?<=\d{4})[xX]$"  # as in the postcode 860xx, which is no unit
+_AFTER = rf"[ck]?m[23]|(?!{_MASK})(?:[^\W\d_]|[{_SIGNS}°])\D{{0,11}}?"
 _WITH_UNIT = re.compile(
     rf"[-+(\u2212]?(?:({_BEFORE})\s?)?[-+(\u2212]?([0-9][0-9.,{_SPACES}]*?)\s?({_AFTER})?[-)]?"
 )
 _POINT_OF_NO_THOUSANDS = re.compile(r"(?m)^-?[0-9]*\.(?:[0-9]{1,2}|[0-9]{4,})$")
+# The units of a duration, which is read in minutes. They say what 1:17 is, beside 1:17:00.
+HOURS, MINUTES = "h:mm", "m:ss"
+_CLOCK = r"(?:\d+ days?,? ?)?(?:\d+:\d\d(?::\d\d)?(?:\.\d+)?)?"
+DURATION = rf"{_CLOCK}|P(?:\d+D)?T(?:[\d.]+[HMS])+|(?:\d+ ?(?:d|h|m|min|s) ?){{1,4}}"
 _OWED = r"^\((.*[0-9].*)\)$|^(.*[0-9])-$"  # how accounts write a negative number
 
 
@@ -55,6 +60,9 @@ def unit_in(text: str) -> str:
 def unit_of(values: pd.Series) -> str:
     """The unit that every value has. A word counts only if it leaves nothing but numbers."""
     unit = unit_in(values.iloc[0]) if len(values) else ""
+    if values.str.contains(r":|^P|[a-z] ?\d").any() and values.str.fullmatch(DURATION).all():
+        has_both_forms = set(values.str.count(":")) >= {1, 2}
+        return MINUTES if has_both_forms else HOURS
     if not unit or not values.str.contains(_spellings(unit)).all():
         return ""
     if unit in _SIGNS or _bare(values, unit).str.fullmatch(_EITHER.pattern).all():
@@ -134,6 +142,12 @@ def reads_two_ways(values: pd.Series, unit: str) -> np.ndarray:
 
 def parse(values: pd.Series, decimal: str = ".", unit: str = "") -> np.ndarray:
     """The values as floats, NaN where one is no number."""
+    if unit in (HOURS, MINUTES):
+        whole = values.str.replace(
+            r"^(\d+:\d\d)$", r"\1:00" if unit == HOURS else r"0:\1", regex=True
+        )
+        spans = pd.to_timedelta(whole.where(values.str.fullmatch(DURATION)), errors="coerce")
+        return np.array(spans.dt.total_seconds() / 60)
     if decimal == "." and values.str.fullmatch(PLAIN["."]).all():  # most columns, and far quicker
         return _floats(values)
     values = _bare(values, unit)

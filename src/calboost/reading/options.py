@@ -1,7 +1,7 @@
 """What the reader is told about a file."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Remedy
@@ -10,6 +10,8 @@ from calboost.keys.table import ColumnRef, Format, Limits
 NA = "NA"  # by default it is a gap, except among categories, where it may be North America
 MISSING = ("", "?", NA)  # the values that mean missing, unless the user lists others
 MEGABYTE = 1e6
+HARMLESS_MB = 50  # unpacked, however tightly it was packed
+NO_FEATURES = 1000  # columns that a table may have besides its features
 CELL_BYTES = 8  # in memory, however well a file packs its cells
 
 
@@ -28,9 +30,8 @@ class ReadOptions(Format):
     # These two help to find the header.
     label: ColumnRef | None  # None to take the one that the file declares
     positive: list[str]
-    # In a long text file, the other columns become floats at once where they can, to save memory.
-    text_columns: list[ColumnRef] | Literal["all"] = "all"
     expected: Expected | None = None
+    packed_bytes: int | None = None  # of a file that is being unpacked
 
     @classmethod
     def of(cls, keys: Format, **known: Any) -> Self:
@@ -44,9 +45,25 @@ class ReadOptions(Format):
             return set(MISSING)
         return {*self.missing, *(entry.rpartition("=")[2] for entry in self.missing)}
 
-    def check_size(self, unpacked_bytes: int) -> None:
-        if unpacked_bytes > self.limits.unpacked_mb * MEGABYTE:
-            raise InputError(
-                f"It is over {self.limits.unpacked_mb:g} MB unpacked.",
-                Remedy("raise {} to read it", "limits.unpacked_mb"),
-            )
+    def check_size(self, unpacked: float, packed: int | None = None) -> None:
+        """In bytes."""
+        limits = self.limits
+        stored = packed or self.packed_bytes or unpacked
+        if unpacked > limits.unpacked_mb * MEGABYTE:
+            raise _past("unpacked_mb", f"It is over {limits.unpacked_mb:g} MB unpacked.")
+        if unpacked > max(stored * limits.packing, HARMLESS_MB * MEGABYTE):
+            raise _past("packing", f"It unpacks to over {limits.packing:g} times its size.")
+
+    def check_line(self, length: int) -> None:
+        if length > self.limits.line_mb * MEGABYTE:
+            raise _past("line_mb", f"It has a line of over {self.limits.line_mb:g} MB.")
+
+    def check_width(self, columns: int) -> None:
+        """Long before its features can be counted."""
+        known = len(self.expected.names) if self.expected else 0
+        if columns > self.limits.features + known + NO_FEATURES:
+            raise _past("features", f"Its {columns:,} columns are too many.")
+
+
+def _past(limit: str, problem: str) -> InputError:
+    return InputError(problem, Remedy("raise {} to read it", f"limits.{limit}"))

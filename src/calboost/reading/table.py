@@ -51,7 +51,7 @@ class Table:
     sep: str | None = None
     nominal: set[int] = field(default_factory=set)
     left_out: list[LeftOut] = field(default_factory=list)
-    decimal: str | None = None  # the mark, if some of its text has already been read under one
+    remarks: list[Notice] = field(default_factory=list)  # on how it was read
     has_blank_lines: bool = False  # whether its format has lines that are there for the layout
     blank_columns: int = 0  # that stood after its last one
     label: str | None = None
@@ -60,7 +60,7 @@ class Table:
 
     @property
     def notices(self) -> list[Notice]:
-        return [line.notice for line in self.left_out]
+        return self.remarks + [line.notice for line in self.left_out]
 
     def leave_out(self, line: int, kind: str, why: str, **facts: str) -> None:
         numbers: dict[str, float | str] = {"line": int(line), **facts}

@@ -99,6 +99,7 @@ TABLES_OF_ONE_TABLE: dict[Make, When] = {
     what_if.what_if: always,
     segments.segments: lambda e: e.design.by,
     drivers.drivers: lambda e: e.with_probabilities,
+    drivers.words: lambda e: e.with_probabilities and e.design.has_text,
     drivers.directions: lambda e: e.with_probabilities,
 }
 

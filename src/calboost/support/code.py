@@ -13,7 +13,7 @@ from calboost.support.files import PACKAGE
 CODE = ".py", ".so", ".pyd"
 OWN_CODE = ".py", ".html", ".css", ".yaml"
 LIBRARIES = ["numpy", "numba", "scipy", "pandas", "scikit-learn", "matplotlib", "jinja2"]
-LIBRARIES += ["beautifulsoup4", "clevercsv", "liac-arff", "openpyxl", "pyarrow"]
+LIBRARIES += ["beautifulsoup4", "clevercsv", "liac-arff", "pyarrow", "python-calamine"]
 COVERED = "calboost", "sklearn"  # by `of_calboost`
 INSTALLED = {"site-packages", "dist-packages"}  # the folders that pip installs into
 

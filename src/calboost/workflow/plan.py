@@ -212,7 +212,7 @@ class Plan:
         keys = {
             "dataset": name,
             "keys": _with_files(self.config.dataset(name), range(len(self._files(name)))),
-            "limits": self.config.limits.model_dump(include={"unpacked_mb", "features"}),
+            "limits": self.config.limits.model_dump(exclude={"download_mb", "timeout_s"}),
             "paths": [path.as_posix() for path in self._files(name)],
             "downloads": [path.as_posix() for path in downloads],
             "shares": list({str(keys): keys for keys in shares}.values()),

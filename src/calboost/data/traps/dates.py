@@ -1,6 +1,5 @@
 """A date by which the rows drift. It must be the rows' own time, as a date of birth is not."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,23 +7,15 @@ import numpy as np
 import pandas as pd
 
 from calboost.core.notice import Notice
-from calboost.data.dates import rough_dates
+from calboost.data.dates import OF_A_LIFE, OF_BIRTH, OF_TIME, rough_dates
 from calboost.data.drift import drifts
 from calboost.data.field import Field
 from calboost.data.splitter import LEAST_TIMES
 from calboost.data.traps.evidence import Evidence, Finding
 
-
-def _named(words: str) -> re.Pattern[str]:
-    """Any of these as the start of a word in a name, such as birth_date or DateOfBirth."""
-    return re.compile(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{words})")
-
-
-OF_BIRTH = _named(r"dob(?![a-z])|b.?day|born|geb|naiss|nacim|nasc|[a-z]*birth")
-OF_A_LIFE = _named("join|sign.?up|since|hire|regist|enrol|expir|built|found")
-OF_TIME = _named("(?:date|time|datetime|timestamp|ts|year|quarter|month|week|day|period|step)s?$")
 IN_ORDER = 0.9  # the rank correlation with the file's own order
-DAYS = 2, 15 * 365  # that unordered times may span. Less is a clock, and more are lives
+SHORTEST = 2  # days that unordered times may span. Less is a clock,
+LONGEST = 15 * 365  # and more are lives
 DATED = 0.9  # the share of the rows that must have a time
 LUCK = 4  # standard errors by which the others' labels may differ
 
@@ -44,17 +35,36 @@ def drifting_time(seen: Evidence) -> Iterator[Finding]:
             return
 
 
+def time_as_a_feature(seen: Evidence) -> Iterator[Finding]:
+    """Where it is a number, and the rows were not split by it."""
+    for field in dict.fromkeys(clock.field for clock in _clocks(seen)):
+        if field.role == "feature":
+            finding = "Column {column} holds the rows' own time."
+            yield seen.dropping(field, Notice("own_time", finding, field.title))
+
+
+def own_time(seen: Evidence) -> Field | None:
+    for option in ("as_of", "time"):
+        if (column := getattr(seen.keys, option)) is not None:
+            return seen.schema.fields[seen.table.find(column, option)]
+    clocks = sorted(_clocks(seen), key=lambda clock: not clock.is_in_order)
+    return clocks[0].field if clocks else None
+
+
 def _clocks(seen: Evidence) -> Iterator[Clock]:
     """The columns that may hold each row's own time, in each way that they can be read."""
     for field in seen.schema.fields:
         may_be_one = field.role in ("feature", "left out", "group") and not seen.is_a_cost(field)
-        if not may_be_one or field.position in seen.kept or OF_BIRTH.search(field.name):
+        is_claimed = field.form or field.position in seen.kept
+        if not may_be_one or is_claimed or OF_BIRTH.search(field.name):
             continue
         is_named = bool(OF_TIME.search(field.name))
         if field.role == "feature" and not is_named:
             continue
         cells = seen.cells_of(field)
-        readings = rough_dates(cells, field, seen.schema.mark, seen.keys.date_order, is_named)
+        readings = rough_dates(
+            field.filled(cells), seen.schema.mark, seen.keys.date_order, is_named
+        )
         for days in readings:
             if _dates_the_rows(days, seen.rows.y):
                 is_in_order = _is_in_order(days)
@@ -80,6 +90,13 @@ def _is_in_order(times: np.ndarray) -> bool:
 
 
 def _spans_some_years(days: np.ndarray) -> bool:
-    shortest, longest = DAYS
+    return SHORTEST <= _span(days) <= LONGEST
+
+
+def spans_lives(days: np.ndarray) -> bool:
+    return _span(days) > LONGEST
+
+
+def _span(days: np.ndarray) -> float:
     first, last = np.nanquantile(days, [0.01, 0.99])
-    return bool(shortest <= last - first <= longest)
+    return float(last - first)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from calboost.core.member import smaller_class
 from calboost.core.notice import Notice, Remedy
-from calboost.data.field import Field
+from calboost.data.field import TEXT, Field
 from calboost.data.learn import FEW
 from calboost.data.traps.evidence import Evidence, Finding
 from calboost.data.traps.ties import count_copies
@@ -15,6 +16,8 @@ from calboost.data.units import effective_number
 TELLING = 0.97  # the balanced accuracy that such a column reaches alone
 LEAST_OF_A_CLASS = 10  # rows, below which that accuracy is too often luck
 ONE_SIDED = 0.99  # the share of its filled cells that are in one class
+MOST_TERMS = 10  # of a text, that may give it away together
+LEAST_TERM = 0.03  # the share of a class that each must account for
 LUCK = 1e-6  # what chance would do more often than this is no sign
 
 DROP_IF_LATE = Remedy("list it under {}", "drop", "If it is not known until the label is")
@@ -45,13 +48,19 @@ def leaking_features(seen: Evidence) -> Iterator[Finding]:
             )
             notice = Notice("leak", finding, field.title, {"side": side}, (DROP_IF_LATE,))
             yield seen.dropping(field, notice)
-        elif (accuracy := _accuracy(x, y, is_ordered=field.categories is None)) >= TELLING:
+        elif (accuracy := _accuracy_of(field, x, seen)) >= TELLING:
             finding = (
                 "Column {column} gives the label away: alone, it gets {accuracy:.0%} of each class "
                 "right, on average."
             )
             notice = Notice("leak", finding, field.title, {"accuracy": accuracy}, (DROP_IF_LATE,))
             yield seen.dropping(field, notice)
+
+
+def leaking_dates(seen: Evidence) -> Iterator[Finding]:
+    """They become features only once the rows' own time is known."""
+    if seen.keys.dates:
+        yield from leaking_features(seen)
 
 
 def shared_labels(seen: Evidence) -> Iterator[Finding]:
@@ -61,7 +70,7 @@ def shared_labels(seen: Evidence) -> Iterator[Finding]:
         return
     for field, x in _features_but_leaking_costs(seen):
         _, codes = np.unique(x, return_inverse=True)
-        if _accuracy_by_value(codes, y) < TELLING or _filled_only_for(x, y):
+        if field.form or _accuracy_by_value(codes, y) < TELLING or _filled_only_for(x, y):
             continue
         is_a_leak = _accuracy(x, y, is_ordered=field.categories is None) >= TELLING
         if not is_a_leak and not count_copies(seen.rows):
@@ -120,6 +129,31 @@ def _filled_only_for(x: np.ndarray, y: np.ndarray) -> str | None:
     if np.mean(labels == side) < ONE_SIDED:
         return None
     return "positive" if side else "negative"
+
+
+def _accuracy_of(field: Field, x: np.ndarray, seen: Evidence) -> float:
+    y = seen.sample.y
+    accuracy = _accuracy(x, y, is_ordered=field.categories is None)
+    if field.form != TEXT:
+        return accuracy
+    text = seen.sample.beside.texts[seen.schema.features.index(field)]
+    has_term = text.frequencies().sign()
+    return max(accuracy, *(_accuracy_by_terms(has_term, side) for side in (y, ~y)))
+
+
+def _accuracy_by_terms(has_term: csr_array, side: np.ndarray) -> float:
+    """Of calling a row so if it has any of a few terms. An honest text needs far more of them."""
+    signs = _balanced_signs(side)
+    least = max(LEAST_OF_A_CLASS / side.sum(), LEAST_TERM)
+    lean = 0.0
+    for _ in range(MOST_TERMS):
+        by_term = signs @ has_term
+        best = by_term.argmax()
+        if by_term[best] < least:
+            break
+        lean += by_term[best]
+        signs = signs * (1 - has_term[:, [best]].toarray().ravel())
+    return (1 + lean) / 2
 
 
 def _accuracy(x: np.ndarray, y: np.ndarray, is_ordered: bool) -> float:

@@ -26,14 +26,14 @@ FAR_OFF = "Column {column} has {value}, far from its other values."
 
 def row_numbers(seen: Evidence) -> Iterator[Finding]:
     for field, x in zip(seen.schema.features, seen.rows.X.T):
-        if field.categories is None and not seen.is_a_cost(field) and numbers_rows(x, field.name):
+        if field.is_measured and not seen.is_a_cost(field) and numbers_rows(x, field.name):
             notice = Notice("row_numbers", "Column {column} only numbers the rows.", field.title)
             yield seen.dropping(field, notice)
 
 
 def stand_ins(seen: Evidence) -> Iterator[Finding]:
     for field, x in zip(seen.schema.features, seen.rows.X.T):
-        if field.categories is not None or seen.is_a_cost(field):
+        if not field.is_measured or seen.is_a_cost(field):
             continue
         for value in _stand_ins_of(x):
             entry = f"{seen.name_of(field)}={value}"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from calboost.core.notice import Remedy, setting
-from calboost.data.traps import dates, leaks, no_measures, ties
+from calboost.data.traps import dates, leaks, no_measures, ties, unused
 from calboost.data.traps.evidence import Evidence, Finding
 
 Find = Callable[[Evidence], Iterator[Finding]]
@@ -22,10 +22,12 @@ AT_RANDOM = setting("split", "random", "To split otherwise")
 BY_GROUP = Remedy("give {}", "group", AT_RANDOM.purpose), AT_RANDOM
 BY_TIME = Remedy("give {}", "time", AT_RANDOM.purpose), AT_RANDOM
 
+IN_THE_NOTES = ""  # it adds a feature, and the account of the reading says so
 LEFT_OUT = "It is left out."
 ON_ONE_SIDE = "Such rows stay on one side of every split, and count as one case."
 
 TRAPS = [
+    Trap(unused.free_text, IN_THE_NOTES, ()),
     Trap(no_measures.row_numbers, LEFT_OUT, KEEP),
     Trap(no_measures.stand_ins, "It is read as a gap, here and in new rows.", KEEP),
     Trap(no_measures.stand_ins_in_costs, None, KEEP),
@@ -42,6 +44,9 @@ TRAPS = [
         BY_TIME,
         "time",
     ),
+    Trap(dates.time_as_a_feature, LEFT_OUT, KEEP),
+    Trap(unused.other_dates, IN_THE_NOTES, ()),
+    Trap(leaks.leaking_dates, LEFT_OUT, KEEP),
 ]
 # In a study's dataset, which stays as it is given, or where the user has overruled `compare`.
 WARNINGS: list[Find] = [

@@ -9,10 +9,9 @@ import pandas as pd
 from calboost.core.member import smaller_class
 from calboost.core.notice import Notice, Remedy, setting
 from calboost.data.arrays import Arrays
-from calboost.data.dates import DATE
+from calboost.data.dates import DATE, OF_BIRTH
 from calboost.data.field import Field
 from calboost.data.learn import FEW, ID_NAME, PERSON
-from calboost.data.traps.dates import OF_BIRTH
 from calboost.data.traps.evidence import Evidence, Finding
 from calboost.data.units import copies_in, effective_number, ids_in, joined, repeated
 from calboost.support.files import Plain
@@ -60,12 +59,12 @@ class Tie(NamedTuple):
 
 
 def shared_ids(seen: Evidence) -> Iterator[Finding]:
-    """In the columns that are no features, such as ids and timestamps."""
+    """In the columns that are no features, such as ids and timestamps; and in texts and dates."""
     dropped = seen.table.find_all(seen.keys.drop, "drop")
     ties = []
     for field in seen.schema.fields:
         is_an_id = bool(ID_NAME.search(field.name))
-        is_no_feature = field.role in ("left out", "time")
+        is_no_feature = field.role in ("left out", "time") or field.form
         if not (is_no_feature or (is_an_id and _is_taken_for_a_category(field, seen))):
             continue
         column = ids_in(seen.cells_of(field), field.missing)
@@ -101,7 +100,7 @@ def shared_values(seen: Evidence) -> Iterator[Finding]:
     ties = []
     for field, x in zip(seen.schema.features, rows.X.T):
         codes, values = pd.factorize(x, sort=True)
-        if len(values) <= FEW or field.position in seen.kept:
+        if len(values) <= FEW or field.form or field.position in seen.kept:
             continue
         if not FEW < effective_number(codes[codes >= 0]) < (codes >= 0).sum():
             continue
@@ -188,8 +187,8 @@ def _marks_cases(codes: np.ndarray, found: Agreement, X: np.ndarray) -> bool:
 def copies(seen: Evidence) -> Iterator[Finding]:
     """Enough of them to flatter a model, and not yet in one group."""
     rows = seen.rows
-    if repeated(rows.X, rows.y).any():
-        rows = rows.of(copies_in(rows.X) >= 0)
+    if repeated(rows.identities, rows.y).any():
+        rows = rows.of(copies_in(rows.identities) >= 0)
     if smaller_class(rows.y) and (count := count_copies(rows, COPIES_APART)):
         finding = "{copies:,} of the {rows:,} rows are copies of another row."
         notice = Notice("copies", finding, numbers={"copies": count, "rows": len(seen.rows.y)})
@@ -201,7 +200,7 @@ def many_copies(seen: Evidence) -> Iterator[Finding]:
     rows = seen.rows
     if rows.units.by or not (count := count_copies(rows)):
         return
-    without = rows.y[~repeated(rows.X, rows.y)]
+    without = rows.y[~repeated(rows.identities, rows.y)]
     shares = {"without": float(without.mean()), "share": float(rows.y.mean())}
     purpose = "If they are one case entered twice"
     notice = Notice(
@@ -220,7 +219,7 @@ def many_copies(seen: Evidence) -> Iterator[Finding]:
 
 def count_copies(rows: Arrays, allowed: float = COPIES_UNREMARKED) -> int:
     """The rows that copy another across a split, or 0 if they are few or chance explains them."""
-    X = rows.X
+    X = rows.identities
     y = rows.y
     is_copy = repeated(X, y)
     for side in (rows.fold, rows.units.group):

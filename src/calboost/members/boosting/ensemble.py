@@ -5,19 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from calboost.core.member import Fitted
+from calboost.core.member import NUMBERS_ONLY, Beside, Fitted
 from calboost.core.newton import logistic
 from calboost.core.saved_numbers import checked_indices, checked_numbers, checked_share
 from calboost.members.boosting.jit import kernel
 from calboost.members.encoding import Encoding
 from calboost.support.files import Plain
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 LEAST_RANGE = 1e-12  # of F, in an ensemble where any learner has a say
 LARGEST = np.finfo(float).max  # JSON has no infinity
@@ -41,7 +38,7 @@ class Ensemble(Fitted):
 
     kind: ClassVar[str] = "stumps"
 
-    def raw_score(self, X: np.ndarray, frame: pd.DataFrame | None = None) -> np.ndarray:
+    def raw_score(self, X: np.ndarray, beside: Beside = NUMBERS_ONLY) -> np.ndarray:
         """F, the weighted vote of Eq. 4."""
         return self.add_votes(np.zeros(len(X)), self.inputs(X), slice(None))
 

@@ -1,18 +1,22 @@
-"""Delimited text in UTF-8: its dialect, and its cells."""
+"""Delimited text in UTF-8: its dialect, and its cells, which Arrow parses."""
 
-import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, islice, zip_longest
-from typing import IO, NamedTuple
+from itertools import islice
+from statistics import mode
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from calboost.core.errors import InputError
 from calboost.core.notice import setting
 from calboost.reading.columns import fold
-from calboost.reading.options import ReadOptions
+from calboost.reading.options import CELL_BYTES, ReadOptions
 from calboost.reading.table import Grid
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
@@ -20,9 +24,8 @@ SAMPLE_LINES = 60  # that show the dialect
 SAMPLE_CHARACTERS = 30_000
 CLOSED_QUOTES = 0.9  # the share of the opening apostrophes that must close, for them to be quotes
 WHOLE_ROWS = 0.8  # the share of a cell's lines that look like rows, from which its quote is a stray
-BATCH = 20_000  # rows that are held as Python's strings at a time
-LONGEST_CELL = 2**31 - 1
-END = "\0"  # stands after the last line, where an open quote swallows it
+BLOCK = 1 << 26  # bytes that Arrow takes at a time
+END = "\x01"  # fills a row after the last, which an open quote swallows
 
 
 class Dialect(NamedTuple):
@@ -31,19 +34,12 @@ class Dialect(NamedTuple):
     escape: str | None
 
 
-def lines_of(file: IO[bytes], skipped: int | None = None) -> Iterator[str]:
-    """The lines of a file, whatever ends them."""
-    file.seek(0)
-    text = io.TextIOWrapper(file, "utf-8")
-    try:
-        yield from islice(text, skipped, None)
-    finally:
-        if not file.closed:
-            text.detach()
+def lines_of(text: bytes) -> Iterator[str]:
+    return map(bytes.decode, io.BytesIO(text))
 
 
-def sniff(file: IO[bytes], options: ReadOptions) -> Dialect:
-    lines = list(islice(filter(str.strip, lines_of(file, options.skiprows)), SAMPLE_LINES))
+def sniff(text: bytes, options: ReadOptions) -> Dialect:
+    lines = list(islice(filter(str.strip, lines_of(text)), SAMPLE_LINES))
     sample = "".join(lines)[:SAMPLE_CHARACTERS]
     if not sample:
         raise InputError("The file is empty.")
@@ -95,57 +91,95 @@ def _quote_of(sample: str, sep: str) -> str:
     return '"'
 
 
-def split(file: IO[bytes], dialect: Dialect, skipped: int | None, most: int | None = None) -> Grid:
-    """The first `most` rows, or all, indexed by the line that each starts on."""
-    records = islice(_records(file, dialect, skipped), most)
-    blocks = []
-    widths: dict[int, int] = {}
-    while batch := dict(islice(records, BATCH)):
-        widths |= {line: len(cells) for line, cells in batch.items()}
-        columns = dict(enumerate(zip_longest(*batch.values(), fillvalue="")))
-        blocks.append(pd.DataFrame(columns, index=list(batch), dtype=str))
-    return Grid(
-        pd.concat(blocks).fillna(""),
-        f"separated by {SEPARATORS.get(dialect.sep, repr(dialect.sep))}",
-        widths=pd.Series(widths),
-        sep=dialect.sep,
-    )
+def split(text: bytes, dialect: Dialect, options: ReadOptions) -> Grid:
+    """Its rows, indexed by the line that each starts on. A short one is filled with empty cells."""
+    text = _without_padding(text, dialect)
+    sample = b"".join(islice(io.BytesIO(text), SAMPLE_LINES))
+    _, odd = _parse(sample, dialect, width=1)
+    width = mode([row.actual_columns for row in odd] or [1])
+    options.check_width(width)
+    end = dialect.sep.join([END] * width)
+    cells, odd = _parse(b"%b\n%b\n" % (text.removesuffix(b"\n"), end.encode()), dialect, width)
+
+    widths = np.full(len(cells) + len(odd), width)
+    if odd:
+        by_width = defaultdict(list)
+        for row in odd:
+            by_width[row.actual_columns].append(row)
+            widths[row.number - 1] = row.actual_columns
+        options.check_width(widths.max())
+        options.check_size(CELL_BYTES * len(widths) * widths.max())
+        blocks = [cells.set_axis(np.flatnonzero(widths == width))]
+        for count, rows in by_width.items():
+            block, _ = _parse("\n".join(row.text for row in rows).encode(), dialect, count)
+            blocks.append(block.set_axis([row.number - 1 for row in rows]))
+        cells = pd.concat(blocks).sort_index().fillna("")
+
+    cells.index = _first_lines(cells, widths, text, dialect, options.skiprows or 0)
+    if cells.iat[-1, 0] != END:
+        raise InputError(
+            f"A quote ({dialect.quote}) on line {cells.index[-1]} is never closed. Mend it."
+        )
+    description = f"separated by {SEPARATORS.get(dialect.sep, repr(dialect.sep))}"
+    return Grid(cells[:-1], description, widths=pd.Series(widths, cells.index), sep=dialect.sep)
 
 
-def _records(
-    file: IO[bytes], dialect: Dialect, skipped: int | None
-) -> Iterator[tuple[int, list[str]]]:
-    """Each row's first line, and its cells."""
+def _parse(text: bytes, dialect: Dialect, width: int) -> tuple[pd.DataFrame, list[csv.InvalidRow]]:
+    """The rows that have so many cells, and the others. It numbers those only on one thread."""
+    odd = []
+
+    def set_aside(row: csv.InvalidRow) -> str:
+        odd.append(row)
+        return "skip"
+
+    names = list(map(str, range(width)))
     sep, quote, escape = dialect
-    taken: list[str] = []  # the lines of the row in hand
-
-    def lines() -> Iterator[str]:
-        for line in chain(lines_of(file, skipped), [END]):
-            if sep == " ":
-                line = line.replace("\t", " ").strip() + "\n"
-            taken.append(line)
-            yield line
-
-    csv.field_size_limit(LONGEST_CELL)
-    rows = csv.reader(
-        lines(), delimiter=sep, quotechar=quote, escapechar=escape, skipinitialspace=True
+    table = csv.read_csv(
+        pa.BufferReader(text),
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK),
+        csv.ParseOptions(
+            delimiter=sep,
+            quote_char=quote,
+            escape_char=escape or False,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
     )
-    number = (skipped or 0) + 1
-    width = 0
-    for cells in rows:
-        if taken[-1].startswith(END):
-            if len(taken) > 1:
-                raise InputError(f"A quote ({quote}) on line {number} is never closed. Mend it.")
-            return
-        if len(taken) > 1 and _are_rows(taken, dialect, width):
+    return table.to_pandas().set_axis(range(width), axis=1), odd
+
+
+def _without_padding(text: bytes, dialect: Dialect) -> bytes:
+    """Arrow would keep a quote that follows a space, and take two spaces for an empty cell."""
+    sep, quote, _ = dialect
+    quoted = rf"(?<![^{re.escape(sep)}\n]) *({quote}(?:[^{quote}\\]|\\.?|{quote}{{2}})*+{quote})"
+    if sep == " ":
+        text = text.replace(b"\t", b" ")
+        quoted = quoted.replace(" *", "", 1)
+        return re.sub(rf"(?m){quoted}|^ +| +$|( ) +".encode(), rb"\1\2", text)
+    if f"{sep} {quote}".encode() in text or f"  {quote}".encode() in text[:SAMPLE_CHARACTERS]:
+        return re.sub(quoted.encode(), rb"\1", text)
+    return text
+
+
+def _first_lines(
+    cells: pd.DataFrame, widths: np.ndarray, text: bytes, dialect: Dialect, skipped: int
+) -> pd.Index:
+    """It refuses a cell of several lines that are really rows of the table."""
+    if len(cells) == text.removesuffix(b"\n").count(b"\n") + 2:  # with END
+        return pd.RangeIndex(skipped + 1, skipped + 1 + len(cells))
+    spans = 1 + np.sum([cells[j].str.count("\n") for j in cells], axis=0)
+    starts = np.cumsum(spans) - spans
+    lines = text.decode().split("\n")
+    for k in np.flatnonzero(spans[:-1] > 1):
+        first = starts[k] + skipped + 1
+        if k and _are_rows(lines[starts[k] : starts[k + 1]], dialect, widths[k - 1]):
             raise InputError(
-                f"A stray quote ({quote}) on line {number} makes one cell of the rows up to line "
-                f"{number + len(taken) - 1}. Remove it, and the one there."
+                f"A stray quote ({dialect.quote}) on line {first} makes one cell of the rows up to "
+                f"line {first + spans[k] - 1}. Remove it, and the one there."
             )
-        yield number, cells
-        number += len(taken)
-        width = len(cells) or width
-        taken.clear()
+    return pd.Index(starts + skipped + 1)
 
 
 def _are_rows(lines: list[str], dialect: Dialect, width: int) -> bool:

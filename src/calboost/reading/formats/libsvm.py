@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from io import BytesIO
 from itertools import islice
-from typing import IO
 
 import pandas as pd
 
@@ -25,12 +25,11 @@ def is_libsvm(lines: Iterable[str]) -> bool:
     return len(fitting) > len(sample) / 2 and any(":" in line for line in fitting)
 
 
-def read_libsvm(file: IO[bytes], options: ReadOptions) -> Grid:
+def read_libsvm(text: bytes, options: ReadOptions) -> Grid:
     from sklearn.datasets import load_svmlight_file  # slow to import
 
-    file.seek(0)
     try:
-        X, y = load_svmlight_file(file, zero_based=True)
+        X, y = load_svmlight_file(BytesIO(text), zero_based=True)
     except (ValueError, OverflowError) as error:
         raise InputError(
             f"It looks like LIBSVM, but is not valid: {error}. Each line needs one label, and "

@@ -27,7 +27,11 @@ DECISIONS = {
     "rebalanced": "Its probability is corrected from equal classes to the real share of positives, "
     "and then cut at 1/(1+c).",
 }
-BASES = {"linear": "a ridge logistic regression", "kernel": "a smooth kernel logistic regression"}
+BASES = {
+    "text": "a ridge logistic regression on the words of any free text",
+    "linear": "a ridge logistic regression",
+    "kernel": "a smooth kernel logistic regression",
+}
 THE_CURRENT = (
     "The model in use. Its scores are calibrated on training rows and cut at the costs. If they "
     "are only 0 and 1, they are its decisions, and are taken as they are."

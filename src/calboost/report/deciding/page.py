@@ -7,9 +7,10 @@ from calboost.evaluation.results import Results
 from calboost.report.deciding import answer, segments, views, warnings
 from calboost.report.deciding.money import size_of
 from calboost.report.deciding.warnings import FAR_OFF, groups_off
-from calboost.report.words import some
+from calboost.report.words import series, some
 from calboost.support.files import Plain
 
+MOST_WORDS = 8  # of a text, in each direction
 MOST_VALUES = 4  # of the label, that are named
 
 
@@ -63,6 +64,25 @@ def drivers(results: Results) -> str:
     return f"It leans most on {some(clear)}."
 
 
+def leading_words(results: Results) -> list[str]:
+    """Of each text that clearly helps."""
+    if "words" not in results:
+        return []
+    found = results["drivers"]
+    clear = set(found["column"][found["ci_low"] > 0])
+    sentences = []
+    for column, rows in results["words"].groupby("column"):
+        if column in clear:
+            quoted = "“" + rows["word"] + "”"
+            raising = series(quoted[rows["weight"] > 0][:MOST_WORDS])
+            lowering = series(quoted[rows["weight"] < 0][::-1][:MOST_WORDS])
+            sentences.append(
+                f"In {column}, the words that raise the probability most are {raising}. Those that "
+                f"lower it most are {lowering}."
+            )
+    return sentences
+
+
 def parts_of(results: Results) -> Plain:
     [info] = results.infos
     method = choice.chosen(results)
@@ -83,6 +103,7 @@ def parts_of(results: Results) -> Plain:
         "grave": warnings.GRAVE,
         "by_segment": segments.sentences(results),
         "of_drivers": drivers,
+        "leading_words": leading_words(results),
         "of_trust": trust,
         "views": views.views(results),
     }
