@@ -16,7 +16,7 @@ from filelock import FileLock
 
 import calboost
 from calboost.cli import main
-from calboost.evaluation import fitting
+from calboost.evaluation import repeats
 from calboost.report.drawing import Drawing
 
 WORDS = ["--label", "y", "--positive", "yes", "--cost", "2", "--repeats", "1", "--out", "out"]
@@ -57,8 +57,8 @@ def blank_figures(monkeypatch):
 def fits(monkeypatch):
     """The recipes that are fitted to a split."""
     made = []
-    fit = fitting.fit
-    monkeypatch.setattr(fitting, "fit", lambda *given: made.append(given[0]) or fit(*given))
+    fit = repeats.train
+    monkeypatch.setattr(repeats, "train", lambda *given: made.append(given[0]) or fit(*given))
     return made
 
 

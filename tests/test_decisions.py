@@ -55,6 +55,7 @@ def compared(tmp_path_factory):
     return done
 
 
+@pytest.mark.slow
 def test_the_workflow_gives_the_same_files_from_the_config_that_compare_wrote(compared):
     assert (compared.folder / "results/_logs/model.log").exists()
     assert compared.files == {
@@ -203,7 +204,7 @@ def out_of_range(text):
         (lambda text: "[]", "no calboost model"),
         (lambda text: text.replace('"base_rate":0.', '"base_rate":0.1', 1), "checksum"),
         (lambda text: text.replace('"spreads"', '"spread"'), "lacks 'spreads'"),
-        (lambda text: text.replace('"format": 1', '"format": 4'), "Upgrade calboost"),
+        (lambda text: text.replace('"format": 1', '"format": 99'), "Upgrade calboost"),
         (out_of_range, "out of range"),
     ],
 )

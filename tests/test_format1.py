@@ -70,6 +70,7 @@ def test_pickles_can_still_be_tuned_fitted_and_scored(pickled):
         pickled["csb2"].set_params(cost_ratio=9).predict(X)
 
 
+@pytest.mark.slow
 def test_its_results_are_brought_up_to_date_and_its_reference_passes(project):
     assert "All 52 rows match the reference" in project.run("all", "check")
     for path in STORED.glob("project/results/*.csv"):
@@ -78,6 +79,9 @@ def test_its_results_are_brought_up_to_date_and_its_reference_passes(project):
             new = new[new["metric"].isin(old["metric"])].reset_index(drop=True)
         if path.name == "ranks.csv":  # format 1 ranked over c = 1 too, with an approximate p
             assert (list(new), set(new["method"])) == (list(old), set(old["method"]))
+            continue
+        if path.name == "reliability.csv":  # its bins then had one width, and now have one size
+            assert list(new) == list(old)
             continue
         pd.testing.assert_frame_equal(new.iloc[:, : old.shape[1]], old, atol=1e-7)
     assert (project.folder / "results/report.html").exists()

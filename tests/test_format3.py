@@ -90,6 +90,7 @@ def test_compare_replaces_its_folder_but_no_file_that_the_user_put_there(tmp_pat
     assert not [*out.rglob("wrong_costs.*"), *out.rglob("capacity.csv")]
 
 
+@pytest.mark.slow
 def test_its_config_gives_its_results_and_its_reference_passes(tmp_path):
     shutil.copy(STORED / "table.csv", tmp_path)
     folder = shutil.copytree(STORED / "compared", tmp_path / "p")

@@ -57,7 +57,7 @@ def test_snakemakes_linter_finds_only_that_jobs_use_the_python_that_runs_it(tmp_
 
 
 def test_the_rule_graph_in_the_docs_is_snakemakes(snakemake):
-    targets = "all", "predictions", "check", "update_reference"
+    targets = "all", "predictions", "check", "update_reference", "archive"
     dot = snakemake(*targets, "--rulegraph", "--config", "datasets=[heart]", "save=best")
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', dot))
     edges = {(names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", dot)}

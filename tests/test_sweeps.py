@@ -148,7 +148,7 @@ def test_a_sweep_reaches_into_a_pipeline_and_a_blend_and_survives_being_written(
     smote = SMOTE | {"sweep": {"params.steps.smote.params.k_neighbors": [2, 3]}}
     config = config_of(datasets=DATASET, methods=[blend, smote])
     _, deeper, _, more = (point.method for point in config.sweeps)
-    assert [member.depth for member in deeper.members] == [6, 3, None]
+    assert [member.depth for member in deeper.members] == [6, 3, None, None]
     assert more.classifier(1.0).build(0).named_steps["smote"].k_neighbors == 3
     assert from_keys(config.effective()).sweeps == config.sweeps
 

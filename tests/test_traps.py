@@ -132,7 +132,7 @@ TRAPS = {
     ),
     "drift beside a date of birth": (
         shuffled(DRIFTING.assign(born=LONG_AGO, date=days(ROW))),
-        {"time": "date"},
+        {"time": "date", "dates": ["born"], "as_of": "date"},
     ),
     "a slope that turns": (
         PLAIN.assign(a=PLAIN["a"] * np.where(ROW < ROWS / 2, 1, -1), date=days(ROW)),
@@ -166,13 +166,15 @@ def test_a_trap_becomes_ordinary_keys_which_leave_nothing_more_to_find(table, ex
 
 @pytest.mark.parametrize("table", NO_TRAPS.values(), ids=NO_TRAPS)
 def test_a_table_with_no_trap_is_left_alone(table):
-    assert changes(table) == {}
+    assert changes(table).keys() <= {"dates"}  # which only adds a feature
 
 
 @pytest.mark.parametrize(("table", "expected"), TRAPS.values(), ids=TRAPS)
 def test_the_user_can_say_otherwise(table, expected):
     if expected.keys() & {"group", "duplicates", "time"}:
-        assert changes(table, at_random=True) == {}
+        left = changes(table, at_random=True)
+        assert left.keys() <= {"dates", "as_of", "drop"}
+        assert left.get("drop") in (None, [expected.get("time")])  # which is never a feature
     else:
         assert changes(table, keep=list(table.columns.drop("y"))) == {}
 
@@ -180,7 +182,8 @@ def test_the_user_can_say_otherwise(table, expected):
 def test_a_group_or_a_time_of_the_users_stands_and_a_dropped_column_still_counts():
     table = DRIFTING.assign(customer_id=CASE, region=ROW % 30, date=days(ROW), later=days(ROW + 9))
     assert changes(table, group="region") == {"time": "date"}
-    assert changes(table, time="later") == {"group": ["customer_id"]}
+    dated = {"dates": ["date"], "as_of": "later"}
+    assert changes(table, time="later") == {"group": ["customer_id"], **dated}
     assert changes(table, drop=["customer_id", "date"]) == changes(table)
     with pytest.raises(ValueError, match="`split`: a random split has no groups"):
         compare(table, "y", 1, split="random", group="region")

@@ -87,7 +87,7 @@ def test_a_wide_tables_drivers_are_found_among_its_shortlist(monkeypatch):
     used = [3, 150, 151, 377]
 
     class Known:
-        def probability(self, X):
+        def probability(self, X, beside=None):
             return newton.logistic(X[:, 3] + X[:, 150] * X[:, 151] - X[:, 377])
 
     rng = np.random.RandomState(0)

@@ -96,7 +96,8 @@ def test_a_name_in_another_script_gets_one_warning(finished):
 def test_the_latex_files_keep_names_as_text(finished):
     files = {path.stem: path.read_text() for path in finished.folder.glob("results/latex/*.tex")}
     assert files.keys() > {"protocol", "datasets", "costs", "costs_by_ratio", "ranks", "brier"}
-    assert r"=a \$x\$ \& '顧客'; touch pwned & 120 & 0 & 48 & 72 & 96 & 4 \\" in files["datasets"]
+    for cells in ("120 & 0 & 48", "72 & 96 & 4"):  # so long a name leaves room for three
+        assert rf"=a \$x\$ \& '顧客'; touch pwned & {cells} \\" in files["datasets"]
     assert r"\textless{}i\textgreater{}mine" in files["protocol"]
     assert r"50\% for training" in " ".join(files["protocol"].split())
 

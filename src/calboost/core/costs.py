@@ -8,11 +8,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calboost.core.errors import InputError
+from calboost.core.errors import LARGEST_COST, InputError
 
 Amount = float | np.ndarray  # the same for all rows, or one for each
 
-LARGEST_COST = 1e15  # of one row, in any currency
 EXTREME_RATIO = 1e6  # stands for the ratio of a cost to one of 0
 ROUNDING = 1e-12  # a score this close to its threshold, relatively, is on it
 

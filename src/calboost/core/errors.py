@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 from calboost.core.notice import BY_NAME, Notice, Remedy, Wording
 
 MOST_LISTED = 8
+LARGEST_COST = 1e15  # of one row, in any currency. A larger one is refused
 MOST_OFFERED = 30
 
 EXTRAS = {"imblearn": "imbalanced-learn"}  # by the name that each is imported under

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 import numpy as np
 import pandas as pd
 
-from calboost.core.costs import LARGEST_COST, Amount, Costs
-from calboost.core.errors import InputError, suggest
+from calboost.core.costs import Amount, Costs
+from calboost.core.errors import LARGEST_COST, InputError, suggest
 from calboost.core.notice import Notice
 from calboost.data.field import Field
 from calboost.data.schema import Schema

@@ -13,8 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from calboost.core.costs import LARGEST_COST
-from calboost.core.errors import InputError
+from calboost.core.errors import LARGEST_COST, InputError
 from calboost.core.notice import Remedy
 from calboost.keys.base import OneOrMany, Positive, Section, Text, as_list, key
 from calboost.support.files import Plain
