@@ -91,3 +91,10 @@ def test_a_cost(model_of, keys):
 def test_an_estimators_cost():
     with pytest.raises(ValueError, match=r"1e\+15"):
         CalibratedBlendClassifier(cost_ratio=1e308).fit(TRAIN[["amount"]], TRAIN["paid"])
+
+
+def test_a_quote_that_swallows_more_than_a_line_may_hold(read):
+    text = TRAIN.to_csv(index=False).splitlines()
+    text[100] = '"' + text[100]
+    with pytest.raises(InputError, match=r"quote is never closed.*limits.line_mb"):
+        read("\n".join(text), label="paid", limits={"line_mb": 0.0002})

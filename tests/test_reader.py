@@ -1,5 +1,6 @@
 """Files as people save them give the clean file's numbers, or a message that names the cause."""
 
+import functools
 import gzip
 import io
 import re
@@ -236,8 +237,8 @@ LONG = [name for name, form in SAME.items() if isinstance(form, str) and "arff" 
 @pytest.mark.parametrize("form", LONG)
 def test_the_blocks_of_a_long_file_change_nothing(read, monkeypatch, form):
     monkeypatch.setattr(delimited, "SAMPLE_LINES", 12)
-    monkeypatch.setattr(delimited, "BLOCK", 100)
-    test_ordinary_files_equal_the_clean_one(read, form)
+    in_small_blocks = functools.partial(read, limits={"line_mb": 0.0002})
+    test_ordinary_files_equal_the_clean_one(in_small_blocks, form)
 
 
 @pytest.mark.parametrize(

@@ -103,7 +103,7 @@ class Limits(Section):
     download_mb: Positive = 2000.0
     unpacked_mb: Positive = 4000.0
     packing: Positive = 250.0
-    line_mb: Positive = 20.0
+    line_mb: Positive = Field(default=20.0, le=1000)
     features: int = Field(default=10_000, ge=1)
     timeout_s: Positive = 30.0
 

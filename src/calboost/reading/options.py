@@ -50,20 +50,20 @@ class ReadOptions(Format):
         limits = self.limits
         stored = packed or self.packed_bytes or unpacked
         if unpacked > limits.unpacked_mb * MEGABYTE:
-            raise _past("unpacked_mb", f"It is over {limits.unpacked_mb:g} MB unpacked.")
+            raise past("unpacked_mb", f"It is over {limits.unpacked_mb:g} MB unpacked.")
         if unpacked > max(stored * limits.packing, HARMLESS_MB * MEGABYTE):
-            raise _past("packing", f"It unpacks to over {limits.packing:g} times its size.")
+            raise past("packing", f"It unpacks to over {limits.packing:g} times its size.")
 
     def check_line(self, length: int) -> None:
         if length > self.limits.line_mb * MEGABYTE:
-            raise _past("line_mb", f"It has a line of over {self.limits.line_mb:g} MB.")
+            raise past("line_mb", f"It has a line of over {self.limits.line_mb:g} MB.")
 
     def check_width(self, columns: int) -> None:
         """Long before its features can be counted."""
         known = len(self.expected.names) if self.expected else 0
         if columns > self.limits.features + known + NO_FEATURES:
-            raise _past("features", f"Its {columns:,} columns are too many.")
+            raise past("features", f"Its {columns:,} columns are too many.")
 
 
-def _past(limit: str, problem: str) -> InputError:
+def past(limit: str, problem: str) -> InputError:
     return InputError(problem, Remedy("raise {} to read it", f"limits.{limit}"))

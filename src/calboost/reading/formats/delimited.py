@@ -4,6 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from statistics import mode
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from pyarrow import csv
 from calboost.core.errors import InputError
 from calboost.core.notice import setting
 from calboost.reading.columns import fold
-from calboost.reading.options import CELL_BYTES, ReadOptions
+from calboost.reading.options import CELL_BYTES, MEGABYTE, ReadOptions, past
 from calboost.reading.table import Grid
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
@@ -24,8 +25,8 @@ SAMPLE_LINES = 60  # that show the dialect
 SAMPLE_CHARACTERS = 30_000
 CLOSED_QUOTES = 0.9  # the share of the opening apostrophes that must close, for them to be quotes
 WHOLE_ROWS = 0.8  # the share of a cell's lines that look like rows, from which its quote is a stray
-BLOCK = 1 << 26  # bytes that Arrow takes at a time
 END = "\x01"  # fills a row after the last, which an open quote swallows
+Odd = list[csv.InvalidRow]
 
 
 class Dialect(NamedTuple):
@@ -93,13 +94,15 @@ def _quote_of(sample: str, sep: str) -> str:
 
 def split(text: bytes, dialect: Dialect, options: ReadOptions) -> Grid:
     """Its rows, indexed by the line that each starts on. A short one is filled with empty cells."""
+    block = int(options.limits.line_mb * MEGABYTE)  # which Arrow takes at a time, and holds any row
     text = _without_padding(text, dialect)
     sample = b"".join(islice(io.BytesIO(text), SAMPLE_LINES))
-    _, odd = _parse(sample, dialect, width=1)
+    _, odd = _parse(sample, dialect, 1, block)
     width = mode([row.actual_columns for row in odd] or [1])
     options.check_width(width)
     end = dialect.sep.join([END] * width)
-    cells, odd = _parse(b"%b\n%b\n" % (text.removesuffix(b"\n"), end.encode()), dialect, width)
+    text += f"{end}\n".encode() if text.endswith(b"\n") else f"\n{end}\n".encode()
+    cells, odd = _parse(text, dialect, width, block)
 
     widths = np.full(len(cells) + len(odd), width)
     if odd:
@@ -111,8 +114,9 @@ def split(text: bytes, dialect: Dialect, options: ReadOptions) -> Grid:
         options.check_size(CELL_BYTES * len(widths) * widths.max())
         blocks = [cells.set_axis(np.flatnonzero(widths == width))]
         for count, rows in by_width.items():
-            block, _ = _parse("\n".join(row.text for row in rows).encode(), dialect, count)
-            blocks.append(block.set_axis([row.number - 1 for row in rows]))
+            alike = "\n".join(row.text for row in rows).encode()
+            part, _ = _parse(alike, dialect, count, block)
+            blocks.append(part.set_axis([row.number - 1 for row in rows]))
         cells = pd.concat(blocks).sort_index().fillna("")
 
     cells.index = _first_lines(cells, widths, text, dialect, options.skiprows or 0)
@@ -124,30 +128,37 @@ def split(text: bytes, dialect: Dialect, options: ReadOptions) -> Grid:
     return Grid(cells[:-1], description, widths=pd.Series(widths, cells.index), sep=dialect.sep)
 
 
-def _parse(text: bytes, dialect: Dialect, width: int) -> tuple[pd.DataFrame, list[csv.InvalidRow]]:
-    """The rows that have so many cells, and the others. It numbers those only on one thread."""
-    odd = []
+def _parse(text: bytes, dialect: Dialect, width: int, block: int) -> tuple[pd.DataFrame, Odd]:
+    """The rows that have so many cells, and the others, which Arrow numbers only on one thread."""
+    names = list(map(str, range(width)))
+    how = csv.ReadOptions(column_names=names, block_size=block)
+    rules = csv.ParseOptions(
+        delimiter=dialect.sep,
+        quote_char=dialect.quote,
+        escape_char=dialect.escape or False,
+        newlines_in_values=True,
+        ignore_empty_lines=False,
+    )
+    types = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()))
+    odd: Odd = []
 
     def set_aside(row: csv.InvalidRow) -> str:
         odd.append(row)
         return "skip"
 
-    names = list(map(str, range(width)))
-    sep, quote, escape = dialect
-    table = csv.read_csv(
-        pa.BufferReader(text),
-        csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK),
-        csv.ParseOptions(
-            delimiter=sep,
-            quote_char=quote,
-            escape_char=escape or False,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string()), check_utf8=False),
-    )
-    return table.to_pandas().set_axis(range(width), axis=1), odd
+    def read() -> pd.DataFrame:
+        table = csv.read_csv(pa.BufferReader(text), how, rules, types)
+        return table.to_pandas().set_axis(range(width), axis=1)
+
+    if len(text) > block:
+        with suppress(pa.ArrowInvalid):  # as it is if any row is odd
+            return read(), odd
+    how.use_threads = False
+    rules.invalid_row_handler = set_aside
+    try:
+        return read(), odd
+    except pa.ArrowInvalid:
+        raise past("line_mb", "A row is too long, or a quote is never closed.") from None
 
 
 def _without_padding(text: bytes, dialect: Dialect) -> bytes:
@@ -167,7 +178,7 @@ def _first_lines(
     cells: pd.DataFrame, widths: np.ndarray, text: bytes, dialect: Dialect, skipped: int
 ) -> pd.Index:
     """It refuses a cell of several lines that are really rows of the table."""
-    if len(cells) == text.removesuffix(b"\n").count(b"\n") + 2:  # with END
+    if len(cells) == text.count(b"\n"):
         return pd.RangeIndex(skipped + 1, skipped + 1 + len(cells))
     spans = 1 + np.sum([cells[j].str.count("\n") for j in cells], axis=0)
     starts = np.cumsum(spans) - spans

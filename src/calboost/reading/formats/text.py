@@ -91,5 +91,6 @@ def _as_utf8(data: bytes, options: ReadOptions) -> tuple[bytes, str]:
         raise InputError(
             f"It is not text in {' or '.join(tried)}.", setting("encoding", purpose="If it is text")
         )
-    plain = text.replace("\r\n", "\n").replace("\r", "\n")
-    return plain.encode(), found.original_encoding or "utf-8"
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.encode(), found.original_encoding or "utf-8"

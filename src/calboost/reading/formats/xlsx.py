@@ -9,7 +9,6 @@ from calboost.reading.columns import Percent, Unreadable
 from calboost.reading.options import CELL_BYTES, ReadOptions
 
 BOOK = "xl/workbook.xml"
-SHEET = re.compile(r"xl/worksheets/.*\.xml")
 STYLES = "xl/styles.xml"
 PERCENT_FORMATS = {"9": "0%", "10": "0.00%"}  # that are built in
 # A program that cannot calculate leaves this in the workbook, and 0 or nothing for each formula.
@@ -25,7 +24,7 @@ Cells = dict[tuple[int, int], object]  # by row and column, from 0
 
 def what_calamine_hides(archive: ZipFile, options: ReadOptions) -> dict[str, Cells]:
     """By sheet: percentages, long whole numbers, and formulas that have no stored value."""
-    if not any(map(SHEET.fullmatch, archive.namelist())) and BOOK not in archive.namelist():
+    if {"content.xml", "xl/workbook.bin"}.intersection(archive.namelist()):  # ods or xlsb
         return {}
     book = archive.read(BOOK)
     links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
