@@ -8,7 +8,7 @@ READY := .venv/ready
 SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES) --rerun-incomplete
 CONFIG := --config study=$(STUDY) $(if $(DATASETS),'datasets=[$(DATASETS)]')
 
-.PHONY: run check reference test test-slow lint bench lock
+.PHONY: run check reference test test-slow test-slowest lint bench lock
 
 run: $(READY)
 	$(SNAKEMAKE) $(CONFIG)
@@ -20,10 +20,13 @@ reference: $(READY)
 	$(SNAKEMAKE) update_reference $(CONFIG)
 
 test: $(READY)
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow"
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow and not slowest"
 
 test-slow: $(READY)
 	$(BIN)/python -m pytest --numprocesses 2 -m slow
+
+test-slowest: $(READY)
+	$(BIN)/python -m pytest --numprocesses 2 -m slowest
 
 lint: $(READY)
 	$(BIN)/ruff check

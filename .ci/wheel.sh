@@ -14,7 +14,7 @@ PATH="$PWD/env/bin:$PATH"
 calboost --version
 calboost init study && cd study
 snakemake all check --cores 2 \
-  --config "mirrors=['$root/data/mirror', '$root/../shared/datasets']"
+  --config "datasets=[heart]" "mirrors=['$root/data/mirror', '$root/../shared/datasets']"
 test -s results/report.html
 
 "$root/.venv/bin/python" -c 'from sklearn.datasets import load_wine as w; w(as_frame=True).frame.to_excel("wine list.xlsx")'

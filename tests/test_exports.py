@@ -50,6 +50,7 @@ FORMATS = {
     "packed JSON lines": gzip.compress(PLAIN.to_json(orient="records", lines=True).encode()),
     "Stata 114": saved_as(PLAIN.astype({"kind": "category"}).to_stata, write_index=False),
     "Stata 118": saved_as(PLAIN.to_stata, write_index=False, version=118),
+    "SAS transport": (ROOT / "tests/claims.xpt").read_bytes(),  # PLAIN, as pyreadstat writes it
     "a sheet of notes": saved_as(with_notes_first),
 }
 

@@ -46,6 +46,7 @@ NOT_READ = {
     rb"SQLite format": "a database",
     rb"ARROW1": "a Feather file",
     rb"\$FL[23]": "an SPSS file",
+    rb"HEADER RECORD\*{7}LIBV8": "a SAS transport file of version 8",
     rb"RD[XA][23]\n|X\n\0\0\0": "an R file",
     rb"\x89HDF": "an HDF5 file",
     rb"\x80[\x02-\x05]": "a pickle",

@@ -12,6 +12,8 @@ from calboost.reading.layout import find_table
 from calboost.reading.options import CELL_BYTES, ReadOptions
 from calboost.reading.table import Table
 
+SAS_ZERO = 16.0**-65  # what pandas makes of a 0 in a transport file
+
 
 def read_parquet(file: IO[bytes], options: ReadOptions) -> Table:
     from pyarrow.parquet import ParquetFile  # not needed for other formats
@@ -40,7 +42,8 @@ def read_sas(file: IO[bytes], options: ReadOptions) -> Table:
     kind = "xport" if file.read(1) == b"H" else "sas7bdat"
     file.seek(0)
     encoding = options.encoding or {"xport": "cp1252", "sas7bdat": "infer"}[kind]
-    return find_table(grid_of(pd.read_sas(file, format=kind, encoding=encoding), "SAS"), options)
+    frame = pd.read_sas(file, format=kind, encoding=encoding).replace(SAS_ZERO, 0.0)
+    return find_table(grid_of(frame, "SAS"), options)
 
 
 def read_matlab(file: IO[bytes], options: ReadOptions) -> Table:

@@ -31,7 +31,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions, archive: ZipFile | None
         ) from None
 
     grids = {
-        name: pd.DataFrame(sheet.to_python(skip_empty_area=False), dtype=object).map(_plain)
+        name: pd.DataFrame(sheet.to_python(skip_empty_area=False), dtype=object).replace("", None)
         for name, sheet in sheets.items()
         if sheet.height and options.sheet in (None, name)
     }
@@ -49,10 +49,6 @@ def read_workbook(file: IO[bytes], options: ReadOptions, archive: ZipFile | None
         if line in table.cells.index:
             leave_out_note(table, line, text)
     return table
-
-
-def _plain(cell: object) -> object:
-    return None if cell == "" else cell
 
 
 def _holds_the_table(cells: pd.DataFrame, options: ReadOptions) -> bool:
