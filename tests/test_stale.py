@@ -52,11 +52,12 @@ def recall(project):
 
 def files(folder):
     """Those that a user sees."""
-    found = (p for p in folder.rglob("*") if not {".snakemake", "_store"} & set(p.parts))
+    hidden = {".snakemake", "_store", "__pycache__"}
+    found = (p for p in folder.rglob("*") if not hidden & set(p.parts))
     return {path: path.read_bytes() for path in found if path.is_file()}
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_an_edit_to_a_module_that_a_nested_classifier_imports(tmp_path):
     (folder := tmp_path / "first").mkdir()
     (folder / "inner.py").write_text(MODEL.format("from settings import P", ""))
