@@ -8,7 +8,7 @@ READY := .venv/ready
 SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES) --rerun-incomplete
 CONFIG := --config study=$(STUDY) $(if $(DATASETS),'datasets=[$(DATASETS)]')
 
-.PHONY: run check reference test test-slow test-slowest lint bench lock
+.PHONY: run check reference test test-slow lint bench lock
 
 run: $(READY)
 	$(SNAKEMAKE) $(CONFIG)
@@ -20,13 +20,10 @@ reference: $(READY)
 	$(SNAKEMAKE) update_reference $(CONFIG)
 
 test: $(READY)
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow and not slowest"
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m "not slow"
 
 test-slow: $(READY)
-	$(BIN)/python -m pytest --numprocesses 2 -m slow
-
-test-slowest: $(READY)
-	$(BIN)/python -m pytest --numprocesses 2 -m slowest
+	$(BIN)/python -m pytest --numprocesses 2 -m slow $(TESTS)
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -41,6 +41,12 @@ from calboost.report.contents import ONE_TABLE, STUDY
 ROOT = Path(__file__).parents[1]
 TABLES = {make.__name__: make for make in ONE_TABLE.tables}
 DRAWINGS = {drawing.name: drawing for drawing in ONE_TABLE.figures}
+LONGEST = "test_workflow", "test_estimators", "test_stale", "test_traps", "test_faults"
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no core is left to finish one alone."""
+    items.sort(key=lambda item: item.path.stem not in LONGEST)
 
 
 def blobs(n=120, d=4, seed=0, rate=0.5):

@@ -135,7 +135,7 @@ def test_compare_refuses_before_it_starts(tmp_path, capsys, words, message):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_a_priced_table_sits_beside_another_and_its_reference_notices_a_change(tmp_path):
     plain = {"path": str(STORED / "table.csv"), "label": "left", "positive": "Yes"}
     priced = plain | {"miss_cost": 7, "alarm_cost": 7}
@@ -343,7 +343,7 @@ def test_a_model_of_format_2_gives_the_answers_that_it_gave():
     np.testing.assert_allclose(p, pd.read_csv(stored / "answers.csv")["model"], rtol=1e-9)
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_money_is_counted_at_the_real_balance(tmp_path):
     table = {
         "path": str(ROOT / "tests/models/format1/table.csv"),

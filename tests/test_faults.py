@@ -35,7 +35,7 @@ def interrupt(project, stage, how):
         assert run.wait(timeout=60) != 0
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_resuming_after_an_interruption_in_every_stage(tmp_path, server):
     clean = served(tmp_path / "clean", server)
     clean.run(SUMMARY)

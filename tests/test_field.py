@@ -436,7 +436,8 @@ def test_a_study_in_the_fields_protocol(study, tmp_path):
 
     runs = table("runs")
     own, built_in = (runs[runs["method"] == m].drop(columns="method") for m in ("own", "adac2"))
-    stopped = built_in["n_learners"].to_numpy() < own["n_learners"].to_numpy()  # as ours does not
+    # Only the built-in one stops at a negative alpha.
+    stopped = built_in["n_learners"].to_numpy() < own["n_learners"].to_numpy()
     assert 0 < stopped.mean() < 0.5
     np.testing.assert_array_equal(own[~stopped].to_numpy(str), built_in[~stopped].to_numpy(str))
     assert runs["mine.caught"].equals(runs["tp"])

@@ -70,7 +70,7 @@ def test_fits_work_after_a_fork_and_side_by_side_and_leave_numbas_threads_alone(
     python("-c", CONCURRENT, NUMBA_NUM_THREADS="3")
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_trees_give_the_same_bytes_with_no_vector_instructions(tmp_path):
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_DIR": str(tmp_path)}
     plain["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-AVX2,-FMA"  # the maths library's other routines

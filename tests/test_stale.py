@@ -77,7 +77,7 @@ def test_an_edit_to_a_module_that_a_nested_classifier_imports(tmp_path):
     assert copy.planned(SUMMARY) == project.planned(SUMMARY) == set()
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_a_finished_method_is_fitted_again_only_if_it_is_forced_or_edited(tmp_path):
     def fits_made(*words):
         (tmp_path / "fits").write_text("")
@@ -219,7 +219,7 @@ def test_what_an_earlier_config_made_is_removed_and_the_users_own_files_are_not(
     ]
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_after_an_edit_to_a_method_check_fails_and_remakes_what_is_shown(tmp_path):
     project = with_model(tmp_path, "P = 0.9")
     project.run("all", "update_reference")
@@ -232,7 +232,7 @@ def test_after_an_edit_to_a_method_check_fails_and_remakes_what_is_shown(tmp_pat
     assert project.planned() == set()
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_a_model_in_use_stays_through_a_rerun_that_fails(tmp_path):
     (tmp_path / "mine.py").write_text(SEES_THE_MODEL)
     methods = [{"name": "mine", "variant": "mine.PLAIN", "calibration": "platt"}]

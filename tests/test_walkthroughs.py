@@ -11,14 +11,10 @@ from conftest import ROOT
 
 SHARED = ROOT.parent / "shared"
 NEEDS = {"paper": "datasets", "table": "tables/telco.csv"}
-MARKS = {"paper": pytest.mark.slowest}  # which runs two whole studies
-PAGES = [
-    pytest.param(page, id=page.stem, marks=MARKS.get(page.stem, pytest.mark.slow))
-    for page in sorted(ROOT.glob("docs/start/*.md"))
-]
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.slow
+@pytest.mark.parametrize("page", sorted(ROOT.glob("docs/start/*.md")), ids=lambda page: page.stem)
 def test_a_walkthrough_runs_as_printed(page, tmp_path):
     if page.stem in NEEDS and not (SHARED / NEEDS[page.stem]).exists():
         pytest.skip("needs the data")

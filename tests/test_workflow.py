@@ -151,7 +151,7 @@ def test_a_new_method_cost_or_metric_fits_only_what_is_new(project):
     assert b"a,adamec,2,mcc," in project.tables()["summary.csv"]
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_a_new_figure_is_one_row_and_leaves_no_page_behind(project):
     project.edit_code("report/contents.py", "FIGURES: dict[Drawing, When] = {", EXTRA)
     project.run()
@@ -222,7 +222,7 @@ def test_any_change_of_calboosts_code_reruns_everything(project, file):
     assert {job.split("/")[0] for job in project.planned()} == {"prepare", "fit"} | DOWNSTREAM
 
 
-@pytest.mark.slowest
+@pytest.mark.slow
 def test_only_an_explicit_command_writes_the_reference(project):
     assert "Nothing was compared" in project.run("check", ok=False)
     assert not (project.folder / "data/reference").exists()

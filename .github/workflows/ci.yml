@@ -19,4 +19,4 @@ jobs:
         with:
           python-version: "3.11"
       - run: bash .ci/run
-      - run: make test-slowest
+      - run: make test-slow
