@@ -8,6 +8,7 @@ from benchmarks import (
     fits,
     gains,
     honesty,
+    in_use,
     peers,
     pipeline,
     reading,
@@ -29,6 +30,7 @@ BENCHMARKS = [
     *[reading.reading, reading.many_categories, honesty.coverage, honesty.noise],
     *[gains.gain_coverage, gains.gain_on_rare, gains.gain_on_noise, gains.gain_held_out],
     *[trees.trees, peers.held_back, peers.savings, waiting.waiting, waiting.waiting_long],
+    *[in_use.strict, in_use.page_bins],
     *[traps.traps, traps.traps_in_real_tables],
     *[blend_search, blend_trial],
 ]

@@ -1,7 +1,6 @@
 """Is the gain that `compare` promises true? On made-up tables, and on real held-out rows."""
 
 import json
-import re
 import shlex
 import subprocess
 import sys
@@ -22,7 +21,7 @@ from calboost.core.costs import Costs, decide
 from calboost.data.arrays import Arrays
 from calboost.data.splitting import Splitting
 from calboost.deciding import choice
-from calboost.deciding.final_model import fit_to_all
+from calboost.deciding.last_fit import LastFit
 from calboost.evaluation.experiment import BASE, Design, Experiment, Protocol
 from calboost.evaluation.repeats import repeats_of, roles_in
 from calboost.evaluation.results import BY_ROWS, BY_SPLITS, Lone, Results
@@ -102,7 +101,7 @@ def covers(case: Case, seed: int) -> list[bool]:
     for results in compared(data):
         method = choice.chosen(results)
         if method not in truths:
-            model = fit_to_all(Method.of(method).recipe(data.costs.mean_ratio), data, seed)
+            model = LastFit(Method.of(method).recipe(data.costs.mean_ratio), data, seed).model()
             acts = decide(model.probability(fresh.X), model.threshold(fresh.costs))
             truths[method] = (saving[acts].sum() - of_the_rule) / FRESH_ROWS
         promised = results["savings"].set_index("method").loc[method]
@@ -154,13 +153,13 @@ def gain_held_out() -> Iterator[Row]:
             run = partial(subprocess.run, cwd=folder, check=True, capture_output=True, text=True)
             command = [sys.executable, "-m", "calboost"]
             run([*command, "compare", "seen", "--out", "out", *shlex.split(words)])
-            said = run([*command, "predict", "out/model.json", "held"]).stderr
+            run([*command, "predict", "out/model.json", "held", "--summary", "held.json"])
+            realised = json.loads(Path(folder, "held.json").read_text())["labelled"]["realised"]
             method = json.loads(Path(folder, "out/model.json").read_text())["method"]
             promised = pd.read_csv(Path(folder, "out/results/savings.csv"), index_col="method")
         gain, low, high = promised.loc[method, ["gain", "gain_low", "gain_high"]]
-        [realised] = re.findall(r"realised gain is (\S+)", said)
         case = f"{name}, {method}, promising {low:.3g} to {high:.3g}"
-        yield Row("promised gain", case, gain, float(realised.replace(",", "")) / rows, "a row")
+        yield Row("promised gain", case, gain, realised["gain"] / rows, "a row")
 
 
 def _part(path: Path, folder: Path) -> int:

@@ -26,7 +26,7 @@ from calboost.data.prices import Prices
 from calboost.data.splitting import Splitting
 from calboost.deciding import model_file
 from calboost.deciding.drift import Spread
-from calboost.deciding.final_model import fit_to_all
+from calboost.deciding.last_fit import LastFit
 from calboost.deciding.saved_model import SavedModel
 from calboost.evaluation.cache import Cache
 from calboost.evaluation.experiment import Design, Experiment, Protocol
@@ -69,6 +69,10 @@ def train(member, X, y, weight=None, seed=0):
     """One member, fitted to all the rows."""
     rows = Rows(X, y, np.ones(len(y)) if weight is None else weight)
     return Sample(rows, seed).train(member, [Part(ALL, NONE)]).candidates[0].fitted
+
+
+def fit_to_all(recipe, data, seed, threads=1):
+    return LastFit(recipe, data, seed).model(threads)
 
 
 def booster(variant, c=1.0, **options):
@@ -248,7 +252,7 @@ def model_of(read, tmp_path):
             negative=tuple(data.negative_values),
             positive=tuple(data.positive_values),
             prices=data.prices or Prices(2.0, 1.0),
-            spreads=tuple(map(Spread.of, data.arrays.X.T)),
+            spreads=tuple(map(Spread.of, data.arrays.X.T, data.schema.features)),
             cautions=(),
             trained_on=(),
         )

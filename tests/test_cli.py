@@ -1,3 +1,4 @@
+import html
 import re
 import subprocess
 import sys
@@ -61,15 +62,13 @@ def test_compare_ranks_the_methods_on_the_files_own_balance(tmp_path):
     done = calboost_in(tmp_path, "compare", *words, "--out", "my out")
     assert done.returncode == 0, done.errors
     ranking = read_table(tmp_path / "my out/results/ranking.csv")
-    best = ranking.iloc[0]
-    for expected in [
-        "label 'y': 180 positive ('yes'), 420 negative ('no')",
-        f"{best['mean']:.4f}  {best['ci_low']:.4f} to {best['ci_high']:.4f}  cheapest",
-        "The cheaper constant answer costs 0.7000",
-        "Warning: adac2 calls every row positive",
-        "Figures: my out/figures",
-    ]:
-        assert expected in done.stdout
+    lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
+    assert "Act on all 600 180 0 420 420" in lines
+    assert lines[6].endswith(f" {600 * ranking['mean'][0]:.0f}")
+    assert "Report: my out/results/report.html" in lines
+    page = html.unescape((tmp_path / "my out/results/report.html").read_text())
+    assert "label 'y': 180 positive ('yes'), 420 negative ('no')" in page
+    assert ranking.set_index("method")["all_positive"]["adac2"] > 0
     assert ranking.set_index("method")["mean"]["constant"] == 0.7
     assert (tmp_path / "my $data.csv").read_bytes() == before
 

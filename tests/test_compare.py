@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import textwrap
 
 import numpy as np
 import pandas as pd
@@ -104,6 +105,18 @@ def test_by_default_it_runs_five_methods_and_finds_the_drivers_of_one(monkeypatc
     assert len(measured) == importance.REPEATS
 
 
+def test_the_answer_fits_one_screen(result):
+    lines = [textwrap.wrap(line, 80) or [""] for line in result.answer.splitlines()]
+    assert sum(map(len, lines)) <= 21  # and then where the page and the model are
+
+
+def test_counts_under_a_prior_are_said_to_be_rescaled(result):
+    assert "rescaled" not in result.answer
+    extract = compare(FILE, "left", "Yes", prior=0.1, **KEYS)
+    assert "rescaled to 400 rows of which 10% are positive" in extract.answer
+    assert extract.tables["totals"]["fn"][0] == pytest.approx(40, rel=0.01)
+
+
 def test_repeats_repeat_the_folds():
     found = compare(FRAME, "left", "Yes", repeats=2, **KEYS)
     assert found.tables["runs"]["repeat"].nunique() == 10
@@ -121,7 +134,9 @@ def test_it_shows_its_answer_as_text_and_keeps_its_warnings_as_facts():
     found = compare(FRAME.assign(**{"<b>": FRAME["left"]}), "left", "Yes", **KEYS)
     assert repr(found) == found.answer
     assert "<b>" not in found._repr_html_()
-    assert found.answer in html.unescape(found._repr_html_())
+    in_a_notebook = html.unescape(re.sub("<[^>]*>", " ", found._repr_html_()))
+    assert found.answer.split() == in_a_notebook.split()
+    assert "<table" in found._repr_html_()
     [leak] = [notice for notice in found.warnings if notice.kind == "leak"]
     assert leak.column == "'<b>'"
     assert "gives the label away" in str(leak)

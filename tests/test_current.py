@@ -5,23 +5,21 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import DRAWINGS, config_of, protocol, results_of
+from conftest import DRAWINGS, config_of, fit_to_all, protocol, results_of
 from scipy import special, stats
-from test_money import FOLDS, MISS, PRICED, SHARE, P, Y, one_table, paid
+from test_money import FOLDS, MISS, PRICED, SHARE, P, Y, advice, one_table, paid
 
 from calboost.config.experiment import experiment_of
 from calboost.config.methods import to_method
 from calboost.core.errors import InputError
 from calboost.data.arrays import Arrays
 from calboost.deciding import choice
-from calboost.deciding.final_model import fit_to_all
 from calboost.deciding.model_file import json_text, model_from_json, model_to_json
 from calboost.evaluation.current import as_seen_by
 from calboost.evaluation.curves import RELIABILITY
 from calboost.evaluation.experiment import Design
 from calboost.evaluation.repeats import repeats_of
 from calboost.report.contents import ONE_TABLE
-from calboost.report.deciding.answer import advice
 
 RECIPE = to_method("current").recipe()
 Z = special.logit(P)
@@ -146,8 +144,10 @@ def test_what_switching_and_recalibrating_add_is_paired_row_by_row():
         assert list(found.loc[other]) == pytest.approx([added.mean(), *interval])
     said = advice(results)
     assert said[0].startswith("Use Calibrated blend")
-    assert said[2].startswith("Recalibrating alone")
-    assert said[3].startswith("Switching to Calibrated blend")
+    assert said[2].startswith("The scores in old were recalibrated")
+    assert said[3].startswith("The model in use is beaten: switching to Calibrated blend adds")
+    assert list(results["totals"]["method"][3:]) == ["current", "calibrated_blend"]
+    assert advice(against(P, blunt))[3].startswith("The model in use is not beaten")
 
     said = advice(against(blunt, P, save="current"))
     assert said[0].startswith("What is saved is the model in use")
@@ -160,7 +160,7 @@ def test_the_model_in_use_stays_unless_switching_clearly_pays():
     assert results["savings"]["method"][0] == "calibrated_blend"
     assert choice.kept(results) == "current"
     assert advice(results)[0].startswith("Keep the model in use")
-    assert advice(results)[3].endswith("within the noise.")
+    assert advice(results)[3].startswith("The model in use is not clearly beaten")
     assert list(results["switching"]["other"]) == ["current"]  # log odds are no probabilities
 
 

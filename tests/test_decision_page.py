@@ -3,6 +3,7 @@
 import html
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,6 +18,7 @@ from test_reasons import made_up
 
 from calboost.evaluation.results import read_table
 from calboost.report import drawing, style
+from calboost.report.deciding.page import drivers
 
 TABLE, TRUTH = made_up(0, 1500)
 OLD = (600 - 40 * TRUTH["debt"]).round()
@@ -52,19 +54,19 @@ def test_it_answers_in_the_tables_own_words_and_ends_with_the_methods(made):
     assert made.tables["what_if"]["gain"][0] == pytest.approx(gain)
     in_order = [
         "Which rows of loan_s should",
-        f"Act on about {total['flagged']:.0f} of every 1,500 rows",
+        f"On 1,500 rows it saves {total['saving']:,.0f} against doing nothing",
         f"catches {total['tp']:.0f} of the {(TABLE['paid'] == 'yes').sum()} where",
-        "and misses",
-        "Switching to Cross-fitted AdaBoost",
+        "The model in use is beaten: switching to Cross-fitted AdaBoost",
+        "Left out:",
+        "Do nothing",
         "This assumes that",
         "was not tested on rows later",
         "Note: Column &#x27;id&#x27; is left out",
-        "Acting averts 25% of the misses",
         "The methods compared",
     ]
     places = list(map(made.page.index, in_order))
     assert places == sorted(places)
-    assert "where paid is &lt;b&gt;bad, and misses" in made.page
+    assert "where paid is &lt;b&gt;bad." in made.page
     assert "Note: Column 'id' is left out" in made.stdout
     assert not broken_links(made.folder / "results/report.html")
     assert not re.search("paper|Nikolaou|Reliability", made.page.partition("<details>")[0])
@@ -80,9 +82,9 @@ def test_its_figures_can_be_read_on_a_phone(made):
 
 
 def test_drivers_and_directions_find_the_truth(made):
-    drivers = made.tables["drivers"].set_index("column")
-    assert drivers.index[0] == "debt"
-    assert drivers.loc["noise", "ci_low"] < 0 < drivers.drop("noise")["ci_low"].min()
+    found = made.tables["drivers"].set_index("column")
+    assert found.index[0] == "debt"
+    assert found.loc["noise", "ci_low"] < 0 < found.drop("noise")["ci_low"].min()
     p = made.tables["directions"].set_index(["column", "band"])["predicted"]
     assert (np.diff(p["debt"]) > 0).all()
     assert (np.diff(p["age"]) < 0).all()
@@ -98,17 +100,29 @@ def as_printed(page, name, folder, more=""):
     return done.stdout
 
 
-def test_its_commands_run_as_printed_from_any_folder(made, tmp_path):
-    TABLE.drop(columns="paid").to_csv(tmp_path / "next_month.csv", index=False)
-    as_printed(made.page, "predict", tmp_path)
-    flagged = pd.read_csv(tmp_path / "decisions.csv")["decision"].sum()
+def test_its_commands_and_its_config_name_no_folder_and_work_once_it_is_moved(made, tmp_path):
+    for path in made.folder.rglob("*.*"):
+        assert str(made.folder.parent).encode() not in path.read_bytes(), path
+    moved = shutil.copytree(made.folder.parent, tmp_path / "moved")
+    assert '"path": "../loan\'s.csv"' in (moved / "out/config.yaml").read_text()
+    TABLE.drop(columns="paid").to_csv(moved / "next_month.csv", index=False)
+    as_printed(made.page, "predict", moved)
+    flagged = pd.read_csv(moved / "decisions.csv")["decision"].sum()
     assert flagged == pytest.approx(made.tables["workload"]["flagged"].iloc[-1], rel=0.1)
-    again = as_printed(made.page, "compare", tmp_path)
-    assert again.partition("Figures:")[0] == made.stdout.partition("Figures:")[0]
+    assert as_printed(made.page, "compare", moved) == made.stdout
+
+
+def test_the_leading_driver_keeps_its_place_though_it_is_within_the_noise():
+    columns = {"method": "m", "column": list("abcd"), "rise": [4, 3, 2, 1], "ci_low": [-1, 1, 1, 1]}
+    savings = pd.DataFrame({"method": ["m"], "p_gain": 0})
+    assert drivers({"drivers": pd.DataFrame(columns), "savings": savings}) == (
+        "It leans most on a, then b, then c. For a, that is within the noise."
+    )
 
 
 @pytest.mark.slow
 def test_the_saved_calibrator_needs_only_the_scores(made, tmp_path, predict):
+    shutil.copy(made.folder.with_name("loan's.csv"), tmp_path)
     said = as_printed(made.page, "compare", tmp_path, " --save current --out kept")
     assert said.startswith("What is saved is the model in use")
     rows, _ = predict(pd.DataFrame({"old": [500, 600, 700]}), model=tmp_path / "kept/model.json")

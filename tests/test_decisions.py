@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import ROOT, Project, blobs, config_of, save, saved_as
+from conftest import ROOT, Project, blobs, config_of, fit_to_all, save, saved_as
 from test_cli import calboost_in
 
 from calboost import CalibratedBoostClassifier, CostBoostClassifier, load_model
@@ -19,7 +19,6 @@ from calboost.core.costs import Costs
 from calboost.core.errors import InputError
 from calboost.data.prices import Prices
 from calboost.deciding import model_file
-from calboost.deciding.final_model import fit_to_all
 from calboost.evaluation.results import read_table
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import BUILT_IN
@@ -75,7 +74,7 @@ def test_each_row_is_cut_at_its_own_ratio_and_paid_for_in_money(compared):
     assert runs["c"].unique() == pytest.approx([TABLE["value"].mean() / 20], rel=1e-5)
 
 
-def test_the_terminal_and_the_page_open_with_the_gain(compared):
+def test_the_terminal_and_the_page_open_with_the_saving(compared):
     best = compared.tables["savings"].iloc[0]
     rows = compared.said[compared.said["method"] == best["method"]]
     nobody, everyone = (rows["miss"] * rows["label"]).mean(), 20 * (1 - rows["label"]).mean()
@@ -84,7 +83,9 @@ def test_the_terminal_and_the_page_open_with_the_gain(compared):
     assert compared.tables["workload"]["total_cost"][0] == pytest.approx(400 * nobody)
     rule = compared.tables["ranking"].set_index("method")["mean"]["constant"]
     assert best["gain"] == pytest.approx(rule - cost)
-    opening = f"({best['method']}). It gains {amount(best['gain'])} a row (95% interval "
+    saving = amount(400 * (nobody - cost))
+    opening = f"({best['method']}). On 400 rows it saves {saving} against doing nothing"
+    assert f"is {amount(400 * best['gain'])} (95% interval " in compared.stdout
     page = (compared.folder / "results/report.html").read_text()
     assert opening in compared.stdout.splitlines()[0]
     assert page.index(opening) < page.index("is left out") < page.index("The methods compared")
@@ -233,7 +234,7 @@ def test_predict_reads_a_table_however_it_was_saved(predict, form):
     np.testing.assert_allclose(rows["expected_saving"], p * NEW["value"] - (1 - p) * 20)
     assert (rows["decision"] == (rows["expected_saving"] > 0)).all()
     assert list(rows["id"]) == list(NEW["id"])
-    assert "realised" not in said
+    assert "Realised" not in said
     assert "moved" not in said
 
 
@@ -254,8 +255,8 @@ def test_gaps_new_categories_and_moved_values_are_counted(predict):
     rows, said = predict(table.assign(visits=[np.nan] * 59 + [1]))
     assert rows["probability"].between(0, 1).all()
     for warning in [
-        "gaps in .*'visits' .59 rows",
-        "not seen in 'plan' .3 rows",
+        "gaps in 'visits', in 59 of 60 rows",
+        "not seen in 'plan', in 3 of 60 rows",
         "moved .* 'months'",
     ]:
         assert re.search(warning, said)
@@ -278,12 +279,12 @@ def test_with_the_label_it_says_what_was_realised(predict):
     rows, said = predict(TABLE[:50].assign(left=[*TABLE["left"][:49].str.upper(), ""]))
     act, left, value = rows["decision"][:49] == 1, TABLE["left"][:49] == "Yes", TABLE["value"][:49]
     cost = value[left & ~act].sum() + 20 * (act & ~left).sum()
-    assert f"49 rows with a known label, the realised cost is {cost:,.2f}" in said
-    assert f"saving is {value[left].sum() - cost:,.2f} over acting on none" in said
+    assert re.search(f"On the 49 rows with a known label, .* total cost of {cost:,.2f}", said)
+    assert re.search(f"Saving .* {value[left].sum() - cost:,.2f}\n", said)
     assert "No value of 'left'" in predict(NEW.assign(left=1))[1]
     said = predict((STORED / "table.csv").read_bytes())[1]
     assert "this very file" in said
-    assert "realised cost" not in said
+    assert "Realised" not in said
 
 
 @pytest.mark.parametrize(

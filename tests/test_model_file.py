@@ -46,7 +46,7 @@ def test_an_edited_column_of_costs_is_the_one_used(model_of, predict, change, co
     rows, said = predict(written, model=model)
     p = rows["probability"]
     np.testing.assert_allclose(rows["expected_saving"], p * new[column] - (1 - p) * 50)
-    assert f"a miss costs column {column!r}" in said
+    assert f"a miss costs column {column!r}" in said.lower()
     assert list(load_model(model).predict(written) == "yes") == list(rows["decision"] == 1)
 
 

@@ -29,7 +29,7 @@ from calboost.evaluation.repeats import repeats_of
 from calboost.evaluation.results import Lone, Results, read_table
 from calboost.evaluation.scoring import score, split_record
 from calboost.methods.method import Method
-from calboost.report.deciding.answer import advice
+from calboost.report.deciding import answer, switching
 
 MODEL = ROOT / "tests/models/format1/model.json"  # a miss costs `value`, and a false alarm 20
 TABLE = pd.read_csv(MODEL.with_name("table.csv"))[:120]
@@ -79,9 +79,17 @@ def one_table(data, scores, fold, design=None, save="best", prices=None, **split
 
     prices = prices or (data.costs and Prices(Field(0, "m", "cost"), 1.0))
     info = SimpleNamespace(dataset="d", segments=list("abcdefghij"), prices=prices)
+    info.positive_values = ["yes"]
+    info.schema = SimpleNamespace(label=Field(0, "y", "label"))
     lone = Lone(data, lambda method, c: tested[method], None)
     results = Results(about, [info], ["segments"] if design.by else [], get, lone)
     return results
+
+
+def advice(results):
+    """The headline, the model's own part, and then any other sentences."""
+    said = [answer.headline(results), answer.own_part(results), *switching.recalibrating(results)]
+    return [*said, *switching.verdict(results), *answer.rivals(results), *answer.assumed(results)]
 
 
 def rows_of(y, costs=None, group=None):
@@ -137,9 +145,24 @@ def test_what_a_cost_column_saves_by_itself_makes_no_winner():
     assert results["savings"]["p_constant"][0] < 1e-6
     first, second, *_ = advice(results)
     assert "there is no winner" in first
-    assert re.search(r"By itself it saves [\d.]+ a row \(95% interval", second)
-    for line in advice(results):
-        assert len(re.findall(r"(saves|gains?) -?\d", line)) == line.count("95% interval")
+    saving = (MISS * Y).sum() - paid(SHARE).sum()
+    assert f"With no model, the best rule saves {saving:,.0f} on 2,000 rows" in first
+    assert re.search(r"own part, .* is -?[\d.]+ \(95% interval -", second)
+
+
+def test_the_totals_and_the_headline_by_hand():
+    results = one_table(PRICED, {"calibrated": P}, FOLDS)
+    totals = results["totals"].set_index("option")
+    for option, p in {"nothing": 0 * P, "all": 0 * P + 1, "rule": SHARE, "model": P}.items():
+        acts = p * MISS > 1 - p
+        counts = [acts.sum(), (acts & Y).sum(), (acts & ~Y).sum(), (~acts & Y).sum()]
+        saving = (MISS * Y).sum() - paid(p).sum()
+        assert list(totals.loc[option, "flagged":"saving"]) == pytest.approx(
+            [*counts, paid(p).sum(), saving]
+        )
+    headline, own_part, *_ = advice(results)
+    assert f"saves {saving:,.0f} against doing nothing, and catches {counts[1]} of the" in headline
+    assert f"is {(paid(SHARE) - paid(P)).sum():,.0f} (95% interval" in own_part
 
 
 def test_the_recommended_method_is_chosen_unless_it_is_clearly_beaten():
@@ -181,11 +204,9 @@ def test_too_few_repeats_are_named_as_the_cause():
 
 def test_a_gain_without_money_is_counted_in_false_alarms():
     results = one_table(rows_of(Y), {"calibrated": P}, FOLDS)
-    gain = 1000 * ((~Y).mean() - np.where(P > 1 / 6, ~Y, 5 * Y).mean())
-    assert (
-        f"each miss counted as 5 false alarms, it gains the equivalent of {gain:.0f} false alarms "
-        "in every 1,000 rows"
-    ) in advice(results)[0]
+    gain = (~Y).sum() - np.where(P > 1 / 6, ~Y, 5 * Y).sum()
+    assert "Amounts are in false alarms, of which a miss costs 5." in advice(results)[0]
+    assert f"is {gain:.0f} (95%" in advice(results)[1]
 
 
 # Ten rows, sorted by label. One positive stands out, eight rows tie, and one negative is last.
@@ -208,6 +229,7 @@ def test_the_workload_and_trust_share_ties_evenly(order):
     counts = workload[["flagged", "tp", "fn", "fp", "total_cost", "featureless"]]
     assert list(counts.loc[10]) == pytest.approx([10, 4, 2, 6, 32, 44])
     assert list(counts.iloc[-1]) == pytest.approx([18, 6, 0, 12, 24, 28])
+    assert list(workload["saving"].iloc[[0, 1, -1]]) == pytest.approx([0, 10, 36])
     trust = by_hand("trust", order)
     assert list(trust["observed"]) == pytest.approx([0, *[0.25] * 8, 1])
     assert list(trust["predicted"]) == pytest.approx(sorted(BY_HAND))
@@ -280,7 +302,8 @@ def figure(said, words):
 
 
 def test_predict_pays_for_every_call(predict):
-    rows, said = predict(TABLE, "--alarm-cost", "0", "--action-cost", "6", "--success-rate", "30%")
+    words = "--alarm-cost", "0", "--action-cost", "6", "--success-rate", "30%"
+    rows, said = predict(TABLE, *words)
     averted = 0.3 * TABLE["value"]
     expected = rows["probability"] * averted - 6
     realised = (TABLE["left"] == "Yes") * averted - 6
@@ -289,9 +312,9 @@ def test_predict_pays_for_every_call(predict):
     assert 0 < by_the_rule.sum() < len(TABLE)
     np.testing.assert_allclose(rows["expected_saving"], expected)
     assert list(rows["decision"]) == list(acts)
-    assert realised[acts].sum() == figure(said, "realised saving is X")
-    assert realised[acts].sum() - realised[by_the_rule].sum() == figure(said, "realised gain is X")
-    assert expected[acts].sum() - expected[by_the_rule].sum() == figure(said, "to gain X")
+    assert realised[acts].sum() == figure(said, r"Saving +\S+ +X")
+    assert realised[acts].sum() - realised[by_the_rule].sum() == figure(said, r"Gain +\S+ +X")
+    assert expected[acts].sum() - expected[by_the_rule].sum() == figure(said, "features, is X")
     assert "acting on any row costs 6, and acting averts 30% of the misses" in said
 
     model = load_model(MODEL).set_params(action_cost=6, success_rate=0.3)
@@ -384,7 +407,7 @@ def test_an_extract_with_its_prior_promises_what_the_whole_table_gives(tmp_path)
     assert savings["gain"]["cgada"] > 0.7 * savings["gain"]["calibrated_cv"]
     said = "".join(calboost_in(tmp_path, "predict", "out", "new.csv", "--out", "o.csv").errors)
     promised = 30_000 * savings["gain"]["calibrated_cv"]
-    for words in ("to gain X", "realised gain is X"):
+    for words in ("features, is X", r"Gain +\S+ +\S+ +X"):
         assert figure(said, words).expected == pytest.approx(promised, rel=0.15)
 
 

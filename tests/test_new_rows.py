@@ -216,8 +216,11 @@ def test_missing_holds_for_its_column_alone_in_training_and_after(model_of, pred
     one = NEW[:1].assign(amount=999, usage=999)
     rows, said = predict(one, model=model)
     assert_same(rows, predict(one.assign(usage=np.nan), model=model)[0])
-    assert "gaps in 'usage' (1 row)." in said
-    assert "gaps in 'amount' (1 row), " in predict(one, "--missing", "amount=999", model=model)[1]
+    assert "gaps" not in said  # training had one there too
+    assert (
+        "gaps in 'amount', in 1 of 1 rows"
+        in predict(one, "--missing", "amount=999", model=model)[1]
+    )
 
 
 @pytest.mark.parametrize("word", ["NA", "None"])

@@ -106,8 +106,8 @@ def test_predict_says_what_it_caught_and_what_that_gained(audited):
     acts = rows["decision"] == 1
     gains = acts * np.where(y, 2, -1)  # at a third positive, the rule acts on none
     interval = 2900 * np.array(stats.ttest_1samp(gains, 0).confidence_interval())
-    assert gains.sum() == figure(said, "realised gain is X")
-    assert list(interval) == [figure(said, "interval X to"), figure(said, r"to X\)")]
+    assert gains.sum() == figure(said, r"Gain +\S+ +X")
+    assert list(interval) == [figure(said, "interval X to"), figure(said, r"to X\.")]
     assert f"caught {(acts & y).sum():,} and missed {(~acts & y).sum():,}, " in said
     assert f"with {(acts & ~y).sum():,} false alarms" in said
     assert f"is {y.mean():.1%}, and the predicted share {rows['probability'].mean():.1%}" in said

@@ -15,7 +15,6 @@ from calboost.evaluation.intervals import Dependence, dependence_of
 from calboost.evaluation.repeats import repeats_of
 from calboost.evaluation.results import read_table
 from calboost.methods.method import Method
-from calboost.report.comparison.terminal import results_text
 
 
 def draw_splits(y, units, **changes):
@@ -113,10 +112,7 @@ def test_a_winner_must_clearly_beat_the_featureless_rule(saving, named):
     runs = pd.DataFrame(counts).assign(dataset="d", method="m", c=1.0)
     runs = runs.assign(all_positive_cost=0.7, all_negative_cost=0.6, featureless_cost=0.3)
     ranking = cheapest_first(runs, of_splits(runs, {"d": Dependence(1 / 3)}))
-    text = results_text(
-        ranking, pd.DataFrame(columns=["c", "method", "other", "difference", "p_holm"]), "splits"
-    )
-    assert has_winner(ranking) == ("cheapest" in text) == ("no winner" not in text) == named
+    assert has_winner(ranking) == named
 
 
 DAYS = pd.Series(

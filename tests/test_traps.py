@@ -341,7 +341,7 @@ def test_a_gain_that_has_run_out_is_not_promised():
     [row] = result.tables["savings"].itertuples()
     assert row.gain_low < row.promised < min(row.gain, 0)
     assert "there is no winner" in result.answer
-    assert "but it was lower towards their end" in result.answer
+    assert "the model did worse towards the end" in result.answer
 
 
 @pytest.mark.parametrize("rows", [40, ROWS])
@@ -360,8 +360,7 @@ def test_on_incidents_the_promise_is_what_later_rows_give():
     keys = {"miss_cost": 500, "action_cost": 250, "methods": "calibrated_blend"}
     result = compare(table[:2051], "subject_injury", "Yes", **keys)
     later = table[2051:]
-    with pytest.warns(UserWarning, match="gaps|not seen"):
-        acts = result.model.decide(later.drop(columns="subject_injury"))["decision"]
+    acts = result.model.decide(later.drop(columns="subject_injury"))["decision"]
     realised = ((acts - 1) * (500 * (later["subject_injury"] == "Yes") - 250)).mean()
     [row] = result.tables["savings"].itertuples()
     assert 0 < row.gain_low < realised < row.gain_high

@@ -6,12 +6,22 @@ import os
 import sys
 
 from calboost import __version__
-from calboost.cli import compare, predict, project
+from calboost.cli import compare, predict, project, recalibrate
 from calboost.core.errors import InputError
 from calboost.support.garbage import collect_rarely
 
 BROKEN_PIPE = 141  # exit statuses, as a shell reports these signals
 INTERRUPTED = 130
+COMMANDS = {
+    "init": (project.init, project.add_arguments, "make a folder with a config.yaml to edit"),
+    "compare": (compare.run, compare.add_arguments, "find and save a table's cheapest method"),
+    "predict": (predict.run, predict.add_arguments, "decide on new rows with a saved model"),
+    "recalibrate": (
+        recalibrate.run,
+        recalibrate.add_arguments,
+        "fit a saved model's calibrator again, on newer rows",
+    ),
+}
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -23,8 +33,7 @@ def main(argv: list[str] | None = None) -> int:
         if words[:1] == ["run"] and words[1:] not in (["-h"], ["--help"]):
             return project.run(words[1:])
         options = vars(_parser(words[:1]).parse_args(words))
-        options.pop("function")(**options)
-        return 0
+        return options.pop("function")(**options) or 0
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return BROKEN_PIPE
@@ -49,16 +58,7 @@ def _parser(chosen: list[str]) -> argparse.ArgumentParser:
         description="Start Snakemake on calboost's workflow and ./config.yaml. All arguments go to "
         "it; see `snakemake --help`.",
     )
-    for name, function, add_arguments, purpose in [
-        ("init", project.init, project.add_arguments, "make a folder with a config.yaml to edit"),
-        (
-            "compare",
-            compare.run,
-            compare.add_arguments,
-            "find the cheapest method for a table, and save it",
-        ),
-        ("predict", predict.run, predict.add_arguments, "decide on new rows with a saved model"),
-    ]:
+    for name, (function, add_arguments, purpose) in COMMANDS.items():
         command = commands.add_parser(name, help=purpose)
         command.set_defaults(function=function)
         if name in chosen:

@@ -18,4 +18,6 @@ def add_flags(parser: argparse.ArgumentParser, *groups: type[Section]) -> None:
             how = {"metavar": form["metavar"], "required": field.is_required()}
             if form["several"]:
                 how |= {"nargs": "+", "action": "extend"}
+            if field.default is False:
+                how = {"action": "store_true"}
             flags.add_argument(flag_for(name), help=str(field.description).replace("`", ""), **how)

@@ -1,7 +1,6 @@
 """calboost predict: a saved model's `decide`, from a file to a file."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,62 +8,59 @@ from typing import Any
 
 from calboost.core.errors import InputError, worded
 from calboost.core.notice import ByFlag
+from calboost.deciding.targets import check_target
 from calboost.support.files import atomic
 
 NOT_CSV = ".xlsx", ".parquet", ".gz", ".zip", ".json"
+ALARM = 3  # the exit status under --strict
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     from calboost.cli.flags import FILE, add_flags
-    from calboost.keys.commands import Acting, Bounded
+    from calboost.keys.commands import Acting, Bounded, Watching
     from calboost.keys.table import Format, Money
 
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help="The model.json that compare wrote.")
     add("file", metavar="FILE", help=FILE)
     add("--out", type=Path, metavar="FILE", help="The CSV to write. By default standard output.")
-    add_flags(parser, Acting, Money, Format, Bounded)
+    add_flags(parser, Acting, Watching, Money, Format, Bounded)
 
 
-def run(model: Path, file: str, out: Path | None, **options: Any) -> None:
+def run(model: Path, file: str, out: Path | None, **options: Any) -> int:
     import pandas as pd
 
     from calboost.deciding.decisions import decide, output_names
     from calboost.deciding.model_file import load
+    from calboost.deciding.summary import as_json, summary_of
     from calboost.keys.base import validate_options
     from calboost.keys.commands import DecideKeys
     from calboost.reading.write import csv_blocks
     from calboost.report.deciding.account import account
     from calboost.support import progress
 
-    if model.is_dir():
-        model = model / "model.json"
-    wording = ByFlag(DecideKeys.model_fields)
+    model = model_in(model)
+    wording = ByFlag([*DecideKeys.model_fields, "out"])
     with worded(wording), progress.shown(as_a_bar=sys.stderr.isatty()):
         keys = validate_options(options, DecideKeys)
-        _check_out(out, inputs=[model, Path(os.path.expanduser(file))])
-        saved = load(model)
-        decided = decide(saved, file, keys)
+        if out and out.suffix.lower() in NOT_CSV:
+            raise InputError(f"--out is written as CSV, so it cannot end in {out.suffix}.")
+        check_target(out, "out", inputs=[model, file])
+        if keys.summary:
+            check_target(keys.summary, "summary", inputs=[model, file, *filter(None, [out])])
+        decided = decide(load(model), file, keys)
     cells = pd.concat([decided.table.cells, decided.added], axis=1)
     _write(csv_blocks(output_names(decided), cells), out)
-    print(account(saved, decided, keys.top is not None, wording), file=sys.stderr)
+    summary = summary_of(decided, wording)
+    if keys.summary:
+        _write([as_json(summary)], keys.summary)
+    print(account(decided, summary, wording), file=sys.stderr)
+    return ALARM if keys.strict and summary["alarm"] else 0
 
 
-def _check_out(out: Path | None, inputs: list[Path]) -> None:
-    """Standard output, too, may have been sent to one of the inputs."""
-    if out is None:
-        target = os.fstat(1)
-    elif out.is_dir():
-        raise InputError(f"--out {out} is a folder. Name a file.")
-    elif out.suffix.lower() in NOT_CSV:
-        raise InputError(f"--out is written as CSV, so it cannot end in {out.suffix}.")
-    elif out.exists():
-        target = out.stat()
-    else:
-        return
-    for path in filter(os.path.exists, inputs):
-        if os.path.samestat(target, path.stat()):
-            raise InputError(f"That would write over {path}. Name another file with --out.")
+def model_in(path: Path) -> Path:
+    """A comparison's folder stands for its model."""
+    return path / "model.json" if path.is_dir() else path
 
 
 def _write(blocks: Iterable[bytes], out: Path | None) -> None:

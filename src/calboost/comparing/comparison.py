@@ -2,14 +2,13 @@
 
 import os
 from functools import cached_property
-from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from calboost.comparing.output import Output, config_text
-from calboost.comparing.request import KEYWORDS, Request
+from calboost.comparing.request import FLAGS, KEYWORDS, Request
 from calboost.core.errors import worded
 from calboost.core.notice import Notice
 from calboost.deciding.model_file import content_of
@@ -17,9 +16,9 @@ from calboost.deciding.saved_model import SavedModel
 from calboost.evaluation import reference
 from calboost.evaluation.results import Results
 from calboost.report.contents import ONE_TABLE
-from calboost.report.deciding.terminal import all_warnings
+from calboost.report.deciding.terminal import all_warnings, answer_of
 from calboost.report.drawing import warn_of_boxes
-from calboost.report.page import documents
+from calboost.report.page import Provenance, documents
 from calboost.support.progress import Progress
 from calboost.workflow.folder import within
 from calboost.workflow.provenance import provenance_of
@@ -77,13 +76,13 @@ class Comparison:
         """
         output = Output(Path(folder))
         results = self._results
-        config = self._request.config
+        request = self._request.seen_from(output.root)
+        config = request.config
         with worded(KEYWORDS):
             output.check(results.experiment)
             drawn = self._figures()
-            provenance = provenance_of(config)._replace(
-                command=self._request.command(output.root.absolute()),
-                model=str(output.model.absolute()) if self._saved else None,
+            provenance = self._provenance(Path(output.root.name))._replace(
+                effective_config=provenance_of(config).effective_config
             )
             parts = {
                 "tables": within(
@@ -91,7 +90,7 @@ class Comparison:
                 ),
                 "figures": within(output.figures, drawn),
                 "report": within(output.results, documents(ONE_TABLE, results, drawn, provenance)),
-                "config": {output.config: config_text(self._request.as_config).encode()},
+                "config": {output.config: config_text(request.as_config).encode()},
             }
             if self._saved:
                 parts["model"] = {output.model: content_of(self._saved)}
@@ -100,7 +99,7 @@ class Comparison:
     def where_it_is(self, folder: str | os.PathLike[str]) -> str:
         """Once it has been written there."""
         output = Output(Path(folder))
-        lines = [f"Figures: {output.figures}", f"Report:  {output.report}"]
+        lines = [f"Report:  {output.report}"]
         if self._saved:
             lines.append(f"Model:   {output.model}")
         elif output.model.exists():
@@ -111,7 +110,14 @@ class Comparison:
         return self.answer
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(self.answer)}</pre>'
+        return answer_of(self._results, FLAGS).as_html()
+
+    def _provenance(self, folder: Path) -> Provenance:
+        request = self._request.for_strangers()
+        return provenance_of(request.config)._replace(
+            command=request.command(folder),
+            model=Output(folder).model.as_posix() if self._saved else None,
+        )
 
     def _figures(self) -> dict[str, bytes]:
         warn_of_boxes(self._results.experiment)

@@ -46,6 +46,8 @@ class Output(Folder):
         text = self.config.read_text("utf-8", "replace") if self.config.is_file() else ""
         if found := re.search(r'"path": (".*")', text):
             earlier = json.loads(found[1])
+            if not is_url(earlier):
+                earlier = os.path.realpath(self.root / earlier)
             if _is_another_table(earlier, without_passwords(source)):
                 raise InputError(f"{self.root} holds the results for {earlier}.", ELSEWHERE)
 

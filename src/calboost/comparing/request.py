@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -44,12 +45,32 @@ class Request(NamedTuple):
         """With these keys for its table. The command stays, since it would find them again."""
         keys = self.as_config["datasets"][self.name]
         checked = validate_options(keys | table, Dataset).given()
-        keys = keys | {name: checked[name] for name in table}
+        return self._with_table(keys | {name: checked[name] for name in table})
+
+    def _with_table(self, keys: Plain) -> Self:
         as_config = self.as_config | {"datasets": {self.name: keys}}
         return self._replace(as_config=as_config, config=validate_options(as_config, Config))
 
+    def with_path(self, path: str) -> Self:
+        """With its file under another path. A frame and a URL stay as they are."""
+        if self.source is None or is_url(self.source):
+            return self
+        table = self.as_config["datasets"][self.name] | {"path": path}
+        return self._replace(source=path)._with_table(table)
+
+    def seen_from(self, folder: Path) -> Self:
+        """For that folder's config, which then holds when both are moved."""
+        file = Path(self.source or "")
+        with suppress(ValueError):  # on Windows, there is no way from one drive to another
+            file = Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve()))
+        return self.with_path(file.as_posix())
+
+    def for_strangers(self) -> Self:
+        """For the page, which names none of the user's folders."""
+        return self.with_path(Path(self.source or "").name)
+
     def command(self, out: Path) -> str:
-        """The same comparison, written so that it can be run from any folder."""
+        """The same comparison."""
         given = self.keys.model_dump(mode="json", exclude_defaults=True, exclude={"cores"})
         if self.source is None:
             keywords = [f"{name}={value!r}" for name, value in given.items()]

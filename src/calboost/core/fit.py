@@ -181,15 +181,11 @@ def train(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> tuple[Model,
     trained = [cross_fit for cross_fit in trained if cross_fit.candidates]
     if not trained:
         raise InputError("The method goes by free text, and there is none.", setting("text"))
+    s = y = weight = np.empty(0)
     if recipe.holds_out:
         y, weight = sample.held_out(parts)
         s = np.column_stack([sample.out_of_fold(cross_fit, parts) for cross_fit in trained])
-        base_rate = _positive_rate(y, weight)
-    else:
-        s = y = weight = np.empty(0)
-        rows = sample.rows
-        rates = [_positive_rate(rows.y[part.train], rows.weight[part.train]) for part in parts]
-        base_rate = sum(rates) / len(rates)
+    base_rate = base_rate_of(recipe, sample, parts)
 
     if recipe.refit:
         trained = [sample.train(one.member, [Part(ALL, NONE)]) for one in trained]
@@ -202,6 +198,15 @@ def train(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> tuple[Model,
     elif recipe.calibration and not recipe.holds_out:
         correction = calibrator_of(recipe, held_out)
     return Model(members, recipe.moves_threshold, base_rate, correction, len(trained)), held_out
+
+
+def base_rate_of(recipe: Recipe, sample: Sample, parts: Sequence[Part]) -> float:
+    """The share of positives that its probabilities will assume. Nothing is trained."""
+    if recipe.holds_out:
+        return _positive_rate(*sample.held_out(parts))
+    rows = sample.rows
+    rates = [_positive_rate(rows.y[part.train], rows.weight[part.train]) for part in parts]
+    return sum(rates) / len(rates)
 
 
 def calibrator_of(recipe: Recipe, held_out: HeldOut) -> Calibrator:

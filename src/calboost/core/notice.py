@@ -1,11 +1,13 @@
 """Something to tell the user, kept as facts until the terminal, the page or Python words it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Self
 
 from calboost.support.files import Plain
+
+MOST_ALIKE = 4  # notices of one kind that are given in full
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,20 @@ class Notice:
         fields = dict(plain)
         fields["remedies"] = tuple(Remedy(**remedy) for remedy in plain["remedies"])
         return cls(**fields)
+
+
+def few_of_each(notices: Iterable[Notice]) -> list[Notice]:
+    """Where many columns get the same kind of notice, the later ones share a line."""
+    by_kind: dict[str, list[Notice]] = {}
+    for notice in notices:
+        by_kind.setdefault(notice.kind, []).append(notice)
+    found = []
+    for kind, alike in by_kind.items():
+        columns = [notice.column for notice in alike[MOST_ALIKE:]]
+        if len(columns) > 1 and all(columns):
+            alike[MOST_ALIKE:] = [Notice(kind, "So it is with {column}.", ", ".join(columns))]
+        found += alike
+    return found
 
 
 class Wording:

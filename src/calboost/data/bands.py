@@ -55,6 +55,8 @@ def spellings(field: Field, cells: pd.Series) -> list[str]:
 
 def segments_by(field: Field, cells: pd.Series, decimal: str) -> Bands:
     """By any column, whether or not it is a feature."""
+    if field.role == "label":
+        raise InputError(f"column {field.title} is the label. Choose another.", option="by")
     column = Column.of(cells, ["", *field.missing])
     if field.categories is None:
         filled = column.without_gap_words()

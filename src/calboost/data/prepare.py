@@ -242,8 +242,6 @@ def _usable_rows(
 
 def _find_segments(data: Prepared, table: Table, by: ColumnRef) -> None:
     column = data.schema.fields[table.find(by, "by")]
-    if column.role == "label":
-        raise InputError(f"column {column.title} is the label. Choose another.", option="by")
     table.check_readable([column.position])
     cells = table.cells[column.position].iloc[data.arrays.row - 1]
     segment, data.segments = bands.segments_by(column, cells, data.schema.mark)

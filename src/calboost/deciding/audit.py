@@ -8,7 +8,7 @@ import numpy as np
 
 from calboost.core.costs import Costs
 from calboost.data.arrays import Arrays
-from calboost.evaluation.intervals import Cases, Estimate
+from calboost.evaluation.intervals import ERRORS_IN_AN_INTERVAL, Cases, Estimate
 
 FAR_OFF = 0.1  # of the predicted share of the rarer class
 
@@ -56,8 +56,13 @@ class Audit:
         return np.asarray(self.acts - self.by_the_rule)
 
     @property
+    def gains(self) -> np.ndarray:
+        """Each row's, over the featureless rule."""
+        return np.asarray(self.beyond_the_rule * self.costs.expected_saving(self.rows.y))
+
+    @property
     def gain(self) -> Estimate:
-        return self.realised(self.beyond_the_rule)
+        return self.cases.estimate(self.gains)
 
     def realised(self, acts: np.ndarray) -> Estimate:
         """What acting so saved, per row."""
@@ -67,22 +72,27 @@ class Audit:
         return self.cases.mean(acts * self.costs.expected_saving(self.p))
 
     def p_of_gain(self) -> float:
-        gains = self.beyond_the_rule * self.costs.expected_saving(self.rows.y)
-        return float(self.cases.shared.test(self.cases.of(gains)))
+        return float(self.cases.shared.test(self.cases.of(self.gains)))
 
-    def p_as_predicted(self, stake: np.ndarray | float = 1.0) -> float:
-        """The test that the positives are as many as predicted, each counting for its stake.
-
-        A few rows of one class show no spread, so it is at least what the probabilities imply.
-        """
+    def p_as_predicted(self, stake: np.ndarray | float = 1.0, doubt: float = 0.0) -> float:
+        """The test that the positives are as many as predicted, each counting for its stake."""
         if np.isnan(self.p).any():
             return 1.0
-        cases = self.cases
-        surprises = cases.of(stake * (self.rows.y - self.p))
-        count = len(surprises)
-        implied = count * cases.part.min() * cases.mean(stake**2 * self.p * (1 - self.p))
-        variance = max(implied, surprises.var() * count / max(count - 1, 1))
-        return float(cases.shared.p(surprises.mean(), np.sqrt(variance), count))
+        implied = self.cases.mean(stake**2 * self.p * (1 - self.p))
+        return self.p_of_gaps(stake * (self.rows.y - self.p), implied, doubt)
+
+    def p_of_gaps(self, gaps: np.ndarray, least_variance: float, doubt: float) -> float:
+        """The test that the rows' gaps from a forecast are 0 on average.
+
+        A few rows may show no spread, so it has a least one. `doubt` is the standard error of the
+        forecast itself. It comes back every month, so only a gap beyond its interval counts.
+        """
+        by_case = self.cases.of(gaps)
+        count = len(by_case)
+        seen = by_case.var() * count / max(count - 1, 1)
+        variance = max(seen, count * self.cases.part.min() * least_variance)
+        beyond = max(abs(by_case.mean()) - ERRORS_IN_AN_INTERVAL * doubt, 0)
+        return float(self.cases.shared.p(beyond, np.sqrt(variance), count))
 
     @property
     def is_far_off(self) -> bool:

@@ -54,7 +54,7 @@ def preferred(results: Results, among: Collection[str]) -> str:
     """The model in use stays, unless the best of the others is clearly worth switching to."""
     if not results.experiment.has_current:
         return _best(results, among)
-    other = challenger(results, among)
+    other = _challenger(results, among)
     if other is None:
         return CURRENT
     is_clearly_better = results["switching"].set_index("method").loc[other, "adds_low"] > 0
@@ -62,8 +62,23 @@ def preferred(results: Results, among: Collection[str]) -> str:
     return other if is_clearly_better or is_the_only_winner else CURRENT
 
 
-def challenger(results: Results, among: Collection[str]) -> str | None:
-    """The method to set against the model in use."""
+def rival(results: Results) -> str | None:
+    """The method that the answer sets against the model in use."""
+    if chosen(results) != CURRENT:
+        return chosen(results)
+    methods = results.experiment.methods
+    able = [method.name for method in methods if method.can_be_saved or not kept(results)]
+    return _challenger(results, able) or _challenger(results, results.methods)
+
+
+def shown(results: Results) -> list[str]:
+    """The methods that the answer gives totals for."""
+    if not results.experiment.has_current:
+        return [chosen(results)]
+    return [name for name in (CURRENT, rival(results)) if name]
+
+
+def _challenger(results: Results, among: Collection[str]) -> str | None:
     others = [name for name in among if name != CURRENT]
     return _best(results, others) if others else None
 

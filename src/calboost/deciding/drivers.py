@@ -9,13 +9,13 @@ from calboost.data.field import DATES, TEXT
 from calboost.deciding import choice
 from calboost.deciding.choice import audit_of, splits_of
 from calboost.evaluation.importance import last_of
+from calboost.evaluation.intervals import ERRORS_IN_AN_INTERVAL
 from calboost.evaluation.results import Results
 
 LEADING = 5  # columns
 BANDS = 6  # of a column, besides its gaps and its rarer categories
 UNITS: dict[str | None, str] = {TEXT: "letters", DATES: "days"}
 OTHERS = "(others)"
-ERRORS_IN_AN_INTERVAL = 1.96  # on each side, for 95%
 
 
 def drivers(results: Results) -> pd.DataFrame:

@@ -3,24 +3,21 @@
 import json
 from dataclasses import replace
 
-from calboost.core.fit import Recipe, fit
 from calboost.core.model import Model
 from calboost.core.notice import BY_NAME
 from calboost.data.arrays import Arrays
 from calboost.data.field import Field
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
-from calboost.data.splitter import Splitter
 from calboost.deciding import choice
 from calboost.deciding.drift import Spread
+from calboost.deciding.last_fit import LastFit
 from calboost.deciding.model_file import json_text, model_from_json, model_to_json
-from calboost.deciding.saved_model import SavedModel
+from calboost.deciding.promise import Promise
+from calboost.deciding.saved_model import NO_WINNER, SavedModel
 from calboost.evaluation.cache import Cache
-from calboost.evaluation.current import as_seen_by, suited_to
 from calboost.evaluation.results import Results
-from calboost.support.digests import digest
-
-NO_WINNER = "It did not clearly beat the featureless rule, so these decisions may be no better."
+from calboost.support.digests import array_digest, digest
 
 
 def final_model(results: Results, data: Arrays, cache: Cache, threads: int) -> SavedModel | None:
@@ -28,27 +25,16 @@ def final_model(results: Results, data: Arrays, cache: Cache, threads: int) -> S
     method = choice.kept(results)
     if method is None:
         return None
-    experiment = results.experiment
     [info] = results.infos
-    c = data.ratio_to_train_on(choice.ratio(results))
-    recipe = experiment.recipe(experiment.method(method), c)
-    data = as_seen_by(recipe, data)
-    seed = experiment.protocol.splitting.seed_for(info.dataset, "all rows")
+    last = LastFit.of(results, data, method)
 
     def fitted() -> bytes:
-        return json_text(model_to_json(fit_to_all(recipe, data, seed, threads))).encode()
+        return json_text(model_to_json(last.model(threads))).encode()
 
-    basis = cache.basis(info.fingerprint, experiment.method(method).import_paths())
-    key = f"{basis}/{digest(repr(recipe), seed)}"
-    model = model_from_json(json.loads(cache.made(key, fitted)), data.X.shape[1])
-    return _ready_to_save(method, model, data, results)
-
-
-def fit_to_all(recipe: Recipe, data: Arrays, seed: int, threads: int = 1) -> Model:
-    recipe = suited_to(data, recipe)
-    splitter = Splitter(data.y, data.units, seed)
-    sample = splitter.sample(data.unweighted(), seed, threads)
-    return fit(recipe, sample, splitter.parts(recipe, splitter.last_third))
+    basis = cache.basis(info.fingerprint, results.experiment.method(method).import_paths())
+    key = f"{basis}/{digest(repr(last.recipe), last.seed)}"
+    model = model_from_json(json.loads(cache.made(key, fitted)), last.data.X.shape[1])
+    return _ready_to_save(method, model, last.data, results)
 
 
 def _ready_to_save(method: str, model: Model, data: Arrays, results: Results) -> SavedModel:
@@ -73,11 +59,12 @@ def _ready_to_save(method: str, model: Model, data: Arrays, results: Results) ->
         negative=tuple(info.negative_values),
         positive=tuple(info.positive_values),
         prices=prices,
-        spreads=tuple(Spread.of(column) for column in data.X.T),
+        spreads=tuple(map(Spread.of, data.X.T, schema.features)),
         cautions=tuple(cautions),
-        trained_on=tuple(checksum for _, checksum in info.files),
+        trained_on=(*(checksum for _, checksum in info.files), array_digest(data.X, data.y)),
         prior=data.prior,
         is_winner=is_winner,
+        promise=Promise(*results["promise"].iloc[0][list(Promise._fields)].astype(float)),
     )
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +14,12 @@ from calboost.core.calibrators.table import CALIBRATIONS
 from calboost.core.errors import InputError, about
 from calboost.core.member import Fitted
 from calboost.core.model import Model
-from calboost.core.saved_numbers import checked_share, count_packed, pack, unpacked
+from calboost.core.saved_numbers import checked_numbers, checked_share, count_packed, pack, unpacked
 from calboost.data.field import TEXT
 from calboost.data.prices import Prices
 from calboost.data.schema import Schema
 from calboost.deciding.drift import Spread
+from calboost.deciding.promise import Promise
 from calboost.deciding.saved_model import SavedModel
 from calboost.members.boosting.ensemble import Ensemble
 from calboost.members.boosting.trees.forest import Forest
@@ -50,6 +51,8 @@ def content_of(saved: SavedModel) -> bytes:
         "learned_costs": None if saved.model.moves_threshold else saved.prices.plain(),
         "prior": saved.prior,
         "is_winner": saved.is_winner,
+        "promise": saved.promise and saved.promise._asdict(),
+        "tested_at": _terms_of(saved) if saved.is_as_tested else None,
         "cautions": saved.cautions,
         "trained_on": saved.trained_on,
         "schema": asdict(saved.schema),
@@ -111,7 +114,9 @@ def _from_json(plain: Plain) -> SavedModel:
         trained_on=tuple(plain["trained_on"]),
         prior=_prior_of(plain),
         is_winner=bool(plain.get("is_winner", True)),
+        promise=_promise_of(plain),
     )
+    saved = replace(saved, is_as_tested=plain.get("tested_at") == _terms_of(saved))
     has_classes = saved.negative and saved.positive and schema.label
     if not has_classes or len(saved.spreads) != len(schema.features):
         raise ValueError("its parts do not fit together")
@@ -127,6 +132,18 @@ def _prior_of(plain: Plain) -> float | None:
     if prior is not None and not (isinstance(prior, float) and 0 < prior < 1):
         raise ValueError("its prior does not lie between 0 and 1")
     return prior
+
+
+def _terms_of(saved: SavedModel) -> Plain:
+    """The costs may be edited, and the promise then no longer applies."""
+    return {"costs": saved.prices.plain(), "prior": saved.prior}
+
+
+def _promise_of(plain: Plain) -> Promise | None:
+    if not plain.get("promise"):
+        return None
+    numbers = [plain["promise"][name] for name in Promise._fields]
+    return Promise(*checked_numbers(numbers, len(numbers)).tolist())
 
 
 def _prices_of(plain: Plain, schema: Schema) -> Prices:

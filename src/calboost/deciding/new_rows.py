@@ -1,5 +1,6 @@
 """What a saved model makes of a new table, whether that came from a file or from a frame."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -28,7 +29,7 @@ BLOCK = 16_384  # rows that a thread takes at a time
 class Assessed(NamedTuple):
     probability: np.ndarray  # at the share of positives that it learned from
     schema: Schema  # of the new table
-    notices: list[Notice]  # the model's cautions, and how these rows differ from training
+    notices: list[Notice]  # how these rows differ from training
 
 
 def assess(
@@ -40,17 +41,15 @@ def assess(
         schema = replace(schema, fields=(*schema.fields, *_beyond(schema, prices.fields)))
     schema, in_doubt = settled(schema, table, decimal)
     p, drift = _probabilities(saved, schema, table.cells)
-    cautions = [Notice("caution", "{text}", numbers={"text": text}) for text in saved.cautions]
-    if not saved.gives_probabilities:
-        finding = "{method} gives no probabilities, and so no expected savings: only decisions."
-        cautions.append(Notice("no_probabilities", finding, numbers={"method": saved.method}))
+    return Assessed(p, schema, [*in_doubt, *drift, *_undated(saved, schema)])
+
+
+def _undated(saved: SavedModel, schema: Schema) -> Iterator[Notice]:
     if saved.schema.clock and not schema.clock:
         finding = (
             "There is no column {column}, so dates are counted back from {date}, as of training."
         )
-        facts = {"date": str(schema.last_date)}
-        cautions.append(Notice("no_time", finding, saved.schema.clock.title, facts))
-    return Assessed(p, schema, [*cautions, *in_doubt, *drift])
+        yield Notice("no_time", finding, saved.schema.clock.title, {"date": str(schema.last_date)})
 
 
 def prices_in(table: Table, saved: SavedModel, money: Money) -> Prices:
@@ -109,4 +108,5 @@ def _probabilities(
             by_block.append(tallies)
             progress.update(len(p))
     totals = [Tally.total(blocks) for blocks in zip(*by_block)]
-    return np.concatenate(probabilities), differences(fields, saved.spreads, totals)
+    by_column = map(differences, fields, saved.spreads, totals)
+    return np.concatenate(probabilities), [notice for found in by_column for notice in found]

@@ -5,7 +5,11 @@ import pandas as pd
 
 from calboost.core.costs import decide, total_of_first
 from calboost.deciding import choice
-from calboost.deciding.choice import splits_of
+from calboost.deciding.choice import audit_of, splits_of
+from calboost.deciding.last_fit import LastFit
+from calboost.deciding.promise import Promise
+from calboost.deciding.segments import by_segment
+from calboost.deciding.totals import Pooled
 from calboost.evaluation.comparisons import cases_in, losses_in
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.intervals import Estimate
@@ -14,8 +18,6 @@ from calboost.evaluation.results import Results
 from calboost.evaluation.scoring import outcome_of
 
 GROUPS = 10
-
-
 UNCALIBRATED = "uncalibrated"  # the scores of the model in use, taken for probabilities
 
 
@@ -48,6 +50,25 @@ def savings(results: Results) -> pd.DataFrame:
     )
     found.insert(1, "method", found.index)
     return found.reset_index(drop=True)
+
+
+def promise(results: Results) -> pd.DataFrame:
+    """Of the chosen method. Where its saving or its gain is falling in time, it promises less."""
+    method = choice.chosen(results)
+    pooled = Pooled(results, method)
+    saving = pooled.cases.shared.promise(pooled.cases.of(pooled.acts * pooled.saving))
+    row = results["savings"].set_index("method").loc[method]
+    gain = Estimate(*row[["promised", "gain_low", "gain_high"]])
+    share = LastFit.of(results, results.lone.rows, method).share
+    if results.experiment.balance_of(results.infos[0].dataset) == "undersample":
+        share = 0.5
+    found = Promise.of(audit_of(results, method), float(saving), gain, share)
+    return pd.DataFrame([{"method": method} | found._asdict()])
+
+
+def segments(results: Results) -> pd.DataFrame:
+    method = choice.chosen(results)
+    return by_segment(audit_of(results, method), results.infos[0].segments).assign(method=method)
 
 
 def trust(results: Results) -> pd.DataFrame:

@@ -1,21 +1,26 @@
-"""How the chosen method fares in each segment of the table."""
+"""How a model fares in each segment of some rows."""
+
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
-from calboost.deciding import choice
+from calboost.core.notice import Notice
 from calboost.deciding.audit import Audit
-from calboost.deciding.choice import audit_of
-from calboost.evaluation.comparisons import holm
-from calboost.evaluation.intervals import LEVEL
-from calboost.evaluation.results import Results
+from calboost.evaluation.intervals import LEVEL, holm
+
+LOSES = (
+    "Where {column} is {segment!r}, the model clearly loses money: {loss:,.4g} a row, against the "
+    "best rule without features."
+)
+IS_OFF = (
+    "Where {column} is {segment!r}, the probabilities are clearly off: they average "
+    "{predicted:.1%}, but {observed:.1%} of those rows are positive."
+)
 
 
-def segments(results: Results) -> pd.DataFrame:
+def by_segment(whole: Audit, names: list[str]) -> pd.DataFrame:
     """The two verdicts allow for the number of segments."""
-    method = choice.chosen(results)
-    whole = audit_of(results, method)
-    names = results.infos[0].segments
     segment = np.asarray(whole.rows.segment)
     audits = {k: whole.of(segment == k) for k in np.unique(segment)}
     found = pd.DataFrame([{"segment": names[k]} | _record(one) for k, one in audits.items()])
@@ -28,8 +33,17 @@ def segments(results: Results) -> pd.DataFrame:
         miss_rate=found["fn"] / found["positives"],
         is_off=is_clearly_off & is_far_off,
         loses=is_clear & (found["gain"] < 0),
-        method=method,
     )
+
+
+def weak_segments(segments: pd.DataFrame, column: str) -> Iterator[Notice]:
+    for row in segments.itertuples():
+        if row.loses:
+            facts = {"segment": row.segment, "loss": -row.gain}
+            yield Notice("segment_loses", LOSES, column, facts)
+        if row.is_off:
+            facts = {"segment": row.segment, "predicted": row.predicted, "observed": row.observed}
+            yield Notice("segment_off", IS_OFF, column, facts)
 
 
 def _record(audit: Audit) -> dict[str, float]:

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from calboost.core.errors import listing, worded
-from calboost.core.notice import Notice, Remedy, Wording
+from calboost.core.notice import Notice, Remedy, Wording, few_of_each
 from calboost.data.dates import OF_A_LIFE, OF_BIRTH, rough_dates
 from calboost.data.field import DATES, TEXT, UNSEEN, Field, Form
 from calboost.data.given import BY_DEFAULT
@@ -124,13 +124,10 @@ def rows_of(frame: pd.DataFrame, schema: Schema) -> np.ndarray:
     with worded(FOR_NEW_ROWS):
         schema, notices = settled(schema, table_of(frame))
         rows = schema.apply(frame)
-    unseen = [
-        field.title
-        for field, codes in zip(schema.features, rows.T)
-        if field.categories is not None and (codes == UNSEEN).any()
-    ]
-    if unseen:
-        notices.append(Notice("unseen", ODD_ROWS["unseen"], ", ".join(unseen)))
+    for field, codes in zip(schema.features, rows.T):
+        if field.categories is not None and (codes == UNSEEN).any():
+            counts = {"rows": int((codes == UNSEEN).sum()), "of": len(codes)}
+            notices.append(Notice("unseen", ODD_ROWS["unseen"], field.title, counts))
     warn_of(notices)
     return rows
 
@@ -156,5 +153,5 @@ def in_order_of(fitted: list[Hashable] | None, X: ArrayLike) -> ArrayLike:
 
 
 def warn_of(notices: Iterable[Notice], wording: Wording = FOR_NEW_ROWS) -> None:
-    for notice in notices:
+    for notice in few_of_each(notices):
         warnings.warn(wording(notice), UserWarning, stacklevel=5)

@@ -1,8 +1,6 @@
 """A saved model as a classifier."""
 
 import os
-from dataclasses import replace
-from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import NoReturn, Self
@@ -16,21 +14,34 @@ from calboost.core.errors import worded
 from calboost.core.model import Model
 from calboost.core.notice import ByKeyword
 from calboost.data.matching import check_order
-from calboost.data.prices import ELSEWHERE, column_in
+from calboost.data.prices import ELSEWHERE
 from calboost.deciding.decisions import check_request, decide, priced
 from calboost.deciding.model_file import content_of, load
 from calboost.deciding.new_rows import assess
+from calboost.deciding.recalibration import recalibrate
 from calboost.deciding.saved_model import SavedModel
+from calboost.deciding.summary import alarms_in, as_json, summary_of
+from calboost.deciding.targets import check_target
 from calboost.estimators._base import NO_ROWS, Base
 from calboost.estimators._frames import FOR_NEW_ROWS, warn_of
 from calboost.keys.base import validate_options
-from calboost.keys.commands import DecideKeys
+from calboost.keys.commands import DecideKeys, RecalibrateKeys
 from calboost.reading.columns import class_of
 from calboost.reading.frames import in_pandas, table_of
 from calboost.reading.table import Table
+from calboost.report.deciding.account import of_recalibrating
 from calboost.support.files import Plain, write_together
 
 BY_KEYWORD = ByKeyword(DecideKeys.model_fields)
+NewRows = ArrayLike | Plain | list[Plain] | str | os.PathLike[str]
+
+
+class Alarm(RuntimeError):
+    """The rows have moved, or the gain is clearly short."""
+
+    def __init__(self, message: str, decided: pd.DataFrame | None = None) -> None:
+        super().__init__(message)
+        self.decided = decided
 
 
 def load_model(path: str | os.PathLike[str]) -> "SavedClassifier":
@@ -46,6 +57,8 @@ def load_model(path: str | os.PathLike[str]) -> "SavedClassifier":
 
 class SavedClassifier(Base):
     """See `load_model`."""
+
+    answer_: str  # if `recalibrate` made it
 
     # Earlier releases pickled it without these.
     action_cost: float | str | None = None
@@ -73,21 +86,43 @@ class SavedClassifier(Base):
         """Columns follow `classes_`. It needs no column of costs."""
         return self._columns(self._with_prior(self._model, self._probability(X)))
 
-    def decide(self, rows: ArrayLike | str | os.PathLike[str], **options: object) -> pd.DataFrame:
+    def decide(self, rows: NewRows, **options: object) -> pd.DataFrame:
         """The columns that `calboost predict` adds: probability, decision and expected_saving.
 
-        `rows` is a frame, whose index the result keeps, or a file's path or URL. Each flag of that
-        command is a keyword, such as `top=500`, `reasons=3` or `miss_cost="amount"`.
+        `rows` is a frame, whose index the result keeps, a dict for one row, a list of dicts, or a
+        file's path or URL. Each flag of that command is a keyword, such as `top=500`, `reasons=3`
+        or `miss_cost="amount"`. Where it would exit with 3, `strict=True` raises a RuntimeError,
+        which has the result as `decided`.
         """
         with worded(BY_KEYWORD):
             keys = self._keys(options)
-            if isinstance(rows, str | os.PathLike):
-                decided = decide(self._saved, os.fspath(rows), keys)
-                decided.added.index = range(len(decided.added))
-            else:
-                decided = decide(self._saved, self._table(rows), keys)
+            source = self._source(rows)
+            if keys.summary:
+                check_target(keys.summary, "summary", [source] if isinstance(source, str) else [])
+            decided = decide(self._saved, source, keys)
+        if isinstance(source, str):
+            decided.added.index = range(len(decided.added))
+        if keys.summary:
+            write_together({keys.summary: as_json(summary_of(decided, BY_KEYWORD))})
+        if keys.strict and (alarms := alarms_in(decided)):
+            raise Alarm(" ".join(map(BY_KEYWORD, alarms)), decided.added)
         warn_of(decided.notices, BY_KEYWORD)
         return decided.added
+
+    def recalibrate(self, rows: NewRows, **options: object) -> Self:
+        """A new model, whose calibrator is fitted to these labelled rows. This one is unchanged.
+
+        The new one's `answer_` says what that is worth, on rows that were held out. Each flag of
+        `calboost recalibrate` is a keyword.
+        """
+        with worded(BY_KEYWORD):
+            given = validate_options(options, RecalibrateKeys).given()
+            keys = validate_options(given, DecideKeys)
+            done = recalibrate(self._as_it_decides(), self._source(rows), keys)
+        warn_of(done.notices, BY_KEYWORD)
+        new = self.holding(done.saved)
+        new.answer_ = of_recalibrating(done, BY_KEYWORD)
+        return new
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """As a model.json, with any costs and prior that its parameters have replaced."""
@@ -104,6 +139,7 @@ class SavedClassifier(Base):
         self.pos_label_ = classes.tolist()[1]
         self._positive = self.classes_.tolist().index(self.pos_label_)
         self._name_its_columns()
+        warn_of(saved.standing_notices)  # once, and not for every row that a service asks about
         return self
 
     def _name_its_columns(self) -> None:
@@ -145,14 +181,17 @@ class SavedClassifier(Base):
         return checked
 
     def _as_it_decides(self) -> SavedModel:
-        keys = self._keys({})
-        prices = self._saved.prices.changed_by(keys, partial(column_in, self._saved.schema))
-        return replace(self._saved, prices=prices, prior=keys.prior or self._saved.prior)
+        return self._saved.told(self._keys({}))
 
     def _with_prior(self, model: Model, p: np.ndarray) -> np.ndarray:
         return model.at_prior(p, self._as_it_decides().prior)
 
-    def _table(self, X: ArrayLike) -> Table:
+    def _source(self, rows: NewRows) -> Table | str:
+        return os.fspath(rows) if isinstance(rows, str | os.PathLike) else self._table(rows)
+
+    def _table(self, X: object) -> Table:
+        if isinstance(X, pd.Series):  # one row of a frame
+            X = pd.DataFrame([X.to_dict()], index=[X.name])
         frame = pd.DataFrame(in_pandas(X))
         table = table_of(frame)
         if self._are_names(frame.columns.tolist()):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.intervals import LEVEL, Cases, Dependence, Drifting, InTime, describe
+from calboost.evaluation.intervals import LEVEL, Cases, Dependence, Drifting, InTime, describe, holm
 from calboost.evaluation.metrics import BASELINES, CONSTANTS, COST, FEATURELESS
 from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.results import BY_BLOCKS, BY_DRIFTING_BLOCKS, Results
@@ -154,14 +154,6 @@ def p_of_saving(savings: np.ndarray, shared: Dependence) -> np.ndarray:
 def has_winner(ranking: pd.DataFrame) -> bool:
     """Whether any of these rows clearly beats the featureless rule."""
     return bool((ranking["p_gain"] < LEVEL).any())
-
-
-def holm(p: np.ndarray) -> np.ndarray:
-    """Holm's step-down adjustment."""
-    order = np.argsort(p, kind="stable")
-    adjusted = np.empty(len(p))
-    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return np.minimum(adjusted, 1)
 
 
 def pairwise(losses: Iterable[Losses]) -> pd.DataFrame:

@@ -19,6 +19,7 @@ from calboost.evaluation.forecast import TINY, Forecast
 
 LEVEL = 0.05  # of every significance test
 UPPER_END = 0.975  # of a 95% interval
+ERRORS_IN_AN_INTERVAL = 1.96  # standard errors on each side, where cases are many
 LEAST_WINDOWS = 1.5  # with fewer, the repeats of a split by time are all but the same
 BLOCKS = 40  # into which the test rows are cut by time, at most
 ROWS_TO_A_BLOCK = 10  # at least
@@ -138,6 +139,11 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    @property
+    def error(self) -> float:
+        """The standard error that its lower end implies."""
+        return (self.mean - self.low) / ERRORS_IN_AN_INTERVAL
+
     def times(self, factor: float) -> "Estimate":
         return Estimate(self.mean * factor, self.low * factor, self.high * factor)
 
@@ -204,3 +210,11 @@ def _parts(splits: Sequence[Arrays]) -> np.ndarray:
         weight = np.ones(len(rows.y)) if rows.weight is None else rows.weight
         parts.append(weight / weight.sum() / len(splits))
     return np.concatenate(parts)
+
+
+def holm(p: np.ndarray) -> np.ndarray:
+    """Holm's step-down adjustment."""
+    order = np.argsort(p, kind="stable")
+    adjusted = np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(adjusted, 1)

@@ -9,9 +9,9 @@ import pandas as pd
 from calboost.core.errors import InputError
 from calboost.evaluation.averages import by_dataset, by_source
 from calboost.evaluation.chance import by_chance
-from calboost.evaluation.comparisons import holm, unequal
+from calboost.evaluation.comparisons import unequal
 from calboost.evaluation.curves import areas
-from calboost.evaluation.intervals import LEVEL
+from calboost.evaluation.intervals import LEVEL, holm
 from calboost.evaluation.metrics import COST
 from calboost.evaluation.results import Results
 

@@ -44,7 +44,7 @@ class Lone(NamedTuple):
 
 # The columns that are text.
 NAMES = ["dataset", "method", "other", "column", "error", "cost", "segment", "band"]
-NAMES += ["setting", "parameter", "word"]
+NAMES += ["setting", "parameter", "word", "option"]
 OF_OPTIONS = "sweeps", "tuned"  # the tables whose column `value` is text too
 _GUARDED = re.compile(r"[=+\-@\t\r']")  # a spreadsheet runs what starts so, unless a quote leads
 _NEGATIVE = re.compile(r"-\d+(\.\d+)?(e[-+]\d+)?")

@@ -24,7 +24,7 @@ class Section(BaseModel):
 
 
 def key(description: str, default: object = None, metavar: str = "X", several: bool = False) -> Any:
-    """A key that is a flag too, which takes one value or `several`."""
+    """A key that is a flag too, which takes one value or `several`, or none if it is False."""
     flag: Plain = {"metavar": metavar, "several": several}
     return Field(default, description=description, json_schema_extra=flag)
 

@@ -1,12 +1,13 @@
 """The options of `compare` and of `decide`, which are the flags of their commands."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from calboost.core.errors import InputError
 from calboost.keys.base import Count, OneOrMany, Section, key, validate_options
-from calboost.keys.table import CostRatio, Format, Limits, Money, TableKeys, Texts
+from calboost.keys.table import Column, CostRatio, Format, Limits, Money, TableKeys, Texts
 from calboost.support.files import Plain
 
 # What the user of one table might choose, and the rule that each must beat.
@@ -91,7 +92,27 @@ class Acting(Section):
     )
 
 
-class DecideKeys(Bounded, Format, Money, Acting):
+class Watching(Section):
+    """What to report"""
+
+    summary: Path | None = key(
+        "Also write the counts, the totals and the warnings to this file.", metavar="FILE.json"
+    )
+    strict: bool = key(
+        "Once all is written, fail if the rows have moved or the gain is clearly short. The "
+        "command then exits with 3.",
+        False,
+    )
+    by: Column | None = key(
+        "Also give results for each value of this column, or for bands of them.", metavar="COLUMN"
+    )
+
+
+class RecalibrateKeys(Bounded, Format, Money):
+    """The new model keeps any costs and prior that it gives."""
+
+
+class DecideKeys(RecalibrateKeys, Watching, Acting):
     """Whatever it leaves unsaid of the costs and the prior stays the model's."""
 
     @model_validator(mode="before")

@@ -17,7 +17,12 @@ WHOLE_NUMBERS = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
 
 
 def in_pandas(X: Any) -> Any:
-    """A polars or an Arrow frame as a DataFrame. In an array, pd.NA becomes NaN."""
+    """A polars or an Arrow frame, or dicts, as a DataFrame. In an array, pd.NA becomes NaN."""
+    if isinstance(X, dict) and not hasattr(X, "shape"):  # of columns, or else one row
+        has_columns = any(map(pd.api.types.is_list_like, X.values()))
+        return pd.DataFrame(X if has_columns else [X])
+    if isinstance(X, list) and X and isinstance(X[0], dict):
+        return pd.DataFrame(X)
     if hasattr(X, "to_pandas") and hasattr(X, "schema"):
         return X.to_pandas(types_mapper=WHOLE_NUMBERS.get)
     if isinstance(X, np.ndarray) and X.dtype == object:

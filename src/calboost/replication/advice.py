@@ -7,9 +7,9 @@ from pprint import pformat
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.comparisons import holm, unequal
+from calboost.evaluation.comparisons import unequal
 from calboost.evaluation.experiment import Experiment
-from calboost.evaluation.intervals import LEVEL
+from calboost.evaluation.intervals import LEVEL, holm
 from calboost.evaluation.results import Results
 from calboost.methods.method import Method
 

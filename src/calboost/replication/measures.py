@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from calboost.evaluation.comparisons import holm
-from calboost.evaluation.intervals import LEVEL, Dependence
+from calboost.evaluation.intervals import LEVEL, Dependence, holm
 from calboost.evaluation.metrics import METRICS
 
 METHODS = "calibrated", "adamec", "csb2", "adac2"

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from calboost.evaluation.averages import at_ratio, by_dataset, by_source, cheaper_constant
-from calboost.evaluation.comparisons import holm, unequal
+from calboost.evaluation.comparisons import unequal
 from calboost.evaluation.curves import areas
 from calboost.evaluation.experiment import Question
-from calboost.evaluation.intervals import LEVEL
+from calboost.evaluation.intervals import LEVEL, holm
 from calboost.evaluation.metrics import COST
 from calboost.evaluation.ranks import signed_ranks
 from calboost.evaluation.results import Results

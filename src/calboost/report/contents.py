@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from calboost.core.notice import Wording
-from calboost.deciding import drivers, savings, segments, what_if, workload
+from calboost.deciding import binned, drivers, savings, totals, what_if
 from calboost.evaluation import averages, comparisons, curves, ranks, summary
 from calboost.evaluation.averages import is_pooled
 from calboost.evaluation.experiment import Experiment
@@ -95,9 +95,12 @@ TABLES_OF_ONE_TABLE: dict[Make, When] = {
     savings.savings: always,
     savings.trust: lambda e: e.with_probabilities,
     savings.switching: lambda e: e.has_current,
-    workload.workload: always,
+    savings.promise: always,
+    totals.totals: always,
+    totals.workload: always,
+    binned.binned: always,
     what_if.what_if: always,
-    segments.segments: lambda e: e.design.by,
+    savings.segments: lambda e: e.design.by,
     drivers.drivers: lambda e: e.with_probabilities,
     drivers.words: lambda e: e.with_probabilities and e.design.has_text,
     drivers.directions: lambda e: e.with_probabilities,

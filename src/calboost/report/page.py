@@ -111,6 +111,7 @@ def _render(
         "number": words.number,
         "worded": lambda notice: Markup(ForThePage()(notice)),
     }
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.tests["best"] = lambda cell: isinstance(cell, Best)
     drawings = contents.figures_of(results.experiment)
     parts = contents.parts(results)

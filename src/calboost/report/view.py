@@ -1,11 +1,10 @@
 """A result table reshaped for reading. The page and the LaTeX files show the same ones."""
 
-from textwrap import indent
 from typing import NamedTuple
 
 import pandas as pd
-from tabulate import tabulate
 
+from calboost.report.text import as_frame, as_text
 from calboost.report.words import evenly
 
 MOST_ROWS = 36  # on a printed page
@@ -35,13 +34,14 @@ class View(NamedTuple):
         return grids
 
     def as_text(self) -> str:
-        """For the terminal, with a cell's second line in brackets."""
-        head, *rows = (list(map(_on_one_line, row)) for row in (self.head, *self.rows))
-        return as_text(head, rows, ["left", *["right"] * (len(head) - 1)])
+        return as_text(self.head, self._flat_rows())
 
+    def as_html(self) -> str:
+        return str(as_frame(self.head, self._flat_rows()).to_html(border=0))
 
-def as_text(head: list[str], rows: list[list[str]], sides: list[str]) -> str:
-    return indent(tabulate(rows, head, "plain", disable_numparse=True, colalign=sides), "  ")
+    def _flat_rows(self) -> Grid:
+        """With a cell's second line in brackets."""
+        return [list(map(_on_one_line, row)) for row in self.rows]
 
 
 def _on_one_line(cell: str) -> str:

@@ -2,6 +2,9 @@
 
 from calboost.data.prices import Prices
 
+RULE = "the best rule without features"  # the featureless rule, as an answer calls it
+RULE_LOSES = "That is more than the whole saving, because the rule loses money."
+
 
 def assumptions(prices: Prices, share: float) -> str:
     clauses = [f"This assumes that {prices}."]

@@ -40,7 +40,7 @@ def _curve(
 )
 def capacity(results: Results) -> list[Figure]:
     rows = limited(results)
-    legend = [("Model", LINE), ("Featureless rule", OTHER)]
+    legend = [("Model", LINE), ("Rule without features", OTHER)]
     pages, [ax] = panels.narrow(height=1.7, left=0.85, legend=legend)
     ax.plot(rows["limit"], rows["featureless"], **OTHER)
     ax.plot(rows["flagged"], rows["total_cost"], marker="o", **LINE)

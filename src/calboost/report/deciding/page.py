@@ -1,48 +1,20 @@
 """What the page on one table says in the table's own words, and of each figure."""
 
-from calboost.data.info import Info
+from datetime import date
+
 from calboost.deciding import choice
-from calboost.deciding.choice import chosen, winners
+from calboost.deciding.choice import winners
 from calboost.evaluation.results import Results
-from calboost.report.deciding import answer, segments, views, warnings
-from calboost.report.deciding.money import size_of
+from calboost.report.comparison.cautions import cautions
+from calboost.report.deciding import answer, asking, segments, switching, views, warnings
+from calboost.report.deciding.in_brief import in_brief
+from calboost.report.deciding.money import positive
 from calboost.report.deciding.warnings import FAR_OFF, groups_off
-from calboost.report.words import series, some
+from calboost.report.words import series
 from calboost.support.files import Plain
 
 MOST_WORDS = 8  # of a text, in each direction
-MOST_VALUES = 4  # of the label, that are named
-
-
-def positive(info: Info) -> str:
-    """Such as "Churn is Yes"."""
-    values = " or ".join(info.positive_values[:MOST_VALUES])
-    if len(info.positive_values) > MOST_VALUES:
-        values += " or the like"
-    return f"{info.schema.label.plain_title} is {values}"
-
-
-def action(results: Results, info: Info) -> str:
-    """How many rows to act on, and what that comes to."""
-    method = chosen(results)
-    workload = results["workload"]
-    row = workload[workload["method"] == method].iloc[-1]
-    flagged, caught, missed = (round(row[name]) for name in ("flagged", "tp", "fn"))
-    positives = round(row["tp"] + row["fn"])
-    opening = "Act on" if method in winners(results) else f"{results.labels[method]} would act on"
-    sentence = (
-        f"{opening} about {flagged:,} of every {size_of(results):,} rows like those of "
-        f"{info.dataset}. That catches {caught:,} of the {positives:,} where {positive(info)}, "
-        f"and misses {missed:,}."
-    )
-    design = results.experiment.design
-    if design.by_time or design.given_split:
-        sentence += " These counts go by the test rows, which may differ from the rest."
-    success_rate = choice.prices(results).success_rate
-    if success_rate < 1:
-        averted = row["tp"] * success_rate
-        sentence += f" Of those caught, acting is assumed to avert about {averted:,.0f}."
-    return sentence
+LEADING = 3  # columns that are named
 
 
 def trust(results: Results) -> str:
@@ -57,11 +29,16 @@ def trust(results: Results) -> str:
 
 
 def drivers(results: Results) -> str:
+    """In the order of the figure. One that is within the noise keeps its place."""
     found = results["drivers"]
-    clear = found["column"][found["ci_low"] > 0]
-    if clear.empty or found["method"].iloc[0] not in winners(results):
+    if not (found["ci_low"] > 0).any() or found["method"].iloc[0] not in winners(results):
         return "No column is known to help, so what these two figures show may be chance."
-    return f"It leans most on {some(clear)}."
+    leading = found[found["rise"] > 0][:LEADING]
+    sentence = f"It leans most on {', then '.join(leading['column'])}."
+    unclear = leading["column"][~(leading["ci_low"] > 0)]
+    if len(unclear):
+        sentence += f" For {series(unclear)}, that is within the noise."
+    return sentence
 
 
 def leading_words(results: Results) -> list[str]:
@@ -86,20 +63,19 @@ def leading_words(results: Results) -> list[str]:
 def parts_of(results: Results) -> Plain:
     [info] = results.infos
     method = choice.chosen(results)
-    what_if = results["what_if"]
-    can_be_told = method in results.with_probabilities or what_if["flagged_if_told"].nunique() > 1
+    to_distrust = [*warnings.with_the_standing_ones(results, info), *cautions(results)]
     return {
         "info": info,
+        "today": date.today(),
         "method": method,
-        "is_winner": method in choice.winners(results),
-        "can_be_told": can_be_told,
-        "c": choice.ratio(results),
+        "is_winner": method in winners(results),
         "positive": positive(info),
-        "action": action(results, info),
-        "verdict": answer.answer(results),
-        "assumed": answer.assumed(results),
-        "rivals": answer.rivals(results),
-        "warnings": warnings.with_the_standing_ones(results, info),
+        "answer": answer,
+        "switching": switching,
+        "asking": asking,
+        "success_rate": choice.prices(results).success_rate,
+        "in_brief": in_brief(results, to_distrust),
+        "warnings": to_distrust,
         "grave": warnings.GRAVE,
         "by_segment": segments.sentences(results),
         "of_drivers": drivers,

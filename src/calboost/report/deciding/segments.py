@@ -3,12 +3,14 @@
 import pandas as pd
 
 from calboost.core.notice import Notice
+from calboost.deciding.segments import weak_segments
 from calboost.evaluation.results import Results
-from calboost.report.deciding.money import GAIN, cell, per_row
+from calboost.report.deciding.money import GAIN, cell
 from calboost.report.view import View
 from calboost.report.words import percent
 
 LEAST_ROWS = 30  # of a class in a segment, for its rate of errors to be named
+UNWEIGHTED = "The segments have the table's own counts, which are not rescaled."
 
 
 def sentences(results: Results) -> list[str]:
@@ -39,24 +41,7 @@ def _range(what: str, rate: pd.Series, among: pd.Series, noun: str, results: Res
 def notices(results: Results) -> list[Notice]:
     if "segments" not in results:
         return []
-    column = str(results.experiment.design.by)
-    found = []
-    for _, row in results["segments"].iterrows():
-        if row["loses"]:
-            finding = (
-                "Where {column} is {segment!r}, the model clearly loses money: its gain over the "
-                "featureless rule is {gain}."
-            )
-            facts = {"segment": row["segment"], "gain": per_row(row[GAIN], results)}
-            found.append(Notice("segment_loses", finding, column, facts))
-        if row["is_off"]:
-            finding = (
-                "Where {column} is {segment!r}, the probabilities are clearly off: they average "
-                "{predicted:.1%}, but {observed:.1%} of those rows are positive."
-            )
-            facts = row[["segment", "predicted", "observed"]].to_dict()
-            found.append(Notice("segment_off", finding, column, facts))
-    return found
+    return list(weak_segments(results["segments"], str(results.experiment.design.by)))
 
 
 def errors(results: Results) -> View:
@@ -75,7 +60,7 @@ def errors(results: Results) -> View:
         "under the false alarms their share of its other rows."
     )
     if results.experiment.design.prior:
-        caption += " These are the extract's own counts, and not weighted as the other figures are."
+        caption += f" {UNWEIGHTED}"
     column = str(results.experiment.design.by)
     head = [column, "Rows", "Acted on", "Caught", "Missed", "False alarms"]
     return View(caption, head, rows, data)
@@ -87,6 +72,6 @@ def gains(results: Results) -> View:
     for _, row in data.iterrows():
         shares = percent(row["predicted"], 1), percent(row["observed"], 1)
         rows.append([row["segment"], *shares, cell(row[GAIN])])
-    caption = "The share of positives in each segment, and the gain for each of its rows."
-    head = [str(results.experiment.design.by), "Predicted", "Observed", "Gain a row"]
+    caption = "The share of positives in each segment, and the model's own saving a row."
+    head = [str(results.experiment.design.by), "Predicted", "Observed", "Own part a row"]
     return View(caption, head, rows, data)
