@@ -7,8 +7,11 @@ BIN := .venv/bin
 READY := .venv/ready
 SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES) --rerun-incomplete
 CONFIG := --config study=$(STUDY) $(if $(DATASETS),'datasets=[$(DATASETS)]')
+PYTEST := $(BIN)/python -m pytest --numprocesses 2
+QUICK_TESTS := $(PYTEST) --dist loadfile --no-loadscope-reorder -m "not slow"
+WHOLE_RUNS := tests/workflow tests/comparing tests/cli tests/report tests/migrations
 
-.PHONY: run check reference test test-slow lint bench lock
+.PHONY: run check reference test test-runs test-slow lint docs bench lock
 
 run: $(READY)
 	$(SNAKEMAKE) $(CONFIG)
@@ -20,10 +23,13 @@ reference: $(READY)
 	$(SNAKEMAKE) update_reference $(CONFIG)
 
 test: $(READY)
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m "not slow"
+	$(QUICK_TESTS) $(addprefix --ignore ,$(WHOLE_RUNS))
+
+test-runs: $(READY)
+	$(QUICK_TESTS) $(WHOLE_RUNS)
 
 test-slow: $(READY)
-	$(BIN)/python -m pytest --numprocesses 2 -m slow $(TESTS)
+	$(PYTEST) -m slow
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -31,6 +37,9 @@ lint: $(READY)
 	$(BIN)/python -m mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
+
+docs: $(READY)
+	$(BIN)/python docs/reference/generate.py
 
 bench: run
 	$(BIN)/python -m pip install --quiet --require-hashes --no-deps -r benchmarks/requirements.lock

@@ -4,12 +4,14 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11
   - beautifulsoup4>=4.13
+  - clevercsv>=0.8.3
   - filelock>=3.14
   - jinja2>=3.1
   - liac-arff>=2.5
+  - markupsafe>=2.1
   - matplotlib-base>=3.10
   - numba>=0.62
-  - numpy>=2.1
+  - numpy>=2.2
   - pandas>=3.0
   - pyarrow>=18
   - pydantic>=2.11
@@ -19,7 +21,6 @@ dependencies:
   - ruamel.yaml>=0.18
   - scikit-learn>=1.8
   - scipy>=1.14
-  - tabulate>=0.9
   - threadpoolctl>=3.5
   - tqdm>=4.66
   - urllib3>=2.6.3

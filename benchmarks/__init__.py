@@ -1,1 +1,1 @@
-"""`make bench`: calboost beside its peers. docs/performance.md has the method."""
+"""`make bench`: calboost beside its peers. docs/reference/performance.md has the method."""

@@ -26,7 +26,7 @@ from calboost.report.style import journal_style
 
 BENCHMARKS = [
     *[fits.small, fits.exact, fits.binned],
-    *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.release, pipeline.large_table],
+    *[scaling.scaling, scaling.memory, pipeline.workflow, pipeline.large_table],
     *[reading.reading, reading.many_categories, honesty.coverage, honesty.noise],
     *[gains.gain_coverage, gains.gain_on_rare, gains.gain_on_noise, gains.gain_held_out],
     *[trees.trees, peers.held_back, peers.savings, waiting.waiting, waiting.waiting_long],

@@ -28,7 +28,7 @@ def predictions(repeats: list[Repeat], methods: list, costs: list[float]) -> Ite
     cases = {(m.name, c): m.recipe(c) for m in map(Method.of, methods) for c in costs}
     distinct = list({repr(recipe): recipe for recipe in cases.values()}.values())
     for k, repeat in enumerate(repeats):
-        made = repeat.predict(distinct)
+        made = list(map(repeat.calibrate, distinct, repeat.score(distinct)))
         test = repeat.data.of(repeat.roles == TEST)
         for (name, c), recipe in cases.items():
             yield TestPredictions(name, c, k, test, made[distinct.index(recipe)])

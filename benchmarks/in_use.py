@@ -73,7 +73,7 @@ def strict() -> Iterator[Row]:
 REAL = {
     "telco.csv": ("Churn", "Yes", "MonthlyCharges", {"action_cost": 5, "success_rate": 0.3}),
     "bank.csv": ("y", "yes", 80, {"action_cost": 8}),
-    "german.csv": ("21", 2, "5", {"alarm_cost": 700}),
+    "german.csv": ("x21", 2, "x5", {"alarm_cost": 700}),
 }
 FACTORS = 0.6, 0.8, 1.3, 2.0  # by which each cost is changed in turn
 
@@ -85,7 +85,7 @@ def page_bins() -> Iterator[Row]:
     with sync_playwright() as playwright, TemporaryDirectory() as folder:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         for name, (label, positive, miss, costs) in REAL.items():
-            names = [str(j) for j in range(1, 22)] if name == "german.csv" else None
+            names = [f"x{j}" for j in range(1, 22)] if name == "german.csv" else None
             table = pd.read_csv(ROOT.parent / "shared/tables" / name, names=names)
             keys = costs | {"miss_cost": miss, "methods": "calibrated_trees"}
             calboost.compare(table, label, positive, out=Path(folder, name), **keys)

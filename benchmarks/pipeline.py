@@ -1,22 +1,17 @@
 """Whole runs of the workflow, each in an empty folder."""
 
-import io
 import os
-import shutil
 import subprocess
 import sys
-import tarfile
 import time
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks.common import ROOT, Row, best_times, synthetic
+from benchmarks.common import ROOT, Row, synthetic
 
-RELEASE = "0e803cf"
 MIRRORS = ("--config", f"mirrors=['{ROOT}/data/mirror', '{ROOT}/../shared/datasets']")
 # A fresh interpreter, since a child's peak memory starts at its parent's.
 MEASURE = """
@@ -36,8 +31,8 @@ print(time.perf_counter() - start)
 """
 
 
-def python(code: str, *words: object, folder: Path, cache: Path, root: Path = ROOT) -> list[float]:
-    env = os.environ | {"NUMBA_CACHE_DIR": str(cache), "PYTHONPATH": str(root / "src")}
+def python(code: str, *words: object, folder: Path, cache: Path) -> list[float]:
+    env = os.environ | {"NUMBA_CACHE_DIR": str(cache), "PYTHONPATH": str(ROOT / "src")}
     env.pop("PYTHONDONTWRITEBYTECODE", None)  # a warm run has Python's bytecode too
     command = [sys.executable, "-c", code, *map(str, words)]
     return [float(x) for x in subprocess.check_output(command, cwd=folder, env=env).split()]
@@ -66,32 +61,6 @@ def workflow() -> Iterator[Row]:
             for case in ("compile", "load from cache"):
                 [seconds] = python(COMPILE.format(threads), folder=cold, cache=empty)
                 yield Row("first fit", f"{case}, {threads} thread(s)", seconds)
-
-
-def check_out_release(folder: Path) -> Path:
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-        files.extractall(folder / RELEASE, filter="data")
-    return folder / RELEASE
-
-
-def release() -> Iterator[Row]:
-    """The warm default run beside that of an earlier commit, in turns, on the same libraries."""
-    with TemporaryDirectory() as scratch:
-        earlier = check_out_release(Path(scratch))
-
-        def run_from(code: Path) -> None:
-            env = os.environ | {"PYTHONPATH": str(code / "src"), "NUMBA_CACHE_DIR": scratch}
-            env.pop("PYTHONDONTWRITEBYTECODE", None)  # a warm run has Python's bytecode too
-            words = ["-m", "snakemake", "--snakefile", code / "Snakefile", "--cores", "2", *MIRRORS]
-            with TemporaryDirectory() as folder:
-                shutil.copy(code / "config.yaml", folder)
-                subprocess.check_output(
-                    [sys.executable, *words], cwd=folder, env=env, stderr=subprocess.STDOUT
-                )
-
-        times = best_times(partial(run_from, ROOT), partial(run_from, earlier), repeats=5)
-        yield Row("workflow", f"warm, beside {RELEASE}", *times)
 
 
 def large_table() -> Iterator[Row]:

@@ -1,4 +1,4 @@
-"""How long the two commands take, beside the last release, CatBoost and pandas. All run warm."""
+"""How long the two commands take, beside CatBoost and pandas. All run warm."""
 
 import sys
 import time
@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import ROOT, Row, best_times, synthetic
-from benchmarks.pipeline import MEASURE, RELEASE, check_out_release, python
+from benchmarks.pipeline import MEASURE, python
 
 TELCO = ROOT.parent / "shared/tables/telco.csv"
 CHURN_COSTS = "--miss-cost", "MonthlyCharges", "--action-cost", 5, "--success-rate", 0.3
@@ -52,27 +52,26 @@ class Used(NamedTuple):
 
 
 class Bench:
-    """A folder in which either code can be run."""
+    """A folder in which the commands are run."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.release = check_out_release(folder)
         self.runs = 0
 
-    def python(self, code: str, *words: object, root: Path = ROOT) -> list[float]:
-        return python(code, *words, folder=self.folder, cache=self.folder, root=root)
+    def python(self, code: str, *words: object) -> list[float]:
+        return python(code, *words, folder=self.folder, cache=self.folder)
 
-    def measure(self, *words: object, root: Path = ROOT) -> Used:
+    def measure(self, *words: object) -> Used:
         start = time.perf_counter()
-        cpu, peak = self.python(MEASURE, sys.executable, *words, root=root)
+        cpu, peak = self.python(MEASURE, sys.executable, *words)
         return Used(time.perf_counter() - start, cpu, peak)
 
-    def compare(self, root: Path, table: tuple[object, str, str], *more: object) -> Used:
+    def compare(self, table: tuple[object, str, str], *more: object) -> Used:
         """Into a new folder, whose model is then `self.model`."""
         self.runs += 1
         file, label, positive = table
         words = [file, "--label", label, "--positive", positive, "--out", f"run{self.runs}", *more]
-        return self.measure("-m", "calboost", "compare", *words, root=root)
+        return self.measure("-m", "calboost", "compare", *words)
 
     @property
     def model(self) -> Path:
@@ -89,8 +88,7 @@ def warm_bench() -> Iterator[Bench]:
     with TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch))
         table = bench.write("warm.csv", *synthetic(12_000, 3))  # long enough for every kernel
-        for root in (ROOT, bench.release):
-            bench.compare(root, table, "--cost", 2, "--folds", 2)
+        bench.compare(table, "--cost", 2, "--folds", 2)
         yield bench
 
 
@@ -111,11 +109,9 @@ def _telco(bench: Bench) -> Iterator[Row]:
     table = TELCO, "Churn", "Yes"
     turns = []
     for _ in range(TURNS):
-        both = [bench.compare(root, table, *CHURN_COSTS) for root in (ROOT, bench.release)]
-        turns.append([*both, bench.measure("-c", CATBOOST, *table)])
-    ours, earlier, catboost = (Used(*least) for least in np.min(turns, axis=0))
-    yield Row("compare, CPU time", f"telco, beside {RELEASE}", ours.cpu, earlier.cpu)
-    yield Row("compare, time", f"telco, beside {RELEASE}", ours.seconds, earlier.seconds)
+        turns.append([bench.compare(table, *CHURN_COSTS), bench.measure("-c", CATBOOST, *table)])
+    ours, catboost = (Used(*least) for least in np.min(turns, axis=0))
+    yield Row("compare, time", "telco, beside CatBoost", ours.seconds, catboost.seconds)
     yield Row("compare, CPU time", "telco, beside CatBoost", ours.cpu, catboost.cpu)
 
 
@@ -124,7 +120,7 @@ def _fraud(bench: Bench) -> Iterator[Row]:
     risk = X[:, :10] @ np.linspace(1, 0.2, 10) + X[:, 10] * X[:, 11]
     risk += np.random.default_rng(1).logistic(size=len(X))
     table = bench.write("fraud.csv", X, risk > np.quantile(risk, 0.998))
-    ours = bench.compare(ROOT, table)
+    ours = bench.compare(table)
     yield Row("compare, largest process", "285,000 x 30", ours.megabytes, unit="MB")
     yield Row("compare, time", "285,000 x 30", ours.seconds)
     catboost = bench.measure("-c", CATBOOST, *table)
@@ -133,46 +129,39 @@ def _fraud(bench: Bench) -> Iterator[Row]:
 
 def _wide(bench: Bench) -> Iterator[Row]:
     table = bench.write("wide.csv", *synthetic(500, 2000))
-    yield Row("compare, CPU time", "500 x 2,000", bench.compare(ROOT, table).cpu)
+    yield Row("compare, CPU time", "500 x 2,000", bench.compare(table).cpu)
 
 
 def _predicting(bench: Bench) -> Iterator[Row]:
-    """Each code predicts with its own blend, fitted to 20,000 rows."""
+    """With a blend that was fitted to 20,000 rows."""
     X, y = synthetic(20_000, 20)
     y ^= X[:, 10] * X[:, 11] > 1  # so that the trees have work to do, and run many rounds
     table = bench.write("old.csv", X, y)
-    commands = []
-    for root in (ROOT, bench.release):
-        bench.compare(root, table, *BLEND_ALONE, "--cost", 5)
-        words = "-m", "calboost", "predict", bench.model, "new.csv", "--out", "out.csv"
-        commands.append(partial(bench.measure, *words, root=root))
+    bench.compare(table, *BLEND_ALONE, "--cost", 5)
+    words = "-m", "calboost", "predict", bench.model, "new.csv", "--out", "out.csv"
+    predict = partial(bench.measure, *words)
     (bench.folder / "one_kernel.py").write_text(ONE_KERNEL)
     copy = partial(bench.measure, "-c", COPY)
     floor = partial(bench.measure, "-c", f"import one_kernel; {COPY}")
     for rows, repeats in ((1000, 5), (500_000, 2)):
         new = pd.DataFrame(synthetic(rows, 20, seed=1)[0].round(4)).add_prefix("x")
         new.to_csv(bench.folder / "new.csv", index=False)
-        ours, *others = best_times(*commands, copy, floor, repeats=repeats)
-        for peer, theirs in zip((RELEASE, "pandas", "pandas with one cached kernel"), others):
+        ours, *others = best_times(predict, copy, floor, repeats=repeats)
+        for peer, theirs in zip(("pandas", "pandas with one cached kernel"), others):
             yield Row("predict", f"{rows:,} x 20, beside {peer}", ours, theirs)
 
 
 def _small_model(bench: Bench) -> Iterator[Row]:
     lines = TELCO.with_name("bank.csv").read_text().splitlines(keepends=True)
     (bench.folder / "bank.csv").write_text("".join(lines[: 1 + 3501]))
-    sizes = []
-    times = []
-    for root in (ROOT, bench.release):
-        bench.compare(root, ("bank.csv", "y", "yes"), *BLEND_ALONE, "--cost", 5)
-        sizes.append(bench.model.stat().st_size / 1e6)
-        times += bench.python(ONE_ROW, bench.model, "bank.csv", root=root)
-    yield Row("a blend of 3,501 rows", f"its file, beside {RELEASE}", *sizes, unit="MB")
-    yield Row("a blend of 3,501 rows", f"one row, beside {RELEASE}", *times)
+    bench.compare(("bank.csv", "y", "yes"), *BLEND_ALONE, "--cost", 5)
+    yield Row("a blend of 3,501 rows", "its file", bench.model.stat().st_size / 1e6, unit="MB")
+    yield Row("a blend of 3,501 rows", "one row", *bench.python(ONE_ROW, bench.model, "bank.csv"))
 
 
 def _reasons(bench: Bench) -> Iterator[Row]:
     """The peer is the same command without them."""
-    bench.compare(ROOT, (TELCO, "Churn", "Yes"), *BLEND_ALONE)
+    bench.compare((TELCO, "Churn", "Yes"), *BLEND_ALONE)
     new = pd.read_csv(TELCO).drop(columns="Churn").sample(10_000, replace=True, random_state=0)
     new.to_csv(bench.folder / "new.csv", index=False)
     flag_all = "-m", "calboost", "predict", bench.model, "new.csv", "--cost", "1e9"

@@ -9,7 +9,8 @@ def _trees(**options: object) -> Member:
     return Member(Method.of(gentle | {"depth": 6, "shrinkage": 0.2, "rounds": 300} | options))
 
 
-EARLIER = {
+# A blend of four plain members, whose time the search may exceed by only so much.
+YARDSTICK = {
     "calibrated_trees": Member(Method.of("calibrated_trees")),
     "shallow": _trees(depth=3, feature_share=0.3, shrinkage=0.07, rounds=600),
     "kernel": Member(Method.of({"basis": "kernel"})),
@@ -17,7 +18,7 @@ EARLIER = {
 }
 
 # A variation is listed after the plainer or quicker member that it varies.
-CANDIDATES = EARLIER | {
+CANDIDATES = YARDSTICK | {
     "greedy": _trees(category_penalty=0.5),
     "greedy, no penalty": _trees(),
     "greedy, double penalty": _trees(category_penalty=1),

@@ -1,6 +1,6 @@
 """Choosing the blend's members, then their patience, then the combiner.
 
-Costs are relative to CatBoost's, and times to the earlier blend's. Neither the paper's seven,
+Costs are relative to CatBoost's, and times to the yardstick's. Neither the paper's seven,
 KEEL's sets, the tables held back nor the family "three rules" take any part.
 """
 
@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 import pandas as pd
 
 from benchmarks import real
-from benchmarks.blend.candidates import CANDIDATES, EARLIER
+from benchmarks.blend.candidates import CANDIDATES, YARDSTICK
 from benchmarks.blend.cases import made_up_cases, real_cases
 from benchmarks.blend.field import Field, by_family, by_table, overall
 from benchmarks.blend.made_up import FAMILIES
@@ -26,7 +26,7 @@ def blend_search() -> Iterator[Row]:
     families = [family for family in FAMILIES if family != "three rules"]
     cases = made_up_cases(families, first_seed=0) + real_cases(list(real.SEARCHED))
     field = Field(cases, CANDIDATES)
-    yield from _rows("the earlier blend", field.relative_costs(EARLIER, EVENNESS))
+    yield from _rows("the yardstick", field.relative_costs(YARDSTICK, EVENNESS))
 
     chosen = yield from _add_members(field)
     yield from _table_by_table(field, chosen)
@@ -53,9 +53,9 @@ def _add_members(field: Field) -> Generator[Row, None, list[str]]:
             blend = [*chosen, name]
             label = " + ".join(blend)
             costs = field.relative_costs(blend, STACKED_EVENNESS)
-            time = overall(field.seconds(blend) / field.seconds(EARLIER))
+            time = overall(field.seconds(blend) / field.seconds(YARDSTICK))
             yield from _rows(label, costs)
-            yield Row(f"blend search: {label}", "time", time, 1, "of the earlier blend's")
+            yield Row(f"blend search: {label}", "time", time, 1, "of the yardstick's")
             if time <= MOST_TIME:
                 in_time[name] = overall(costs)
         lowest = min(in_time.values(), default=least)
@@ -70,7 +70,7 @@ def _table_by_table(field: Field, chosen: list[str]) -> Iterator[Row]:
     """Where the chosen blend does worst, which a family's mean hides."""
     measures = {
         "cost over CatBoost's": field.relative_costs(chosen, STACKED_EVENNESS),
-        "time over the earlier blend's": field.seconds(chosen) / field.seconds(EARLIER),
+        "time over the yardstick's": field.seconds(chosen) / field.seconds(YARDSTICK),
     }
     for what, ratios in measures.items():
         for table, ratio in by_table(ratios).items():

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from benchmarks.blend.candidates import EARLIER
 from benchmarks.blend.cases import made_up_cases
 from benchmarks.blend.field import Field, by_family, by_table
 from benchmarks.blend.made_up import FAMILIES
 from benchmarks.blend.members import Member
 from benchmarks.common import Row
-from calboost.core.calibrators.sigmoid import EVENNESS, STACKED_EVENNESS
+from calboost.core.calibrators.sigmoid import STACKED_EVENNESS
 from calboost.methods.method import Method
 
 FIRST_SEED = 100  # the search's begin at 0
@@ -19,18 +18,14 @@ FIRST_SEED = 100  # the search's begin at 0
 def blend_trial() -> Iterator[Row]:
     members = Method.of("calibrated_blend").members
     blend = {f"member {k}": Member(member) for k, member in enumerate(members)}
-    field = Field(made_up_cases(list(FAMILIES), FIRST_SEED), blend | EARLIER)
+    field = Field(made_up_cases(list(FAMILIES), FIRST_SEED), blend)
 
     costs = field.relative_costs(blend, STACKED_EVENNESS)
-    earlier = field.relative_costs(EARLIER, EVENNESS)
     alone = pd.DataFrame({name: field.relative_costs([name], STACKED_EVENNESS) for name in blend})
     of_best_member = by_family(costs) / by_family(alone).min(axis=1)
-    times = field.seconds(blend) / field.seconds(EARLIER)
 
     yield from _rows("cost over CatBoost's", by_family(costs))
     yield from _rows("cost over its best member's", of_best_member)
-    yield from _rows("the earlier blend's cost over CatBoost's", by_family(earlier))
-    yield from _rows("time over the earlier blend's", by_family(times))
     for table, cost in by_table(costs).items():
         yield Row("blend trial: cost over CatBoost's", table, cost, 1, "times")
 

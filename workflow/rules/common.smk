@@ -10,7 +10,7 @@ from calboost.support.garbage import collect_rarely
 collect_rarely()  # before the slow imports
 
 from calboost.workflow import resources
-from calboost.workflow.plan import plan_for
+from calboost.workflow.plan import as_pattern, plan_for
 
 PLAN = plan_for(config)
 FIT_NEEDS = resources.FitNeeds(PLAN.experiment)

@@ -2,6 +2,8 @@
 #
 # `score` removes what showed the old tables. So every rule that can be asked for by name follows
 # `report`, and has them made again.
+#
+# A command names each dataset's files by their pattern, since cmd.exe takes 8,191 characters.
 
 INFOS = expand(rules.prepare.output.info, dataset=PLAN.datasets)
 ROWS = expand(rules.prepare.output.rows, dataset=PLAN.datasets)
@@ -24,11 +26,15 @@ rule score:
     localrule: True
     threads: max(len(PLAN.datasets), resources.DRIVER_THREADS)
     params:
+        infos=as_pattern(rules.prepare.output.info),
+        rows=as_pattern(rules.prepare.output.rows),
+        predictions=as_pattern(rules.fit.output.predictions),
+        balancing=as_pattern(rules.fit.output.balancing),
         cache=STORE / "cache/score",
     shell:
         "{sys.executable:q} -m calboost.workflow score --log {log:q}"
-        " --settings {input.settings:q} --infos {input.infos:q} --rows {input.rows:q}"
-        " --predictions {input.predictions:q} --balancing {input.balancing:q}"
+        " --settings {input.settings:q} --infos {params.infos:q} --rows {params.rows:q}"
+        " --predictions {params.predictions:q} --balancing {params.balancing:q}"
         " --cache {params.cache:q} --threads {threads}"
 
 
@@ -45,9 +51,11 @@ rule figures:
         LOGS / "figures.log",
     localrule: True
     threads: len(PLAN.figures)
+    params:
+        infos=as_pattern(rules.prepare.output.info),
     shell:
         "{sys.executable:q} -m calboost.workflow figures --log {log:q}"
-        " --settings {input.settings:q} --infos {input.infos:q} --threads {threads}"
+        " --settings {input.settings:q} --infos {params.infos:q} --threads {threads}"
 
 
 rule report:
@@ -63,9 +71,11 @@ rule report:
     log:
         LOGS / "report.log",
     localrule: True
+    params:
+        infos=as_pattern(rules.prepare.output.info),
     shell:
         "{sys.executable:q} -m calboost.workflow report --log {log:q}"
-        " --settings {input.settings:q} --infos {input.infos:q} --verdict {output.verdict:q}"
+        " --settings {input.settings:q} --infos {params.infos:q} --verdict {output.verdict:q}"
 
 
 rule model:
@@ -84,10 +94,12 @@ rule model:
     localrule: True
     threads: resources.MODEL_THREADS
     params:
+        infos=as_pattern(rules.prepare.output.info),
+        rows=as_pattern(rules.prepare.output.rows),
         cache=STORE / "cache/model",
     shell:
         "{sys.executable:q} -m calboost.workflow model --log {log:q}"
-        " --settings {input.settings:q} --infos {input.infos:q} --rows {input.rows:q}"
+        " --settings {input.settings:q} --infos {params.infos:q} --rows {params.rows:q}"
         " --note {output.note:q} --cache {params.cache:q} --threads {threads}"
 
 
@@ -105,7 +117,11 @@ rule predictions:
     log:
         LOGS / "predictions.log",
     localrule: True
+    params:
+        infos=as_pattern(rules.prepare.output.info),
+        rows=as_pattern(rules.prepare.output.rows),
+        predictions=as_pattern(rules.fit.output.predictions),
     shell:
         "{sys.executable:q} -m calboost.workflow predictions --log {log:q}"
-        " --settings {input.settings:q} --infos {input.infos:q} --rows {input.rows:q}"
-        " --predictions {input.predictions:q} --parquet {output.parquet:q}"
+        " --settings {input.settings:q} --infos {params.infos:q} --rows {params.rows:q}"
+        " --predictions {params.predictions:q} --parquet {output.parquet:q}"

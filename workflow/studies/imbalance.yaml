@@ -1,5 +1,6 @@
-# Does rebalancing help? KEEL's 44 imbalanced sets, in five folds. docs/statistics.md has the rule
-# that answers each question below. No default of the blend was chosen on these sets.
+# Does rebalancing help? KEEL's 44 imbalanced sets, in five folds.
+# docs/reference/statistics.md has the rule that answers each question below.
+# No default of the blend was chosen on these sets.
 class_balancing: false
 balance: none
 split: {folds: 5}
@@ -198,7 +199,8 @@ questions:
     text: Is AdaC2 cheaper than calibrated AdaBoost when its c may vary?
     pairs: [[adac2_tuned, adaboost_calibrated]]
 
-# The addresses have not been tried against the live sites. docs/datasets.md gives the credit.
+# The addresses have not been tried against the live sites. The credit is in
+# docs/reference/datasets.md.
 datasets:
   abalone19:
     urls:

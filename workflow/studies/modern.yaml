@@ -1,5 +1,5 @@
 # Does the paper's advice hold with today's learners? Each learner is calibrated, trained on the
-# costs, and left as it is with only its threshold moved. docs/choosing.md has the answer.
+# costs, and left as it is with only its threshold moved. docs/studies.md has the answer.
 # scikit-learn's boosting is not trained on the costs: with class weights it would treble the time.
 class_balancing: false
 balance: none

@@ -1,1 +1,1 @@
-"""Reading and validating config.yaml; docs/config.md describes its keys."""
+"""Reading and validating config.yaml; docs/reference/keys.md describes its keys."""

@@ -1,4 +1,4 @@
-# The datasets of the 2015 paper and of its 2016 follow-up. docs/datasets.md gives their credit.
+# The datasets of the two papers. docs/reference/datasets.md gives their credit.
 # Published numbers are compared only with a dataset that is defined as it is here.
 # Addresses are tried in turn: the source, then copies. None was tried against the live site.
 survival:

@@ -14,7 +14,7 @@ from calboost.core.fit import Decide
 from calboost.core.notice import Remedy
 from calboost.evaluation import current
 from calboost.evaluation.current import CURRENT
-from calboost.keys.base import Count, NotNegative, Positive, Section, Text
+from calboost.keys.base import Count, NotNegative, Positive, Section, Text, key
 from calboost.members.boosting.options import MAX_BINS, MAX_DEPTH, MAX_ROUNDS, Learner, Start
 from calboost.members.classifier import sets_its_threshold, what_it_gives
 from calboost.members.tilt import Tilt, tilt_of
@@ -33,7 +33,9 @@ TREE_KEYS = {"depth", "randomised", "feature_share", "category_penalty"}
 LONGEST_NAME = 60
 MISSPELT = 0.75  # how like a built-in name another must be, to be taken for a slip
 
-
+Name = Annotated[Text, Field(min_length=1, max_length=LONGEST_NAME)]
+Part = Annotated[Positive, Field(le=1)]
+Bins = Annotated[int, Field(ge=2, le=MAX_BINS)]
 Rounds = Annotated[Count, Field(le=MAX_ROUNDS)]
 Depth = Annotated[Count, Field(le=MAX_DEPTH)]
 
@@ -41,31 +43,43 @@ Depth = Annotated[Count, Field(le=MAX_DEPTH)]
 class MethodEntry(Section):
     """The fields of a Method, each with the values that it may take."""
 
-    name: Annotated[Text, Field(min_length=1, max_length=LONGEST_NAME)]
-    label: Annotated[Text, Field(min_length=1, max_length=LONGEST_NAME)] | None = None
-    variant: str = "adaboost"
-    learner: Learner | None = None
-    rounds: Rounds | None = None
-    start: Start | None = None
-    shrinkage: Positive | None = Field(None, le=1)
-    max_bins: int | None = Field(None, ge=2, le=MAX_BINS)
-    depth: Depth | None = None
-    randomised: bool = Method.randomised
-    feature_share: Positive = Field(Method.feature_share, le=1)
-    category_penalty: NotNegative = Method.category_penalty
-    choose_rounds: bool = Method.choose_rounds
-    estimator: str | None = None
-    params: Plain = {}
-    cost_parameter: str | None = None
-    standardise: bool = Method.standardise
-    decide: Decide | None = None
-    basis: str | None = None
-    members: list["MethodEntry"] = []
-    calibration: str | None = None
-    cv: int | None = Field(None, ge=2)
-    refit: bool = Method.refit
-    calibration_rows: Annotated[Count, Field(ge=2)] | None = None
-    sweep: dict[str, Annotated[list[object], Field(min_length=1)]] | None = None
+    name: Name = key("Options beside a built-in name change that method.", ...)
+    label: Name | None = key("What the page, the figures and the LaTeX call it.")
+    variant: str = key("A built-in variant, or the import path of a `Variant`.", "adaboost")
+    learner: Learner | None = key("In place of the top-level key.")
+    rounds: Rounds | None = key("Likewise.")
+    depth: Depth | None = key("Likewise.")
+    max_bins: Bins | None = key("Likewise. A tree's default is 255.")
+    start: Start | None = key("The first weights: `uniform`, `cost` or `balanced`.")
+    shrinkage: Part | None = key("It multiplies each step. By default 1, or 0.1 in `gentle`.")
+    randomised: bool = key("A tree tries one random threshold a feature.", Method.randomised)
+    feature_share: Part = key("The share of the features that a tree gets.", Method.feature_share)
+    category_penalty: NotNegative = key(
+        "The rows' worth that a tree's split loses for each category beyond two.",
+        Method.category_penalty,
+    )
+    choose_rounds: bool = key("Held-out rows choose how many rounds to keep.", Method.choose_rounds)
+    estimator: str | None = key("A scikit-learn classifier's import path, in place of a booster.")
+    params: Plain = key(
+        "Its parameters. `{estimator, params}` is built too, and `{function: PATH}` is imported.",
+        {},
+    )
+    cost_parameter: str | None = key(
+        "The parameter that is handed c. `class_weight` gets `{0: 1, 1: c}`, and `__` leads inside."
+    )
+    standardise: bool = key("Its features are scaled first.", Method.standardise)
+    decide: Decide | None = key("How it decides: `threshold`, `own` or `rebalanced`.")
+    basis: str | None = key("In place of a booster: `linear`, `kernel`, `text` or `scores`.")
+    members: list["MethodEntry"] = key("Methods to blend, under `stacked` or `platt`.", [])
+    calibration: str | None = key("A built-in calibrator, or the import path of your own.")
+    cv: Annotated[int, Field(ge=2)] | None = key("The folds to cross-fit on.")
+    refit: bool = key("The calibrator serves one model of all the training rows.", Method.refit)
+    calibration_rows: Annotated[Count, Field(ge=2)] | None = key(
+        "The most held-out rows that the calibrator gets."
+    )
+    sweep: dict[str, Annotated[list[object], Field(min_length=1)]] | None = key(
+        "Values of an option, at each of which the method runs again."
+    )
 
     @property
     def method(self) -> Method:
@@ -177,7 +191,7 @@ def evident_decision(method: Method) -> Decide | None:
 
 def _check_kind(given: set[str]) -> None:
     """Refuse options that belong to another kind of method."""
-    kind = next((key for key in KINDS if key in given), None)
+    kind = next((name for name in KINDS if name in given), None)
     if kind:
         stray = given - {kind} - KINDS[kind]
         use = f"a booster, not for `{kind}`"
@@ -221,13 +235,13 @@ def _mistaken_for(name: str, entry: Plain) -> str | None:
     if entry.keys() & {"variant", *KINDS}:
         return None
     words = re.findall(r"[^\W_]+", name.casefold())
-    known = {key.replace("_", ""): key for key in BUILT_IN}
+    known = {one.replace("_", ""): one for one in BUILT_IN}
     nearest = get_close_matches("".join(words), known, n=1, cutoff=MISSPELT)
     for word in nearest + words:
         if word not in known:
             continue
         meant = known[word]
-        needs = {key for key, value in BUILT_IN[meant].items() if value != Method.variant}
+        needs = {option for option, value in BUILT_IN[meant].items() if value != Method.variant}
         if needs - entry.keys():
             return meant
     return None

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from calboost.config.methods import (
+    Bins,
     Depth,
     MethodEntry,
     Rounds,
@@ -31,9 +32,9 @@ from calboost.data.splitting import Balance, Splitting
 from calboost.evaluation.current import CURRENT
 from calboost.evaluation.experiment import BASE, SKEW, Question, Ratio, Topic, as_printed, varied
 from calboost.evaluation.metrics import metric_named
-from calboost.keys.base import Count, OneOrMany, Positive, Section, Text, validate
+from calboost.keys.base import Count, OneOrMany, Positive, Section, Text, key, validate
 from calboost.keys.table import CostRatio, Dataset, DatasetName, Gaps, Limits
-from calboost.members.boosting.options import MAX_BINS, Learner
+from calboost.members.boosting.options import Learner
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import METHODS
 from calboost.support.files import Plain
@@ -44,6 +45,7 @@ MAX_REPEATS = 1000
 MOST_SPLITS = 10_000
 AUTO = "auto"  # in place of a number of repeats
 
+AT_LEAST_ONE = Field(min_length=1, validate_default=True)
 Repeats = Annotated[Count, Field(le=MAX_REPEATS)]
 Items = TypeVar("Items", bound=Collection[object])
 CheckedMethod = Annotated[Method, PlainValidator(to_method), PlainSerializer(Method.options)]
@@ -97,15 +99,18 @@ class Internal(Section):
 class ProtocolKeys(Section):
     """What, besides the dataset, the method and c, decides a row of results."""
 
-    repeats: CheckedRepeats = 30
-    seed: int = 2015
-    split: Split = Split()
-    balance: Balance = "undersample"
-    rounds: Rounds = Boosting.rounds
-    learner: Learner = Boosting.learner
-    depth: Depth = Boosting.depth
-    max_bins: int | None = Field(default=None, ge=2, le=MAX_BINS)
-    preset: Literal["reconstructed"] | None = None
+    repeats: CheckedRepeats = key(
+        "How often the rows are split, up to 1,000. With folds, `auto` repeats only a short table.",
+        30,
+    )
+    seed: int = key("With a dataset's name and the repeat, it decides every random choice.", 2015)
+    split: Split = key("The shares that train, calibrate and test, or `{folds: K}`.", Split())
+    balance: Balance = key("`undersample` to equal classes, or `none`.", "undersample")
+    rounds: Rounds = key("The most rounds of boosting, M.", Boosting.rounds)
+    learner: Learner = key("The weak learner: `logistic`, `stump` or `tree`.", Boosting.learner)
+    depth: Depth = key("A tree's levels, up to 10.", Boosting.depth)
+    max_bins: Bins | None = key("Round each feature to so many values, up to 256, for speed.")
+    preset: Literal["reconstructed"] | None = key("`reconstructed` is the authors' likely code.")
     internal: Internal = Internal()
 
     @model_validator(mode="after")
@@ -187,24 +192,39 @@ class MetricEntry(Section):
 
 
 class Config(ProtocolKeys):
-    study: str = DEFAULT_STUDY
-    datasets: dict[DatasetName, Dataset] = Field(min_length=1)
-    methods: Annotated[list[CheckedMethod], OneOrMany] = Field(
-        ["adamec", "csb2", "adac2", "calibrated"], min_length=1, validate_default=True
+    study: str = key("A file of `workflow/studies/`, whose keys replace these.", DEFAULT_STUDY)
+    datasets: Annotated[dict[DatasetName, Dataset], Field(min_length=1)] = key(
+        "Each name gets a dataset's keys, or `built-in`. A list of names picks known ones.", ...
     )
-    costs: Annotated[list[CheckedRatio], OneOrMany] = Field(
-        [1, 1.5, 2, 2.5, 5, 10], min_length=1, validate_default=True
+    methods: Annotated[list[CheckedMethod], OneOrMany, AT_LEAST_ONE] = key(
+        "Built-in names, or names with options. `all` is every built-in one.",
+        ["adamec", "csb2", "adac2", "calibrated"],
     )
-    metrics: Annotated[list[MetricEntry], OneOrMany] = []
-    rank_by: Text | None = None
-    baseline: Text | None = None
-    predictions: Literal["test", "all"] = "test"
-    gaps: Gaps = "drop"
-    mirrors: Annotated[list[Text], OneOrMany] = ["data/mirror"]
-    limits: Limits = Limits()
-    class_balancing: ClassBalancing | None = ClassBalancing()
-    variations: dict[Annotated[str, Field(pattern=r"^\w+$")], ProtocolKeys] = {}
-    save: str | None = None
+    costs: Annotated[list[CheckedRatio], OneOrMany, AT_LEAST_ONE] = key(
+        "The ratios c. `skew` is each dataset's negatives per positive.", [1, 1.5, 2, 2.5, 5, 10]
+    )
+    metrics: Annotated[list[MetricEntry], OneOrMany] = key("Metrics beside the usual ones.", [])
+    rank_by: Text | None = key("The metric that ranks the methods, in place of their cost.")
+    baseline: Text | None = key("The tables mark what clearly differs from this method.")
+    predictions: Literal["test", "all"] = key(
+        "With `all`, `predictions.parquet` has the calibrators' rows too.", "test"
+    )
+    gaps: Gaps = key("`drop` or `keep` the rows that have a missing value.", "drop")
+    mirrors: Annotated[list[Text], OneOrMany] = key(
+        "Folders that are searched for a file before it is downloaded.", ["data/mirror"]
+    )
+    limits: Limits = key("Input beyond these is refused.", Limits())
+    class_balancing: ClassBalancing | None = key(
+        "The second experiment's options, or `false`.", ClassBalancing()
+    )
+    variations: dict[Annotated[str, Field(pattern=r"^\w+$")], ProtocolKeys] = key(
+        "Each name gets changes to the keys from `repeats` to `preset`, and the methods run again.",
+        {},
+    )
+    save: str | None = key(
+        "With one dataset, the method to write to `model.json`, or `best`. No rows are then "
+        "undersampled."
+    )
     questions: list[Question] = []  # internal, for the shipped studies
     topic: Topic | None = None  # likewise
 

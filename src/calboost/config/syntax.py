@@ -79,5 +79,5 @@ def read_yaml(path: Path) -> Plain:
     except YAMLError:
         raise InputError(f"{path} is not UTF-8 text; save it as that.") from None
     if not isinstance(content, dict):
-        raise InputError(f"{path} must hold `key: value` lines, as in docs/config.md.")
+        raise InputError(f"{path} must hold `key: value` lines, as in docs/reference/keys.md.")
     return content

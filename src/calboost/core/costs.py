@@ -85,12 +85,6 @@ class Costs:
     def total(self, y: np.ndarray, acts: np.ndarray) -> float:
         return float(self.paid(y, acts).sum())
 
-    def of_acting_on_all(self, y: np.ndarray) -> float:
-        return self.total(y, np.ones_like(y))
-
-    def of_acting_on_none(self, y: np.ndarray) -> float:
-        return self.total(y, np.zeros_like(y))
-
     def featureless(self, share: float, rows: int) -> np.ndarray:
         """The decisions of the featureless rule, which gives every row the share of positives."""
         return decide(np.full(rows, share), self.threshold)

@@ -79,6 +79,11 @@ class Arrays(NamedTuple):
         return self._replace(weight=np.where(self.y, prior / share, (1 - prior) / (1 - share)))
 
     @property
+    def weights(self) -> np.ndarray:
+        """`weight`, or 1 for every row."""
+        return np.ones(len(self.y)) if self.weight is None else self.weight
+
+    @property
     def prior(self) -> float | None:
         """Of the whole table."""
         if self.weight is None:

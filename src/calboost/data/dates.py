@@ -140,9 +140,8 @@ def read_days(column: Column, name: str, title: str, order: str | None, lax: boo
             "of the others."
         )
         remedies = Remedy("correct that cell"), Remedy("add the value to {}", "missing")
-        raise InputError(
-            Notice("no_date", finding, title, {"value": value, "line": line}, remedies)
-        )
+        facts = {"value": value, "line": line}
+        raise InputError(Notice("no_date", finding, title, facts, remedies))
     return column.by_row(days)
 
 

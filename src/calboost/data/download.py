@@ -87,7 +87,7 @@ def _checksum_file(path: Path) -> Path:
 def _fetch(remote: Remote, mirrors: list[Path], bounds: Bounds, target: Path) -> None:
     copies = remote.copies(mirrors)
     sources: list[Path | str] = [*filter(Path.is_file, copies), *remote.urls]
-    failures = {}
+    failures: dict[Path | str, _Failed] = {}
     for source in sources:
         try:
             if isinstance(source, Path):
@@ -98,6 +98,8 @@ def _fetch(remote: Remote, mirrors: list[Path], bounds: Bounds, target: Path) ->
         except _Failed as failure:
             failures[source] = failure
         else:
+            for dead, cause in failures.items():
+                log.warning("Warning: %s failed: %s.", without_passwords(str(dead)), cause)
             log.info("%s comes from %s", remote.filename, without_passwords(str(source)))
             return
 

@@ -15,7 +15,7 @@ from calboost.evaluation.intervals import LEVEL
 from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.results import Results
 
-RECOMMENDED = "calibrated_blend", "calibrated_trees"  # by docs/choosing.md, in this order
+RECOMMENDED = "calibrated_blend", "calibrated_trees"  # by docs/studies.md, in this order
 BEST = "best"  # under `save`, for the method that is chosen among those that can be saved
 
 

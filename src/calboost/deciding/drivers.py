@@ -79,7 +79,7 @@ def words(results: Results) -> pd.DataFrame:
     in_most_fits = by_word[by_word["size"] > by_word["size"].max() / 2]
     table = in_most_fits["mean"].rename("weight").reset_index()
     table["column"] = table["column"].map(dict(enumerate(_columns(results, method))))
-    table.insert(0, "method", method)
+    table["method"] = method
     return table.sort_values(["column", "weight"], ascending=[True, False], kind="stable")
 
 

@@ -1,4 +1,4 @@
-"""model.json. docs/outputs.md describes it. Every format that was ever written must still open."""
+"""model.json, as docs/reference/outputs.md describes it. Every earlier format must still open."""
 
 import hashlib
 import json

@@ -22,11 +22,7 @@ UNCALIBRATED = "uncalibrated"  # the scores of the model in use, taken for proba
 
 
 def savings(results: Results) -> pd.DataFrame:
-    """Per row, at the middle ratio, cheapest first.
-
-    A saving is over the cheaper constant answer, and a gain over the featureless rule.
-    `rule_saving` is that rule's own saving. `promised` is the gain, unless that is falling in time.
-    """
+    """Per row, at the middle ratio, cheapest first."""
     ratios = np.unique(results["ranking"]["c"])
     c = ratios[len(ratios) // 2]
     ranking = results["ranking"][results["ranking"]["c"] == c].set_index("method")
@@ -48,8 +44,7 @@ def savings(results: Results) -> pd.DataFrame:
         **interval("rule_saving rule_low rule_high", of_the_rule),
         promised=pd.Series(losses.shared.promise(gains), losses.methods),
     )
-    found.insert(1, "method", found.index)
-    return found.reset_index(drop=True)
+    return found.rename_axis("method").reset_index()
 
 
 def promise(results: Results) -> pd.DataFrame:

@@ -105,9 +105,7 @@ def workload(results: Results) -> pd.DataFrame:
             for limit in _limits(pooled.weight @ pooled.acts):
                 records.append({"method": method, "limit": limit} | pooled.under(limit))
         records.append({"method": method, "limit": math.nan} | pooled.under(math.inf))
-    found = pd.DataFrame(records)
-    last = ["saving", "saving_low", "saving_high"]
-    return found[[*found.columns.drop(last), *last]]
+    return pd.DataFrame(records)
 
 
 def _limits(flagged: float) -> list[int]:

@@ -16,6 +16,7 @@ from calboost.evaluation.results import Results
 FACTORS = 0.5, 2.0
 NOTHING = "nothing"
 COLUMNS = ["method", "changed", "factor", "average_cost", "gain", "gain_low", "gain_high"]
+COLUMNS += ["if_told", "if_told_low", "if_told_high", "flagged_if_told"]
 
 
 class Change(NamedTuple):
@@ -31,9 +32,6 @@ class Change(NamedTuple):
 
     def _factor_of(self, name: str) -> float:
         return self.factor if name == self.changed else 1.0
-
-
-COLUMNS += ["if_told", "if_told_low", "if_told_high", "flagged_if_told"]
 
 
 def what_if(results: Results) -> pd.DataFrame:

@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 
 from calboost.core.errors import listing, worded
 from calboost.core.notice import Notice, Remedy, Wording, few_of_each
-from calboost.data.dates import OF_A_LIFE, OF_BIRTH, rough_dates
+from calboost.data.dates import rough_dates
 from calboost.data.field import DATES, TEXT, UNSEEN, Field, Form
 from calboost.data.given import BY_DEFAULT
 from calboost.data.learn import FIRST_ROWS, check_features, is_id, learn, numbers_rows
 from calboost.data.matching import settled
 from calboost.data.schema import Schema
 from calboost.data.text import is_free_text
-from calboost.data.traps.dates import spans_lives
+from calboost.data.traps.dates import is_no_clock
 from calboost.deciding.drift import ODD_ROWS
 from calboost.reading.files import decimal_of
 from calboost.reading.frames import table_of
@@ -105,12 +105,9 @@ def _form_of(field: Field, cells: pd.Series, takes_text: bool) -> Form | None:
     column = field.filled(cells)
     if readings := rough_dates(column, ".", order=None):
         days = readings[0]
-        is_named = OF_BIRTH.search(field.name) or OF_A_LIFE.search(field.name)
         are_all_dates = not np.isnan(days[column.codes >= 0]).any()
         reads_one_way = all(np.array_equal(days, other, equal_nan=True) for other in readings)
-        return (
-            DATES if are_all_dates and reads_one_way and (is_named or spans_lives(days)) else None
-        )
+        return DATES if are_all_dates and reads_one_way and is_no_clock(field.name, days) else None
     return TEXT if takes_text and is_free_text(column, field.name) else None
 
 

@@ -19,10 +19,6 @@ from calboost.evaluation.experiment import SKEW, Experiment, Ratio, ratio_on
 from calboost.evaluation.metrics import CONSTANTS, COST, FEATURELESS
 from calboost.evaluation.results import Results
 
-OVERALL = ["dataset", "method", "mean", "ci_low", "ci_high", "constant", "p_constant", "failed"]
-
-
-OVERALL += ["featureless", "p_gain"]
 OF_METRICS = ["dataset", "method", "metric", "mean", "ci_low", "ci_high", "difference", "p_holm"]
 MOST_CURVES = 500  # datasets times methods, beyond which nobody would read a panel for each dataset
 
@@ -34,7 +30,7 @@ def overall(results: Results) -> pd.DataFrame:
 
     failed = runs[COST].isna().groupby([runs[name] for name in ("dataset", "method", "repeat")])
     failed = failed.any().groupby(level=["dataset", "method"]).sum().rename("failed")
-    return pd.DataFrame(records).join(failed, on=["dataset", "method"])[OVERALL]
+    return pd.DataFrame(records).join(failed, on=["dataset", "method"])
 
 
 def overall_metrics(results: Results) -> pd.DataFrame:

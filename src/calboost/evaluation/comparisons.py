@@ -17,8 +17,6 @@ from calboost.evaluation.predictions import TestPredictions
 from calboost.evaluation.results import BY_BLOCKS, BY_DRIFTING_BLOCKS, Results
 from calboost.evaluation.summary import KEY
 
-RANKING = [*KEY, "mean", "ci_low", "ci_high", "constant", "all_positive", "p_constant", "failed"]
-RANKING += ["featureless", "p_gain"]
 IN_TIME = {BY_BLOCKS: InTime(), BY_DRIFTING_BLOCKS: Drifting()}
 
 
@@ -126,7 +124,7 @@ def cheapest_first(runs: pd.DataFrame, losses: Iterable[Losses]) -> pd.DataFrame
     found = pd.DataFrame([row for one in losses for row in against_baselines(one)])
     found = found.drop(columns="mean").join(pd.DataFrame(of_runs), on=KEY)
     order = ["dataset", "c", "failed", "mean", "method"]
-    return found[RANKING].sort_values(order, ignore_index=True)
+    return found.sort_values(order, ignore_index=True)
 
 
 def against_baselines(losses: Losses) -> list[dict[str, object]]:

@@ -54,7 +54,7 @@ def brier_curve_of(fits: Sequence[TestPredictions]) -> Iterator[Record]:
 
 
 def _labels(fits: Sequence[TestPredictions]) -> tuple[np.ndarray, np.ndarray]:
-    weights = [np.ones(len(one.y)) if one.rows.weight is None else one.rows.weight for one in fits]
+    weights = [one.rows.weights for one in fits]
     return np.concatenate([one.y for one in fits]), np.concatenate(weights)
 
 

@@ -205,11 +205,7 @@ def _blocks(time: np.ndarray) -> np.ndarray:
 
 
 def _parts(splits: Sequence[Arrays]) -> np.ndarray:
-    parts = []
-    for rows in splits:
-        weight = np.ones(len(rows.y)) if rows.weight is None else rows.weight
-        parts.append(weight / weight.sum() / len(splits))
-    return np.concatenate(parts)
+    return np.concatenate([rows.weights / rows.weights.sum() / len(splits) for rows in splits])
 
 
 def holm(p: np.ndarray) -> np.ndarray:

@@ -70,11 +70,6 @@ class Outcome:
     def specificity(self) -> float:
         return _ratio(self.tn, self.tn + self.fp)
 
-    @property
-    def constants(self) -> tuple[float, float]:
-        """The cost of calling every row positive, and every row negative."""
-        return self.cost_of(np.ones_like(self.y)), self.cost_of(np.zeros_like(self.y))
-
 
 class Metric(NamedTuple):
     label: str

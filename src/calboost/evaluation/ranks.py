@@ -85,8 +85,7 @@ def wilcoxon(results: Results) -> pd.DataFrame:
     pairs = combinations(results["ranks"]["method"], 2)
     records = [(a, b, *signed_ranks(scores[a], scores[b])) for a, b in pairs]
     found = pd.DataFrame(records, columns=["method", "other", *Compared._fields])
-    found.insert(found.columns.get_loc("shift"), "p_holm", holm(found["p"].to_numpy(float)))
-    return found
+    return found.assign(p_holm=holm(found["p"].to_numpy(float)))
 
 
 def higher_is_better(results: Results) -> bool:

@@ -18,7 +18,7 @@ from calboost.support.files import Plain
 VALUES = ["mean", "ci_low", "ci_high", "n"]
 # One changed test row in one repeat of the largest dataset moves a mean by 2e-7 or more.
 TOLERANCE = 1e-8
-# A share of the value, for a library's classifier. docs/outputs.md says how it was measured.
+# A share of the value, for a library's classifier. CPUs differ in their last digits.
 ALLOWANCE = 1e-4
 SHOWN = 10  # differences
 FORMAT = 2  # of protocol.json

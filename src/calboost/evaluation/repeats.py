@@ -39,10 +39,6 @@ class Repeat:
     threads: int = 1  # for each fit
     trained: list[CrossFit] = field(default_factory=list)  # which methods share
 
-    def predict(self, recipes: Sequence[Recipe]) -> list[Prediction]:
-        """Both steps, for one method's recipes."""
-        return list(map(self.calibrate, recipes, self.score(recipes)))
-
     def score(self, recipes: Sequence[Recipe]) -> list[Prediction]:
         """All but the calibrator. A member that a method shares is charged to it as if new."""
         data = as_seen_by(recipes[0], self.data)

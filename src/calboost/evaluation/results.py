@@ -1,4 +1,4 @@
-"""An experiment's result tables, and their form as CSV. report/contents.py lists them."""
+"""An experiment's result tables, and their form as CSV. report/tables.py lists them."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence

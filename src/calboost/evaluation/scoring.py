@@ -172,8 +172,7 @@ def _run(tested: TestPredictions, metrics: Sequence[str]) -> dict[str, float]:
 
 
 def _mean(by_row: np.ndarray, tested: TestPredictions) -> float:
-    weight = tested.rows.weight
-    return float(by_row.mean() if weight is None else np.average(by_row, weights=weight))
+    return float(np.average(by_row, weights=tested.rows.weight))
 
 
 def _fit(tested: TestPredictions) -> dict[str, object]:
@@ -194,7 +193,7 @@ def _bins(tested: TestPredictions) -> Iterator[Record]:
     if not len(tested.prediction.uncalibrated):
         return
     stages = {"before": tested.prediction.uncalibrated, "after": tested.prediction.score}
-    weight = np.ones(len(tested.y)) if tested.rows.weight is None else tested.rows.weight
+    weight = tested.rows.weights
     for stage, scores in stages.items():
         bin_of_row = bin_of(scores, BINS)
         rows = np.bincount(bin_of_row, weight)

@@ -12,8 +12,6 @@ from calboost.evaluation.results import Results
 
 KEY = ["dataset", "method", "c"]
 ENDS = ["ci_low", "ci_high"]
-
-SWEEPS = ["dataset", "method", "setting", "value", "c", "mean", *ENDS]
 BY_METHOD = ["dataset", "method"]
 
 
@@ -101,7 +99,7 @@ def sweeps(results: Results) -> pd.DataFrame:
             found["ci_low"] = found["ci_low"].clip(lower=0)
             names = {"setting": variation.setting, "value": variation.value}
             parts.append(found.assign(method=trial.method.name, **names))
-    return pd.concat(parts)[SWEEPS].sort_values(SWEEPS[:3], kind="stable")
+    return pd.concat(parts).sort_values([*BY_METHOD, "setting"], kind="stable")
 
 
 def tuned(results: Results) -> pd.DataFrame:
@@ -119,7 +117,7 @@ def tuned(results: Results) -> pd.DataFrame:
 def failures(results: Results) -> pd.DataFrame:
     fits = results["fits"]
     failed = fits[fits["failure"] != ""].rename(columns={"failure": "error"})
-    return failed[[*KEY, "repeat", "error"]].sort_values([*KEY, "repeat"])
+    return failed.sort_values([*KEY, "repeat"])
 
 
 def diagnostics(results: Results) -> pd.DataFrame:

@@ -24,7 +24,7 @@ class Section(BaseModel):
 
 
 def key(description: str, default: object = None, metavar: str = "X", several: bool = False) -> Any:
-    """A key that is a flag too, which takes one value or `several`, or none if it is False."""
+    """As a flag, it takes one value or `several`, or none if it is False."""
     flag: Plain = {"metavar": metavar, "several": several}
     return Field(default, description=description, json_schema_extra=flag)
 
@@ -58,7 +58,7 @@ def validate(keys: Plain, section: type[Validated], entries: Entries | None = No
     try:
         return section.model_validate(keys)
     except ValidationError as error:
-        lines = ["The config is not valid (see docs/config.md):"]
+        lines = ["The config is not valid (see docs/reference/keys.md):"]
         for problem in error.errors():
             location = [part for part in problem["loc"] if part != "[key]"]
             steps = [f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location]

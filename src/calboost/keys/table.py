@@ -100,12 +100,12 @@ DatasetName = Annotated[Text, AfterValidator(_safe_name)]
 
 
 class Limits(Section):
-    download_mb: Positive = 2000.0
-    unpacked_mb: Positive = 4000.0
-    packing: Positive = 250.0
-    line_mb: Positive = Field(default=20.0, le=1000)
-    features: int = Field(default=10_000, ge=1)
-    timeout_s: Positive = 30.0
+    download_mb: Positive = key("The size of a download.", 2000.0)
+    unpacked_mb: Positive = key("The size of a file, once it is unpacked.", 4000.0)
+    packing: Positive = key("How many times larger it may then be, if it is over 50 MB.", 250.0)
+    line_mb: Annotated[Positive, Field(le=1000)] = key("The length of a line of text.", 20.0)
+    features: Annotated[int, Field(ge=1)] = key("The features, with categories counted.", 10_000)
+    timeout_s: Positive = key("A server's silence. Connecting gets 4 s, unless this is set.", 30.0)
 
     def check_features(self, count: int, *remedies: Remedy) -> None:
         if count > self.features:

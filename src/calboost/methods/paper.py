@@ -1,8 +1,8 @@
 """The four methods of Nikolaou and Brown (2015), in plain NumPy and in the paper's symbols.
 
 This is here to be read beside the paper, whose equation numbers it gives. Runs use the compiled
-loop in members/boosting, which shares no code with it, and tests/test_paper.py holds the two
-to the same answers. docs/departures.md lists what the paper leaves open.
+loop in members/boosting, which shares no code with it, and tests/methods holds the two
+to the same answers. docs/replication.md lists what the paper leaves open.
 
 X has a row for each example. Labels y and votes h are 1 or -1. A false negative costs c, and a
 false positive 1 (Eq. 1). M is the number of rounds.

@@ -1,8 +1,8 @@
 """The table of built-in methods. A new method or variant is a row here, and nothing else.
 
 In the formulas, c is the cost of getting a row wrong, and u is 1 if the learner gets it right
-and -1 if not. docs/methods.md has them in print, and paper.py the
-paper's four in plain NumPy. Equation numbers are the 2015 paper's.
+and -1 if not. docs/algorithms.md has them in print, and paper.py the paper's four in plain NumPy.
+Equation numbers are the 2015 paper's.
 """
 
 import math

@@ -15,11 +15,8 @@ import pyarrow as pa
 from calboost.reading import numbers
 
 TRUTH = dict.fromkeys(["1", "true", "t", "yes", "y", "wahr", "vrai", "verdadero"], 1.0)
-
-PERCENT_DIGITS = 10  # so that 0.29 is 29%, and not 28.999999999999996%
-
-
 TRUTH |= dict.fromkeys(["0", "false", "f", "no", "n", "falsch", "faux", "falso"], 0.0)
+PERCENT_DIGITS = 10  # so that 0.29 is 29%, and not 28.999999999999996%
 LONGEST_WHOLE = 2**63  # floats below this are written in digits, where they are whole
 
 

@@ -23,8 +23,6 @@ from calboost.reading.tidy import tidy
 from calboost.support.files import DAMAGED
 
 MARK_SAMPLE = 10_000  # a column's different values that are searched for the decimal mark
-
-
 OPENING = 32  # bytes that tell a format
 
 Reader = Callable[[IO[bytes], ReadOptions], Table]

@@ -1,4 +1,4 @@
-"""A study's questions, answered by tests across its datasets. docs/statistics.md has the rule."""
+"""A study's questions, answered across its datasets as docs/reference/statistics.md says."""
 
 import pandas as pd
 

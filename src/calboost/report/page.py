@@ -28,8 +28,6 @@ TYPES = {
     "tex": "text/plain",
     "yaml": "text/plain",
 }
-
-
 WITHOUT_A_FLAG = "decide", "calibration"
 
 

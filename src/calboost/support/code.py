@@ -11,7 +11,7 @@ from calboost.support.digests import digest, file_digest
 from calboost.support.files import PACKAGE
 
 CODE = ".py", ".so", ".pyd"
-OWN_CODE = ".py", ".html", ".css", ".yaml"
+OWN_CODE = ".py", ".html", ".css", ".js", ".yaml"
 LIBRARIES = ["numpy", "numba", "scipy", "pandas", "scikit-learn", "matplotlib", "jinja2"]
 LIBRARIES += ["beautifulsoup4", "clevercsv", "liac-arff", "pyarrow", "python-calamine"]
 COVERED = "calboost", "sklearn"  # by `of_calboost`

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from importlib import import_module
 from inspect import signature
 from pathlib import Path
-from typing import get_args, get_origin
 
 from calboost.core.errors import InputError
 from calboost.support import progress
@@ -26,6 +25,13 @@ THREAD_POOLS = "OMP", "OPENBLAS", "MKL", "NUMBA"
 AVX_512 = "X86_V4 AVX512F AVX512CD AVX512_SKX AVX512_CLX AVX512_CNL AVX512_ICL AVX512_SPR"
 
 log = logging.getLogger("calboost")
+
+
+class Pattern(str):
+    """A path with the wildcard {dataset} in it."""
+
+    def files(self, datasets: list[str]) -> list[Path]:
+        return [Path(self.replace("{dataset}", dataset)) for dataset in datasets]
 
 
 def main(job: str, *words: str) -> int:
@@ -58,17 +64,16 @@ def _do_without_avx_512() -> None:
 
 
 def _parser(run: Callable[..., None]) -> argparse.ArgumentParser:
-    """A flag for each of the job's parameters."""
+    """A flag for each of the job's parameters. A list of files is given by its pattern."""
     parser = argparse.ArgumentParser(allow_abbrev=False)
     parser.add_argument("--log", type=Path, required=True)
+    readers: dict[object, Callable[[str], object]] = {
+        Settings: lambda text: Settings.read(Path(text)),
+        list[Path]: Pattern,
+    }
     for name, parameter in signature(run).parameters.items():
         kind = parameter.annotation
-        if get_origin(kind) is list:
-            parser.add_argument(f"--{name}", type=get_args(kind)[0], nargs="*", required=True)
-        elif kind is Settings:
-            parser.add_argument(f"--{name}", type=lambda text: Settings.read(Path(text)))
-        else:
-            parser.add_argument(f"--{name}", type=kind, required=True)
+        parser.add_argument(f"--{name}", type=readers.get(kind, kind), required=True)
     return parser
 
 
@@ -77,6 +82,9 @@ def _run(run: Callable[..., None], arguments: dict[str, object]) -> None:
     if not isinstance(settings, Settings):
         run(**arguments)
         return
+    for name, value in arguments.items():
+        if isinstance(value, Pattern):
+            arguments[name] = value.files(settings.keys["datasets"])
     settings.verify()
     settings.remove_others()
     run(**arguments)

@@ -70,6 +70,11 @@ def wildcard(dataset: str) -> str:
     return dataset if re.fullmatch(PLAIN_NAME, dataset) else f"_{digest(dataset)}"
 
 
+def as_pattern(path: str) -> Callable[[Wildcards], str]:
+    """A parameter that keeps its wildcard, which the job fills with each dataset."""
+    return lambda wildcards: str(path)
+
+
 def download_path(dataset: str, remote: Remote) -> Path:
     """Another address or checksum is another file."""
     return DOWNLOADS / wildcard(dataset) / digest(remote.identity) / remote.filename
@@ -225,7 +230,8 @@ class Plan:
         self._add(f"fit/{dataset}", keys, [f"prepare/{dataset}"], runs=import_paths(self.config))
 
     def _plan_results(self) -> None:
-        common = {"below": self._below, "contents": self._contents}
+        common: Plain = {"below": self._below, "contents": self._contents}
+        common["datasets"] = self.datasets
         in_order = common | {"experiment": self.experiment.in_order().plain()}
         as_listed = common | {"experiment": self.experiment.plain()}
         scoring = {

@@ -20,7 +20,7 @@ PREPARE_MB_PER_MINUTE = 30
 FIT_MINUTES = 10
 DRIVER_THREADS = 3  # for the splits in which the drivers of one table are measured
 MODEL_THREADS = 64  # that the trees of one fit can share
-SECONDS_PER_ROUND_AND_MB = 0.002  # several times what docs/performance.md measures
+SECONDS_PER_ROUND_AND_MB = 0.002  # several times what the benchmarks measure
 USUAL_ROUNDS = 100  # that a member with none is taken to be worth
 
 

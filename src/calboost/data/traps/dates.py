@@ -93,8 +93,9 @@ def _spans_some_years(days: np.ndarray) -> bool:
     return SHORTEST <= _span(days) <= LONGEST
 
 
-def spans_lives(days: np.ndarray) -> bool:
-    return _span(days) > LONGEST
+def is_no_clock(name: str, days: np.ndarray) -> bool:
+    """Whether these dates are plainly not the rows' own time."""
+    return bool(OF_BIRTH.search(name) or OF_A_LIFE.search(name)) or _span(days) > LONGEST
 
 
 def _span(days: np.ndarray) -> float:

@@ -6,10 +6,10 @@ import numpy as np
 
 from calboost.core.errors import InputError
 from calboost.core.notice import Notice
-from calboost.data.dates import OF_A_LIFE, OF_BIRTH, PLANNED, order_in, rough_dates
+from calboost.data.dates import OF_BIRTH, PLANNED, order_in, rough_dates
 from calboost.data.field import Field
 from calboost.data.text import is_free_text
-from calboost.data.traps.dates import own_time, spans_lives
+from calboost.data.traps.dates import is_no_clock, own_time
 from calboost.data.traps.evidence import Evidence, Finding
 from calboost.reading.columns import Column
 from calboost.support.files import Plain
@@ -37,14 +37,13 @@ def other_dates(seen: Evidence) -> Iterator[Finding]:
         if field.role == "feature" or field == clock or not (found := _dates_in(field, seen)):
             continue
         days, strays = found
-        is_of_a_life = bool(OF_BIRTH.search(field.name) or OF_A_LIFE.search(field.name))
         keys: Plain = {"dates": [seen.name_of(field)], "missing": strays}
         if clock and now:
             is_later = np.mean(days > now[0] + 1) > LATER and not OF_BIRTH.search(field.name)
             if is_later and not PLANNED.search(field.name):
                 continue
             keys |= {"as_of": seen.name_of(clock), "missing": strays + now[1]}
-        elif not (is_of_a_life or spans_lives(days)):
+        elif not is_no_clock(field.name, days):
             continue
         yield Finding(Notice("dates", "", field.title), keys)
 

@@ -129,7 +129,7 @@ def assumed(results: Results) -> list[str]:
 
 def _balance(results: Results) -> list[str]:
     experiment = results.experiment
-    design = results.experiment.design
+    design = experiment.design
     if (design.balance or experiment.protocol.splitting.balance) == "none":
         return []
     if design.priced or design.prior:

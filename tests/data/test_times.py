@@ -1,0 +1,84 @@
+"""The dates that order rows."""
+
+import pandas as pd
+import pytest
+
+from calboost.data.dates import read_times
+from helpers.steps import InputError
+
+DAYS = pd.Series(
+    pd.to_datetime(["2024-03-02", "2023-12-31", "2024-02-03", "2024-03-02", "2025-01-13"])
+)
+
+SPELLINGS = [
+    *[
+        "%Y-%m-%d",
+        "%Y/%m/%d",
+        "%Y%m%d",
+        "%d/%m/%Y",
+        "%m/%d/%Y",
+        "%d.%m.%Y",
+        "%d.%m.%y",
+        "%-m/%-d/%y",
+    ],
+    *["%d-%m-%Y", "%y-%m-%d", "%d %B %Y", "%b %-d, %Y", "%d-%b-%y", "%A, %B %d, %Y", "%d%b%Y"],
+    *["%Y-%m", "%b-%y", "%B %Y", "%m/%Y", "%m.%Y", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%d %H:%M+02:00"],
+    *["%m/%d/%Y %I:%M %p", "%d.%m.%Y, %H:%M", "%Y年%-m月%-d日", "%s"],
+]
+
+
+@pytest.mark.parametrize("cells", [DAYS, DAYS.dt.date, *SPELLINGS], ids=[0, 1, *SPELLINGS])
+def test_dates_as_people_spell_them(cells):
+    if isinstance(cells, str):
+        cells = pd.Series([day.strftime(cells) for day in DAYS] + [""])
+    assert list(read_times(cells, "t", [""], ".", None)[0]) == [2, 0, 1, 2, 3, -1][: len(cells)]
+
+
+def test_dates_that_could_be_read_two_ways_are_not_guessed():
+    def ranks(*cells, order=None):
+        return list(read_times(pd.Series(cells), "t", [], ".", order)[0])
+
+    with pytest.raises(InputError, match=r"'01/02/2024' on line 0.*`date_order`"):
+        ranks("01/02/2024", "02/01/2024")
+    assert ranks("01/02/2024", "02/01/2024", order="dmy") == [1, 0]
+    assert ranks("01/02/2024", "01/03/2024", "01/01/2025") == [0, 1, 2]  # the same either way
+    assert ranks("Q1 2024", "2023-Q4") == [1, 0]
+    for bad in ("soon", "02/13/2024", "31/02/2024", "March 5"):
+        with pytest.raises(InputError, match=bad):
+            ranks("13/02/2024", "14/02/2024", bad)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "Fri Mar 01 2024 {} GMT{}0200 (Some Standard Time)",
+        "Fri Mar 01 2024 {} GMT{}0200",
+        "2024-03-01 {} UTC{}2",
+        "01.03.2024 {} GMT{}02:00",
+        "Fri, 01 Mar 2024 {} {}0200",
+    ],
+)
+def test_an_offset_from_gmt_has_its_own_sign(pattern):
+    cells = pd.Series([pattern.format("12:00:00", "+"), pattern.format("11:00:00", "-")])
+    ranks, span = read_times(cells, "t", [], ".", None)
+    assert (list(ranks), span) == ([0, 1], "2024-03-01 10:00:00 to 2024-03-01 13:00:00")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024.1", "2024.2", "2024.10", "2024.11", "2025.1"],
+        ["2024.01", "2024.09", "2024.10"],
+        ["2024.9", "2024.10", "2024.52"],
+        ["2024.01", "2024.09", "2024.1", "2024.11"],
+        ["2024.25", "2024.5", "2024.75"],
+        ["2.2024", "9.2024", "1.2025"],
+    ],
+)
+def test_a_year_and_a_month_are_no_decimal(cells):
+    assert list(read_times(pd.Series(cells), "t", [], ".", None)[0]) == list(range(len(cells)))
+
+
+def test_months_that_have_been_through_a_number_are_not_guessed():
+    with pytest.raises(InputError, match=r"'2024.11' on line 2 could be a decimal"):
+        read_times(pd.Series([2024.1, 2024.9, 2024.11]), "t", [], ".", None)

@@ -1,0 +1,92 @@
+"""Questions and advice across datasets."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import PermutationMethod, wilcoxon
+
+from calboost.evaluation.experiment import Design, Experiment, Question
+from calboost.evaluation.ranks import signed_ranks
+from calboost.report.comparison import findings
+from helpers.steps import experiment, results_of
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_wilcoxons_p_is_exact_with_ties_and_zeros(seed):
+    gaps = np.random.RandomState(seed).randint(-3, 6, 9) / 10
+    found = signed_ranks(pd.Series(gaps), pd.Series(np.zeros(9)))
+    assert found.p == pytest.approx(wilcoxon(gaps[gaps != 0], method=PermutationMethod()).pvalue)
+    assert found[:3] == ((gaps < 0).sum(), (gaps == 0).sum(), (gaps > 0).sum())
+
+
+def across(costs, sources=None, **keys):
+    """Results from each dataset's costs, by method and split. Higher costs have a higher `mcc`."""
+    runs = pd.DataFrame(
+        {"dataset": dataset, "method": method, "repeat": k, "average_cost": cost, "mcc": cost}
+        for dataset, by_method in costs.items()
+        for method, by_split in by_method.items()
+        for k, cost in enumerate(by_split)
+    ).assign(c=3, all_positive_cost=1, all_negative_cost=2)
+    designs = {name: Design(source=(sources or {}).get(name)) for name in costs}
+    plain = experiment(runs["method"].unique())
+    return results_of(Experiment(designs, plain.methods, [3], plain.protocol, **keys), runs=runs)
+
+
+def test_rank_by_turns_the_ranks_round_where_higher_is_better():
+    costs = {f"d{i}": {"a": [0.1], "b": [0.2 + i / 100], "c": [0.9]} for i in range(8)}
+    assert list(across(costs)["ranks"]["method"]) == ["a", "b", "c"]
+    results = across(costs, rank_by="mcc")
+    assert list(results["ranks"]["method"]) == ["c", "b", "a"]
+    first = results["wilcoxon"].iloc[0].tolist()
+    assert first == ["c", "b", 8, 0, 0, 2 / 2**8, 3 * 2 / 2**8, pytest.approx(-0.665)]
+
+
+def test_datasets_of_one_source_count_once():
+    costs = {f"d{i}": {"a": [0.1], "b": [0.2 + i / 100]} for i in range(10)}
+    costs |= {name: {"a": [0.5], "b": [0.1]} for name in "xy"}
+    question = Question("q", "Is a cheaper?", [["a", "b"]])
+    apart = across(costs, questions=[question])
+    together = across(costs, {f"d{i}": "d" for i in range(10)}, questions=[question])
+    assert (apart["ranks"]["method"][0], together["ranks"]["method"][0]) == ("a", "b")
+    assert together["ranks"]["datasets"][0] == 3
+    assert together["question_pairs"][["wins", "losses"]].to_numpy().tolist() == [[1, 2]]
+
+
+@pytest.mark.parametrize(
+    ("pairs", "answer"),
+    [(["ab", "aa"], "yes"), (["ba"], "no"), (["ab", "ba"], "it depends"), (["ac"], "not clearly")],
+)
+def test_a_questions_answer_follows_its_rule(pairs, answer):
+    costs = {f"d{i}": {"a": [0.3], "b": [0.4], "c": [0.3 + (-1) ** i / 10]} for i in range(8)}
+    results = across(costs, questions=[Question("q", "?", list(map(list, pairs)))])
+    assert results["questions"]["answer"].tolist() == [answer]
+
+
+def test_a_verdict_takes_its_sign_from_the_signed_ranks_and_not_from_the_counts():
+    gaps = [-0.001 * (k + 1) for k in range(21)] + [0.1 + 0.01 * k for k in range(20)]
+    costs = {f"d{i}": {"a": [0.5 + gap], "b": [0.5]} for i, gap in enumerate(gaps)}
+    [pair] = across(costs, questions=[Question("q", "?", [["a", "b"]])])[
+        "question_pairs"
+    ].itertuples()
+    assert (pair.wins, pair.losses, pair.outcome) == (21, 20, "clearly worse")
+
+
+@pytest.mark.parametrize(
+    ("b", "opening"),
+    [([0.2, 0.05], "Use one of a and b, which the test cannot tell apart."), (None, "Use a.")],
+)
+def test_the_advice_names_every_method_that_cannot_be_told_from_the_best(b, opening):
+    costs = {
+        f"d{i}": {"a": [0.1], "c": [0.9]} | ({"b": [b[i % 2]]} if b else {}) for i in range(10)
+    }
+    results = across(costs)
+    results._tables["ranking"] = pd.DataFrame({"dataset": ["d0"], "c": 3, "p_gain": 0.0})
+    assert findings.best(results)[0].startswith(opening)
+
+
+def test_failing_on_the_hard_split_does_not_improve_a_rank():
+    costs = {"a": [0.1, 0.9], "b": [0.2, np.nan], "c": [0.3, 1.1], "never": [np.nan, np.nan]}
+    results = across({"d": costs, "e": costs | {"never": [0, 0]}})
+    scores = results["rank_scores"].set_index(["dataset", "method"])["value"]
+    assert scores["d", "b"] == pytest.approx((0.2 + 1.0) / 2 / (1 + 3))
+    assert results["ranks"].set_index("method")["mean_rank"]["never"] == (4 + 1) / 2

@@ -1,0 +1,138 @@
+"""What every member must do. One that is among the BASES is tested unasked."""
+
+import json
+
+import numpy as np
+import pytest
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.metrics import roc_auc_score
+
+from calboost import CalibratedBlendClassifier
+from calboost.core.fit import Recipe, fit
+from calboost.core.member import Part, Rows
+from calboost.data.arrays import Units
+from calboost.data.splitter import Splitter
+from calboost.deciding import model_file
+from calboost.deciding.model_file import json_text, model_from_json, model_to_json
+from calboost.members.classifier import Classifier
+from calboost.methods.table import BASES
+from helpers.steps import InputError, booster
+from helpers.tables import blobs
+
+SAVED = {member.kind for member in model_file.MEMBERS}
+
+LOGISTIC = {"estimator": "sklearn.linear_model.LogisticRegression"}
+
+MEMBERS = {
+    "logistic learners": booster("adaboost", rounds=20),
+    "binned logistic learners": booster("adaboost", rounds=20, max_bins=64),
+    "stumps": booster("adaboost", learner="stump", rounds=20),
+    "binned stumps": booster("adaboost", learner="stump", rounds=20, max_bins=16),
+    "trees": booster("gentle", learner="tree", rounds=20),
+    "chosen rounds": booster("gentle", learner="tree", randomised=True, choose_rounds=True),
+    "classifier": Classifier(**LOGISTIC, params={"tol": 1e-10, "max_iter": 1000}),
+    "classifier with folds": Classifier(
+        "sklearn.calibration.CalibratedClassifierCV", {"estimator": LOGISTIC}
+    ),
+    **{name: member for name, member in BASES.items() if name not in ("scores", "text")},
+}
+
+LEVELS = 0, 3, 0, 0  # the second column holds categories
+
+each_member = pytest.mark.parametrize("member", MEMBERS.values(), ids=MEMBERS)
+
+
+def with_gaps(count):
+    X, y = blobs(count)
+    X[np.random.RandomState(0).rand(*X.shape) < 0.05] = np.nan
+    return X, y
+
+
+(X, NEW), (y, LABELS) = (np.split(array, 2) for array in with_gaps(600))
+
+HOLD_OUT = Part(np.arange(200), np.arange(200, 300))
+
+
+def fitted(member, X=X, y=y, weight=None, part=HOLD_OUT, group=None):
+    weight = np.ones(len(y)) if weight is None else weight
+    sample = Splitter(y, Units(group)).sample(Rows(X, y, weight, LEVELS), seed=0)
+    return fit(Recipe((member,), "platt"), sample, [part])
+
+
+def test_every_kind_that_can_be_saved_is_tested():
+    of_the_model_in_use = {"curve", "decisions"}  # which see one column, in test_current.py
+    tested = {fitted(member).members[0].kind for member in MEMBERS.values()}
+    assert tested >= SAVED - of_the_model_in_use - {"words"}  # in test_text.py
+
+
+@each_member
+def test_it_learns_from_rows_with_gaps_and_categories(member):
+    [one] = fitted(member).members
+    raw = one.raw_score(NEW)
+    assert roc_auc_score(LABELS, raw) > 0.7
+    score = one.score(np.sort(raw))
+    assert (np.diff([0, *score, 1]) >= 0).all()
+
+
+@each_member
+def test_a_rows_score_depends_on_that_row_and_the_seed_alone(member):
+    together = fitted(member).probability(NEW[:5])
+    again = fitted(member)
+    np.testing.assert_allclose([again.probability(row[np.newaxis])[0] for row in NEW[:5]], together)
+
+
+@each_member
+def test_it_comes_back_from_json_the_same_or_refuses_to_go(member):
+    model = fitted(member)
+    if model.members[0].kind not in SAVED:
+        with pytest.raises(InputError, match="cannot be saved"):
+            model_to_json(model)
+        return
+    text = json_text(model_to_json(model))
+    loaded = model_from_json(json.loads(text), columns=4)
+    np.testing.assert_array_equal(loaded.probability(NEW), model.probability(NEW))
+    assert json_text(model_to_json(loaded)) == text
+    with pytest.raises(ValueError):  # noqa: PT011  # each words it in its own way
+        model_from_json(json.loads(text), columns=1)
+
+
+@each_member
+def test_a_weight_counts_as_that_many_copies(member):
+    """One that draws its own folds would part the copies, so they are a group."""
+    weight = np.random.RandomState(0).randint(1, 4, len(y))
+    row = np.repeat(np.arange(len(y)), weight)
+    weighted = fitted(member, weight=weight.astype(float), group=np.arange(len(y)))
+    copied = fitted(member, X[row], y[row], part=Part(row < 200, row >= 200), group=row)
+    np.testing.assert_allclose(weighted.probability(NEW), copied.probability(NEW), atol=1e-5)
+    assert np.abs(weighted.probability(NEW) - fitted(member).probability(NEW)).max() > 0.01
+
+
+@each_member
+def test_it_learns_nothing_of_a_group_that_it_is_calibrated_on(member):
+    """Each group is ten copies of a row with a random label, so only a leak looks like skill."""
+    group = np.repeat(np.arange(100), 10)
+    noise = np.random.RandomState(0).permutation(y[:100])[group]
+    splitter = Splitter(noise, Units(group))
+    sample = splitter.sample(Rows(X[group], noise, np.ones(1000), LEVELS), seed=0)
+    parts = splitter.folds(5)
+    scores = sample.out_of_fold(sample.train(member, parts), parts)
+    labels, _ = sample.held_out(parts)
+    assert roc_auc_score(labels, scores) < 0.65
+
+
+def test_the_inner_folds_of_a_blends_member_respect_the_groups(monkeypatch):
+    given = []
+    original = CalibratedClassifierCV.fit
+
+    def recording(classifier, X, y):
+        given.append((classifier.cv, X[:, 0]))
+        return original(classifier, X, y)
+
+    monkeypatch.setattr(CalibratedClassifierCV, "fit", recording)
+    group = np.arange(300) // 6
+    blend = CalibratedBlendClassifier([CalibratedClassifierCV(cv=3)], cv=2)
+    blend.fit(group[:, np.newaxis], y, groups=group)
+    assert [len(folds) for folds, _ in given] == [3, 3]
+    for folds, group_of_row in given:
+        for train, held_out in folds:
+            assert not set(group_of_row[train]) & set(group_of_row[held_out])
