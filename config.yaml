@@ -1,4 +1,4 @@
-# The experiment of Nikolaou and Brown (2015). docs/config.md describes every key.
+# The experiment of Nikolaou and Brown (2015). docs/reference/keys.md describes every key.
 
 methods: [adamec, csb2, adac2, calibrated]
 costs: [1, 1.5, 2, 2.5, 5, 10]  # what a false negative costs, if a false positive costs 1
@@ -12,8 +12,8 @@ learner: logistic  # or stump, or tree
 class_balancing: true  # the second experiment: how AdaBoost balances skewed classes
 mirrors: [data/mirror, ../shared/datasets]  # folders searched before the network
 
-# `built-in` is one of the papers' datasets, which docs/datasets.md lists. To add one of your own,
-# add a line like the last. Columns go by name, or are counted from 1.
+# `built-in` is one of the papers' datasets, which docs/reference/datasets.md lists. To add one of
+# your own, add a line like the last. Columns go by name, or are counted from 1.
 datasets:
   survival: built-in
   liver: built-in
