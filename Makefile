@@ -9,9 +9,9 @@ SNAKEMAKE := $(BIN)/python -m snakemake --cores $(CORES) --rerun-incomplete
 CONFIG := --config study=$(STUDY) $(if $(DATASETS),'datasets=[$(DATASETS)]')
 PYTEST := $(BIN)/python -m pytest --numprocesses 2
 QUICK_TESTS := $(PYTEST) --dist loadfile --no-loadscope-reorder -m "not slow"
-WHOLE_RUNS := tests/workflow tests/comparing tests/cli tests/report tests/migrations
+DOORS := $(addprefix tests/,workflow comparing cli estimators config report migrations)
 
-.PHONY: run check reference test test-runs test-slow lint docs bench lock
+.PHONY: run check reference test test-doors test-slow lint docs bench lock
 
 run: $(READY)
 	$(SNAKEMAKE) $(CONFIG)
@@ -23,10 +23,10 @@ reference: $(READY)
 	$(SNAKEMAKE) update_reference $(CONFIG)
 
 test: $(READY)
-	$(QUICK_TESTS) $(addprefix --ignore ,$(WHOLE_RUNS))
+	$(QUICK_TESTS) $(addprefix --ignore ,$(DOORS))
 
-test-runs: $(READY)
-	$(QUICK_TESTS) $(WHOLE_RUNS)
+test-doors: $(READY)
+	$(QUICK_TESTS) $(DOORS)
 
 test-slow: $(READY)
 	$(PYTEST) -m slow

@@ -37,5 +37,5 @@ def as_bytes(content):
 
 def read_table(path):
     """A result table, less the quote that guards a name from spreadsheets."""
-    table = pd.read_csv(path, keep_default_na=False, na_values=[""], dtype={"c": float})
+    table = pd.read_csv(path, keep_default_na=False, na_values=[""], converters={"c": float})
     return table.replace("^'", "", regex=True)
