@@ -30,4 +30,5 @@ def test_a_reader_that_leaves_early_does_not_cost_the_model(tmp_path):
     command = [sys.executable, "-m", "calboost", "compare", *words]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as run:
         run.stdout.close()
-    assert load_model(tmp_path / "model.json").method == "adamec"
+    with pytest.warns(UserWarning, match="did not clearly beat|gives no probabilities"):
+        assert load_model(tmp_path / "model.json").method == "adamec"

@@ -301,6 +301,20 @@ def test_negative_numbers_as_accounts_write_them(read):
     assert list(data.X[:5, 1]) == [-1200.5, -3, -4, -5, 6]
 
 
+@pytest.mark.parametrize(
+    ("cells", "minutes"),
+    [(["1:30", "0:45", "2:00"], [90, 45, 120]), (["1:30", "0:45", "1:02:00"], [1.5, 0.75, 62])],
+)
+def test_beside_hours_minutes_and_seconds_a_short_duration_has_no_hours(read, cells, minutes):
+    assert list(read(with_column(spend=cells * 10)).X[:3, 1]) == minutes
+
+
+def test_a_stand_in_for_a_missing_label_counts_however_it_is_spelled(read):
+    labels = ["-999.0", "-999", "-999.00", *["1", "0", "0"] * 9]
+    data = read(with_column(churn=labels), positive=1, missing=-999)
+    assert list(data.y) == [True, False, False] * 9
+
+
 def test_keep_brings_an_id_back(read):
     assert read(with_column(id=range(N)), keep="id").X.shape == (N, 6)
 
