@@ -4,7 +4,6 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11
   - beautifulsoup4>=4.13
-  - clevercsv>=0.8.3
   - filelock>=3.14
   - jinja2>=3.1
   - liac-arff>=2.5
@@ -26,5 +25,6 @@ dependencies:
   - urllib3>=2.6.3
   - pip
   - pip:
+      - clevercsv>=0.8.3
       - snakemake[reports]>=9.27,<10
       - --editable .
