@@ -17,6 +17,7 @@ FIRST_SEED = 100  # the search's begin at 0
 
 def blend_trial() -> Iterator[Row]:
     members = Method.of("calibrated_blend").members
+    members = [member for member in members if member.basis != "text"]  # the tables have none
     blend = {f"member {k}": Member(member) for k, member in enumerate(members)}
     field = Field(made_up_cases(list(FAMILIES), FIRST_SEED), blend)
 
