@@ -1,6 +1,5 @@
 """What users stored with 34b1a4d. See format2/write.py."""
 
-import gzip
 import json
 import pickle
 import shutil
@@ -12,6 +11,7 @@ from sklearn.base import clone
 
 from calboost import CalibratedBlendClassifier, load_model
 from helpers.commands import Project, main
+from helpers.stored import assert_answers, unpickled
 from helpers.tables import ROOT, read_table
 
 STORED = ROOT / "tests/format2"
@@ -37,27 +37,19 @@ pytestmark = pytest.mark.filterwarnings(
 
 @pytest.fixture
 def pickled():
-    return pickle.loads(gzip.decompress((STORED / "estimators.pickle.gz").read_bytes()))
-
-
-def assert_old_answers(model, name, tolerance=1e-12):
-    expected = ANSWERS[name]
-    rows = ROWS[expected["takes"]][:20]
-    assert model.predict(rows).tolist() == expected["predict"]
-    found = model.predict_proba(rows)[:, 1]
-    np.testing.assert_allclose(found, expected["probability"], rtol=0, atol=tolerance)
+    return unpickled(STORED)
 
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_pickle_gives_its_old_answers_and_pickles_again(pickled, name):
-    assert_old_answers(pickled[name], name)
-    assert_old_answers(pickle.loads(pickle.dumps(pickled[name])), name)
+    assert_answers(pickled[name], ANSWERS[name], ROWS)
+    assert_answers(pickle.loads(pickle.dumps(pickled[name])), ANSWERS[name], ROWS)
 
 
 @pytest.mark.parametrize("name", sorted(ANSWERS.keys() - MODELS - BLENDS))
 def test_fitting_a_pickle_again_gives_its_old_answers(pickled, name):
     rows = ROWS[ANSWERS[name]["takes"]]
-    assert_old_answers(clone(pickled[name]).fit(rows, y), name, tolerance=1e-6)
+    assert_answers(clone(pickled[name]).fit(rows, y), ANSWERS[name], ROWS, tolerance=1e-6)
 
 
 @pytest.mark.parametrize("name", [*sorted(BLENDS), "unfitted"])
@@ -82,7 +74,7 @@ def test_pickles_can_still_be_tuned_fitted_and_scored(pickled):
 @pytest.mark.parametrize("name", MODELS)
 def test_a_saved_model_gives_its_old_answers_in_python_and_by_the_command(tmp_path, name):
     path = STORED / "models" / name
-    assert_old_answers(load_model(path), name)
+    assert_answers(load_model(path), ANSWERS[name], ROWS)
     FRAME[:20].to_csv(tmp_path / "new.csv", index=False)
     assert main(["predict", str(path), str(tmp_path / "new.csv"), "--out", f"{tmp_path}/o"]) == 0
     decisions = pd.read_csv(tmp_path / "o")["decision"]

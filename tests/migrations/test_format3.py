@@ -1,6 +1,5 @@
 """What users stored with 0e803cf. See format3/write.py."""
 
-import gzip
 import json
 import pickle
 import shutil
@@ -13,6 +12,7 @@ from sklearn.base import clone
 
 from calboost import compare, load_model
 from helpers.commands import Project
+from helpers.stored import assert_answers, unpickled
 from helpers.tables import ROOT
 
 STORED = ROOT / "tests/format3"
@@ -40,27 +40,19 @@ NEW_KERNEL = 0.05  # in a probability: a new blend has centres, where these had 
 
 @pytest.fixture
 def pickled():
-    return pickle.loads(gzip.decompress((STORED / "estimators.pickle.gz").read_bytes()))
-
-
-def assert_old_answers(model, name, tolerance=1e-12):
-    expected = ANSWERS[name]
-    rows = ROWS[expected["takes"]][:20]
-    assert model.predict(rows).tolist() == expected["predict"]
-    found = model.predict_proba(rows)[:, 1]
-    np.testing.assert_allclose(found, expected["probability"], rtol=0, atol=tolerance)
+    return unpickled(STORED)
 
 
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_pickle_gives_its_old_answers_and_pickles_again(pickled, name):
-    assert_old_answers(pickled[name], name)
-    assert_old_answers(pickle.loads(pickle.dumps(pickled[name])), name)
+    assert_answers(pickled[name], ANSWERS[name], ROWS)
+    assert_answers(pickle.loads(pickle.dumps(pickled[name])), ANSWERS[name], ROWS)
 
 
 @pytest.mark.parametrize("name", sorted(ANSWERS.keys() - MODELS.keys()))
 def test_fitting_a_pickle_again_gives_its_old_answers(pickled, name):
     refitted = clone(pickled[name]).fit(ROWS[ANSWERS[name]["takes"]], TABLE["left"])
-    assert_old_answers(refitted, name, tolerance=NEW_KERNEL if name == "blend" else 1e-6)
+    assert_answers(refitted, ANSWERS[name], ROWS, tolerance=NEW_KERNEL if name == "blend" else 1e-6)
 
 
 def test_a_pickled_scorer_scores_a_pickle_that_was_unfitted(pickled):
@@ -73,7 +65,7 @@ def test_a_pickled_scorer_scores_a_pickle_that_was_unfitted(pickled):
 
 @pytest.mark.parametrize("name", sorted(MODELS))
 def test_a_saved_model_gives_its_old_answers_in_python_and_by_the_command(predict, name):
-    assert_old_answers(load_model(MODELS[name]), name)
+    assert_answers(load_model(MODELS[name]), ANSWERS[name], ROWS)
     rows, _ = predict(TABLE[:20], model=MODELS[name])
     np.testing.assert_allclose(rows[DECIDED.columns], DECIDED.loc[name], atol=1e-10)
     decided = load_model(MODELS[name]).decide(TABLE[:20])
@@ -83,7 +75,7 @@ def test_a_saved_model_gives_its_old_answers_in_python_and_by_the_command(predic
 @pytest.mark.parametrize("name", sorted(MODELS))
 def test_a_pickled_model_can_be_saved(pickled, tmp_path, name):
     pickled[name].save(tmp_path / "model.json")
-    assert_old_answers(load_model(tmp_path / "model.json"), name)
+    assert_answers(load_model(tmp_path / "model.json"), ANSWERS[name], ROWS)
 
 
 def test_compare_replaces_its_folder_but_no_file_that_the_user_put_there(tmp_path):
@@ -119,4 +111,5 @@ def test_its_config_gives_its_results_and_its_reference_passes(tmp_path):
             pd.read_csv(top / f"results/{name}.csv") for top in (STORED / "compared", folder)
         )
         assert list(new)[: old.shape[1]] == list(old)
-    assert_old_answers(load_model(folder / "model.json"), "model.json", tolerance=NEW_KERNEL)
+    saved = load_model(folder / "model.json")
+    assert_answers(saved, ANSWERS["model.json"], ROWS, tolerance=NEW_KERNEL)
