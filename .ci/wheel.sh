@@ -6,8 +6,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/with space" && cd "$scratch/with space"
 
-"$root/.venv/bin/python" -m pip wheel --quiet --no-deps --no-build-isolation "$root"
-"$root/.venv/bin/python" -m venv env
+"${PYTHON:-python3}" -m venv env
+env/bin/python -m pip wheel --quiet --no-deps "$root"
 env/bin/python -m pip install --quiet --no-compile calboost-*.whl
 PATH="$PWD/env/bin:$PATH"
 
@@ -17,7 +17,8 @@ snakemake all check --cores 2 \
   --config "datasets=[heart]" "mirrors=['$root/data/mirror', '$root/../shared/datasets']"
 test -s results/report.html
 
-"$root/.venv/bin/python" -c 'from sklearn.datasets import load_wine as w; w(as_frame=True).frame.to_excel("wine list.xlsx")'
+python -m pip install --quiet --target writer openpyxl  # apart, as calboost must read without it
+PYTHONPATH=writer python -c 'from sklearn.datasets import load_wine as w; w(as_frame=True).frame.to_excel("wine list.xlsx")'
 calboost compare "wine list.xlsx" --label target --positive 1 \
   --miss-cost alcohol --alarm-cost 2.5
 test -s calboost-wine_list/figures/capacity.pdf

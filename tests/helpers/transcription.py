@@ -1,4 +1,4 @@
-"""The further variants of docs/methods.md in plain NumPy. It shares no code with the kernels."""
+"""The further variants of docs/algorithms.md in plain NumPy. It shares no code with the kernels."""
 
 import numpy as np
 from scipy.optimize import brentq
