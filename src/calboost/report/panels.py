@@ -214,7 +214,7 @@ def title(ax: Axes, name: str, note: str = "") -> None:
     points = style.TITLE if style.width_of(name, style.TITLE) <= room else style.SMALL
     if note:
         points = style.SMALL
-        room += 2 * PADDING - style.width_of(note, points)
+        room -= style.width_of(note, points)
     ax.set_title(style.shorten(name, room, points) + note, fontsize=points)
 
 

@@ -82,7 +82,8 @@ def width_of(text: str, points: float = TEXT) -> float:
 
 
 def shorten(text: str, inches: float, points: float = TEXT) -> str:
-    """Cut from the middle, since names often differ only at the end."""
+    """On one line. It is cut from the middle, since names often differ only at the end."""
+    text = " ".join(text.split())
     short = text
     keep = len(text) // 2
     while keep > 1 and width_of(short, points) > inches:

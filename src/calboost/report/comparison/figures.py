@@ -101,7 +101,7 @@ def metric_figure(results: Results, metrics: list[str]) -> list[Figure]:
 
 
 def scale_note(ax: Axes) -> str:
-    return " (log scale)" if ax.get_yscale() == "log" else ""
+    return " (log)" if ax.get_yscale() == "log" else ""
 
 
 def _pooled_dots(results: Results, metrics: list[str]) -> list[Figure]:
