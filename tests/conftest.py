@@ -9,18 +9,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from calboost.data.prices import Prices
-from calboost.deciding.drift import Spread
-from calboost.deciding.saved_model import SavedModel
-from calboost.keys.table import Dataset
-from calboost.methods.method import Boosting, Method
 from helpers.commands import main
-from helpers.steps import (
-    as_a_learner_sees_it,
-    fit_to_all,
-    prepared,
-    save,
-)
+from helpers.steps import as_a_learner_sees_it, prepared, save_a_model
+from helpers.studies import UNREAD, Failed, Study
 from helpers.tables import ROOT, as_bytes
 
 LONGEST = "test_workflow", "test_stale", "test_estimators", "test_traps", "test_new_rows"
@@ -38,10 +29,8 @@ def read(tmp_path):
         for path, content in zip(paths, contents):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         own = paths[:-1] if "test" in keys else paths
-        dataset = Dataset(
-            **{"path": list(map(str, own)), "label": "churn", "positive": "yes"} | keys
-        )
-        return as_a_learner_sees_it(prepared(dataset, paths, **limits or {}))
+        usual = {"path": list(map(str, own)), "label": "churn", "positive": "yes"}
+        return as_a_learner_sees_it(prepared(usual | keys, paths, **limits or {}))
 
     return read
 
@@ -52,24 +41,28 @@ def model_of(read, tmp_path):
 
     def model_of(content, method=None, **keys):
         data = read(as_bytes(content), **{"label": "paid", "gaps": "keep"} | keys)
-        method = Method.of(method or {"name": "m", "basis": "linear", "calibration": "platt"})
-        recipe = method.recipe(2, Boosting(rounds=10))
-        saved = SavedModel(
-            method=method.name,
-            model=fit_to_all(recipe, data.arrays, 0),
-            gives_probabilities=recipe.gives == "probabilities",
-            schema=data.schema,
-            negative=tuple(data.negative_values),
-            positive=tuple(data.positive_values),
-            prices=data.prices or Prices(2.0, 1.0),
-            spreads=tuple(map(Spread.of, data.arrays.X.T, data.schema.features)),
-            cautions=(),
-            trained_on=(),
-        )
-        save(saved, tmp_path / "model.json")
+        smooth = {"name": "m", "basis": "linear", "calibration": "platt"}
+        save_a_model(method or smooth, data, tmp_path / "model.json")
         return tmp_path / "model.json"
 
     return model_of
+
+
+@pytest.fixture
+def study(tmp_path):
+    return functools.partial(Study, tmp_path)
+
+
+@pytest.fixture
+def refusal(study):
+    """What `calboost run` says of a config that it will not start on."""
+
+    def refusal(text=None, **config):
+        with pytest.raises(Failed) as caught:
+            study(text, **{"datasets": {"d": UNREAD}} | config).plan()
+        return str(caught.value)
+
+    return refusal
 
 
 @pytest.fixture

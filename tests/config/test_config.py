@@ -1,38 +1,23 @@
+"""What config.yaml and the command line mean, and what is refused."""
+
+import json
+import re
+from typing import ClassVar
+
+import pandas as pd
 import pytest
 import yaml
+from sklearn.dummy import DummyClassifier
 
-from calboost.config import experiment as papers
-from calboost.config.experiment import experiment_of
-from calboost.config.load import load
-from calboost.evaluation.experiment import Experiment
-from calboost.members.boosting.options import AT_CHANCE, NO_GAIN
-from calboost.methods.method import Method
-from calboost.methods.table import BUILT_IN
-from calboost.workflow.settings import as_yaml
-from helpers.steps import InputError, config_of
 from helpers.tables import ROOT
-
-STUDIES = ROOT / "workflow/studies"
 
 ONE = "datasets: {a: {path: a.csv, label: y, positive: 1}}\n"
 
-
-@pytest.fixture
-def parse(tmp_path):
-    def parse(text, **overrides):
-        (tmp_path / "config.yaml").write_text(text)
-        return load(tmp_path / "config.yaml", [STUDIES], overrides)
-
-    return parse
+SHIPPED = (ROOT / "config.yaml").read_text()
 
 
-def shipped(**overrides):
-    return load(ROOT / "config.yaml", [STUDIES], overrides)
-
-
-def test_all_problems_are_listed_together(parse):
-    with pytest.raises(InputError) as caught:
-        parse("""
+def test_all_problems_are_listed_together(refusal):
+    said = refusal("""
             repeat: 3
             costs: [1, -2, 1:10]
             methods: [adamek, {name: m, shrinkge: 0.5}, {name: n, estimator: no.Such}]
@@ -59,7 +44,7 @@ def test_all_problems_are_listed_together(parse):
         "datasets.b.sha256: must be the 64",
         "datasets.c: needs exactly one of",
     ]:
-        assert expected in str(caught.value)
+        assert expected in said
 
 
 @pytest.mark.parametrize(
@@ -78,9 +63,8 @@ def test_all_problems_are_listed_together(parse):
         (ONE + "methods: [{name: m, estimator: sklearn.svm.SVC, cost_parameter: x}]", "no 'x'"),
     ],
 )
-def test_bad_configs(parse, text, message):
-    with pytest.raises(InputError, match=message):
-        parse(text)
+def test_bad_configs(refusal, text, message):
+    assert message in refusal(text)
 
 
 @pytest.mark.parametrize(
@@ -93,74 +77,104 @@ def test_bad_configs(parse, text, message):
         ("logistic regression", "logistic_regression"),
     ],
 )
-def test_a_name_near_a_built_in_one_does_not_pass_for_it(parse, name, meant):
-    with pytest.raises(InputError, match=f"Did you mean '{meant}'"):
-        parse(ONE + f"methods: [{{name: {name}, learner: stump}}]")
-    assert parse(ONE + f"methods: [{{name: {name}, variant: adaboost}}]").methods[0].name == name
+def test_a_name_near_a_built_in_one_does_not_pass_for_it(refusal, study, name, meant):
+    assert f"Did you mean '{meant}'" in refusal(methods=[{"name": name, "learner": "stump"}])
+    assert study(methods=[{"name": name, "variant": "adaboost"}]).plan()
 
 
-def test_yaml_is_read_as_people_mean_it(parse):
-    config = parse("datasets: {no: {path: a, label: on, positive: [yes, 010]}}\ncosts: [1e-3, 2]")
-    assert (config.datasets["no"].label, config.datasets["no"].positive) == ("on", ["yes", "010"])
-    assert config.costs == [0.001, 2]
-    cells = ["NULL", "Null", "007", "0x1F", "1_000", "2024-01-31", "1:10", "="]
-    text = ONE.replace("label: y", f"label: y, missing: [{', '.join(cells)}]")
-    assert parse(text).datasets["a"].missing == cells
-    assert parse(ONE + "class_balancing: off").class_balancing is None
+@pytest.mark.parametrize(
+    ("method", "message"),
+    [
+        ({"depth": 3}, "needs `learner: tree`"),
+        ({"learner": "tree", "depth": 11}, "less than or equal to 10"),
+        ({"members": ["gentle"]}, "add `calibration: stacked`"),
+        ({"members": ["csb2"], "calibration": "platt"}, "none may train on costs"),
+        ({"choose_rounds": True}, "held-out rows"),
+        ({"estimator": "sklearn.svm.LinearSVC"}, "Add `calibration`"),
+        ({"estimator": "sklearn.svm.SVC", "calibration": "logistic_correction"}, "for a booster"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(refusal, method, message):
+    assert message in refusal(methods=[{"name": "mine"} | method])
 
 
-def test_a_study_replaces_keys_and_the_command_line_comes_last():
-    config = shipped(study="offline", costs=["10", "1"], datasets=["wdbc"])
-    assert config.costs == [1, 10]
-    assert [d.bundled for d in config.datasets.values()] == ["breast_cancer"]
+def test_yaml_is_read_as_people_mean_it(study, tmp_path):
+    gaps = ["NULL", "Null", "007", "0x1F", "1_000", "2024-01-31", "1:10", "="]
+    values = ["31", "1000", "70"]  # which other readings of those would leave out
+    x = [*gaps, *values, *range(100, 149)]
+    labels = ["yes", "010", "8", "True", "x"] * 12
+    pd.DataFrame({"on": labels, "x": x}).to_csv(tmp_path / "a.csv", index=False)
+    keys = f"path: a.csv, label: on, positive: [yes, 010], missing: [{', '.join(gaps)}]"
+    text = f"""
+        datasets: {{no: {{{keys}}}}}
+        costs: [1e-3, 2]
+        class_balancing: off
+        methods: constant
+        repeats: 2
+    """
+    found = study(text).run()
+    [table] = found["datasets"].itertuples()
+    assert (table.dataset, table.rows_dropped, table.positives) == ("no", 8, 20)
+    assert set(found["runs"]["c"]) == {0.001, 2}
+    assert not (tmp_path / "results/class_balancing.csv").exists()
+    assert yaml.safe_load(found.text("results/config.yaml"))["datasets"]["no"]["missing"] == gaps
 
 
-@pytest.mark.parametrize("study", ["paper", *sorted(p.stem for p in STUDIES.glob("*.yaml"))])
-def test_the_effective_config_loads_back(study):
-    config = shipped(study=study)
-    again = config_of(**yaml.safe_load(yaml.safe_dump(config.effective())))
-    assert (again, again.protocols) == (config, config.protocols)
-    experiment = experiment_of(config)
-    assert Experiment.from_plain(yaml.safe_load(as_yaml(experiment.plain()))) == experiment
+def test_a_study_replaces_keys_and_the_command_line_comes_last(study):
+    words = "study=offline", "costs=[10,1]", "datasets=[wdbc]", "repeats=2", "methods=[constant]"
+    found = study(SHIPPED)
+    assert "download" not in {job[1] for job in found.plan("--config", *words)}
+    runs = found.scored("--config", *words)["offline/runs"]
+    assert runs.groupby("dataset")["c"].unique().map(list).to_dict() == {"wdbc": [1, 10]}
 
 
-def test_a_built_in_name_takes_options():
-    method = Method.of({"name": "calibrated_cv", "cv": None, "learner": "stump"})
-    assert (method.calibration, method.cv, method.built_in) == ("platt", None, False)
-    assert Method.of(method.options()) == method
-    assert {method.name for method in shipped(study="family").methods} == set(BUILT_IN)
+def test_a_built_in_name_takes_options(study):
+    changed = {"name": "calibrated_cv", "cv": None, "learner": "stump"}
+    spelled_out = {"name": "m", "calibration": "platt", "learner": "stump"}
+    found = study(methods=[changed, spelled_out]).run()
+    brier = found["runs"].groupby("method")["brier"].agg(list)
+    assert brier["calibrated_cv"] == brier["m"]
+    assert {row[0] for row in found.cells("ranks")} == {r"calibrated\_cv", "m"}  # and no label
+    found.config = yaml.safe_load(found.text("results/config.yaml"))
+    assert "fit" not in {job[1] for job in found.plan()}
 
 
-def test_only_the_papers_protocols_are_compared_with_them(parse):
-    paper = "datasets: [survival, liver, pima, heart, wdbc, sonar, semeion]"
-    assert papers.is_2015(parse(paper, seed=1, study="reconstructed"))
-    assert papers.is_2016(parse(paper, study="followup"))
-    assert not papers.is_2016(parse(paper))
-    for change in [
-        {"repeats": 10},
-        {"learner": "stump"},
-        {"balance": "none"},
-        {"costs": [1, 5]},
-        {"datasets": {"heart": {"positive": 1}}},
-        {"methods": ["adamec", "adac2", "calibrated", {"name": "csb2", "rounds": 5}]},
-    ]:
-        assert not papers.is_2015(parse(paper, **change)), change
+PAPER = {"datasets": ["survival", "liver", "pima", "heart", "wdbc", "sonar", "semeion"]}
 
 
-@pytest.mark.parametrize("preset", [None, "reconstructed"])
-def test_the_choices_of_2016_belong_to_the_preset_alone(preset):
-    names = ["adac1", "adac2", "adac3", "cgada", "asymada"]
-    boosting = experiment_of(shipped(preset=preset)).protocol.boosting
-    recipes = {name: Method.of(name).recipe(5, boosting) for name in names}
-    stops = [recipes[name].members[0].update.stops for name in names[:3]]
-    assert stops == [NO_GAIN if preset else AT_CHANCE, AT_CHANCE, AT_CHANCE]
-    assert [name for name in names if recipes[name].moves_threshold] == names[3:] * bool(preset)
+@pytest.mark.parametrize(
+    ("change", "compared"),
+    [
+        ({}, {"agreement"}),
+        ({"seed": 1, "study": "reconstructed"}, {"agreement"}),
+        ({"study": "followup"}, {"brier_areas"}),
+        ({"repeats": 10}, set()),
+        ({"learner": "stump"}, set()),
+        ({"balance": "none"}, set()),
+        ({"costs": [1, 5]}, set()),
+        ({"datasets": {"heart": {"positive": 1}}}, set()),
+        ({"methods": ["adamec", "adac2", "calibrated", {"name": "csb2", "rounds": 5}]}, set()),
+    ],
+    ids=str,
+)
+def test_only_the_papers_protocols_are_compared_with_them(study, change, compared):
+    found = study(json.dumps(PAPER))
+    found.plan("--config", *(f"{key}={json.dumps(value)}" for key, value in change.items()))
+    assert set(re.findall(r"/(agreement|brier_areas)\.csv", found.said)) == compared
 
 
-def test_numbers_from_the_command_line_reach_a_classifier_as_numbers():
-    weights = {"0": "1", "1": "2.5"}
-    params = {"C": "1e-2", "max_iter": "7", "solver": "saga", "class_weight": weights}
-    method = {"name": "m", "estimator": "sklearn.linear_model.LogisticRegression", "params": params}
-    [loaded] = shipped(methods=[method | {"decide": "own"}]).methods
+class Told(DummyClassifier):
+    given: ClassVar[list] = []
+
+    def __init__(self, options=None):
+        super().__init__()
+        self.options = options
+        self.given.append(options)
+
+
+def test_numbers_from_the_command_line_reach_a_classifier_as_numbers(study):
+    options = "{C: 1e-2, max_iter: 7, solver: saga, class_weight: {0: 1, 1: 2.5}}"
+    method = f"{{name: m, estimator: {__name__}.Told, params: {{options: {options}}}}}"
+    study().run("--config", f"methods=[{method}]", without=["score", "figures", "report"])
     expected = {"C": 0.01, "max_iter": 7, "solver": "saga", "class_weight": {0: 1, 1: 2.5}}
-    assert loaded.params == expected
+    assert Told.given[-1] == expected

@@ -1,48 +1,39 @@
 """The keys of a study in the field's protocol."""
 
-import pandas as pd
 import pytest
 
 from calboost import Variant
-from calboost.config.load import expanded, load
-from helpers.steps import InputError, config_of, experiment, prepared
-from helpers.tables import ROOT, blobs
+from helpers.studies import UNREAD as DATASET
+from helpers.tables import write_blobs
 
-X, y = blobs(200, rate=0.15)
-
-DATASET = {"path": "d.csv", "label": "y", "positive": 1}
+EACH = {"label": "y", "positive": "yes"}
 
 
-def test_keels_sets_read_as_their_catalogue_says():
-    folder = ROOT.parent / "shared/keel"
-    if not folder.exists():
-        pytest.skip("KEEL's files are not in ../shared/keel")
-    config = load(ROOT / "config.yaml", [ROOT / "workflow/studies"], {"study": "imbalance"})
-    assert len({dataset.source for dataset in config.datasets.values()}) == 14
-    for row in pd.read_csv(folder / "sets.csv").itertuples():
-        dataset = config.datasets.pop(row.name)
-        data = prepared(dataset, [folder / row.file])
-        assert (len(data.arrays.y), data.arrays.y.sum()) == (row.rows, row.positives)
-        assert dataset.sha256 == row.sha256
-        assert len(data.schema.features) == len(data.schema.fields) - 1, row.name
-    assert not config.datasets
-
-
-def test_each_makes_a_dataset_of_each_file(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture
+def files(tmp_path):
     (tmp_path / "k").mkdir()
     for name in ("b.dat", "a-1.v2.dat", "a-1.v2.csv"):
-        (tmp_path / "k" / name).touch()
-    found = expanded({"keel": {"each": "k/*.dat", "positive": "p"}})
-    assert found == {name: {"path": f"k/{name}.dat", "positive": "p"} for name in ("a-1.v2", "b")}
-    for datasets, message in [
+        write_blobs(tmp_path / "k" / name, n=10 * len(name))
+
+
+@pytest.mark.usefixtures("files")
+def test_each_makes_a_dataset_of_each_file(study):
+    found = study(datasets={"keel": EACH | {"each": "k/*.dat"}}, methods="constant").scored()
+    assert found["datasets"].set_index("dataset")["rows_read"].to_dict() == {"a-1.v2": 100, "b": 50}
+
+
+@pytest.mark.usefixtures("files")
+@pytest.mark.parametrize(
+    ("datasets", "message"),
+    [
         ({"keel": {"each": "k/*.arff"}}, "no file matches"),
         ({"keel": {"each": "k/*"}}, "two would be called 'a-1.v2'"),
         ({"keel": {"each": "k/*.dat"}, "b": DATASET}, "two would be called 'b'"),
         ({"keel": {"each": "k/*.dat", "path": "x"}}, "remove `path`"),
-    ]:
-        with pytest.raises(InputError, match=message):
-            expanded(datasets)
+    ],
+)
+def test_each_refuses_what_is_unclear(refusal, datasets, message):
+    assert message in refusal(datasets=datasets)
 
 
 @pytest.mark.parametrize(
@@ -62,15 +53,22 @@ def test_each_makes_a_dataset_of_each_file(tmp_path, monkeypatch):
         ({"methods": [{"name": "m", "variant": f"{__name__}.BAD"}]}, "must be finite and above 0"),
     ],
 )
-def test_bad_keys_are_refused(keys, message):
-    with pytest.raises(InputError, match=message):
-        config_of(**{"datasets": {"d": DATASET}} | keys)
+def test_bad_keys_are_refused(refusal, keys, message):
+    assert message in refusal(**keys)
 
 
-def test_a_skew_that_equals_another_ratio_counts_once():
-    about = experiment(costs=config_of(datasets={"d": DATASET}, costs=["skew", "2", 5]).costs)
-    assert about.ratios_on(50, 100) == [2, 5]
-    assert about.ratios_on(30, 100) == [2, 3.333333333, 5]
+def test_a_skew_that_equals_another_ratio_counts_once(study, tmp_path):
+    sizes = {"a": (150, 1 / 3), "b": (130, 3 / 13)}
+    datasets = {
+        name: write_blobs(tmp_path / f"{name}.csv", n=n, rate=rate - 1e-9)
+        for name, (n, rate) in sizes.items()
+    }
+    keys = {"methods": "constant", "balance": "none", "repeats": 1}
+    runs = study(datasets=datasets, costs=["skew", "2", 5], **keys).scored()["runs"]
+    assert runs.groupby("dataset")["c"].agg(list).to_dict() == {
+        "a": [2, 5],
+        "b": [2, 3.333333333, 5],
+    }
 
 
 def too_many(y, a, b):

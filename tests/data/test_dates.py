@@ -7,8 +7,8 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from calboost import CalibratedBlendClassifier, compare, load_model
-from helpers.steps import InputError
-from helpers.traps import changes, days
+from helpers.steps import InputError, changes
+from helpers.traps import days
 
 ROWS = 600
 

@@ -1,8 +1,9 @@
+"""The workflow's downloads, from a server on loopback."""
+
 import gzip
 import hashlib
 import io
 import json
-import logging
 import shutil
 import socket
 import subprocess
@@ -12,15 +13,14 @@ import zipfile
 import pytest
 import requests
 
-from calboost.data.download import download
-from calboost.keys.table import Limits
-from calboost.support.remote import Remote
-from helpers.steps import InputError
+from helpers.studies import Failed, Study
 from helpers.tables import ROOT
 
 DATA = b"a,b\n" + b"1,2\n" * 5000
 
 PACKED = gzip.compress(DATA)
+
+IMPATIENT = {"timeout_s": 0.3}
 
 SHA = hashlib.sha256(DATA).hexdigest()
 
@@ -33,16 +33,30 @@ def zipped(**members):
     return buffer.getvalue()
 
 
+class Downloads(Study):
+    """Of one dataset, whose job is planned again only if its keys change."""
+
+    def __init__(self, folder, server):
+        super().__init__(folder, datasets={}, mirrors=["mirror"])
+        self.server = server
+        self.waits = []
+
+    def __call__(self, *paths, sha256=SHA, limits=IMPATIENT):
+        urls = [path if "://" in path else self.server.url + path for path in paths]
+        keys = {"urls": urls, "sha256": sha256, "label": "a", "positive": 1}
+        config = self.config | {"datasets": {"d": keys}, "limits": limits}
+        for folder in self.folder.glob("data/raw/d/*/"):
+            shutil.rmtree(folder)
+        if config != self.config:
+            self.config = config
+            self.job, *_ = self.plan()
+        self.start(self.job)
+        return (self.folder / self.job[-1]).read_bytes()
+
+
 @pytest.fixture
 def get(server, tmp_path, monkeypatch):
-    def get(*paths, sha256=SHA, **limits):
-        urls = [path if "://" in path else server.url + path for path in paths]
-        remote, limits = Remote(urls=urls, sha256=sha256), Limits(**{"timeout_s": 0.3} | limits)
-        shutil.rmtree(tmp_path / "raw", ignore_errors=True)
-        download(remote, tmp_path / "raw/d", [tmp_path / "mirror"], limits.of_downloads)
-        return (tmp_path / "raw/d").read_bytes()
-
-    get.waits = []
+    get = Downloads(tmp_path, server)
     monkeypatch.setattr("time.sleep", get.waits.append)
     return get
 
@@ -91,10 +105,10 @@ def test_a_passing_fault_is_retried(get, server, fault):
 )
 def test_a_failure_leaves_no_file(get, server, tmp_path, answer, sha256, cause, attempts):
     server.routes["/d"] = [answer]
-    with pytest.raises(InputError, match=cause):
+    with pytest.raises(Failed, match=cause):
         get("/d", sha256=sha256)
     assert len(server.requests) == attempts
-    assert list((tmp_path / "raw").iterdir()) == []
+    assert list(tmp_path.glob("data/raw/d/*/*")) == []
 
 
 def test_a_body_that_travels_packed_is_unpacked_and_a_packed_file_is_not(get, server):
@@ -107,27 +121,27 @@ def test_it_waits_as_long_as_the_server_asks(get, server):
     assert (get("/d"), get.waits) == (DATA, [7, 60])
 
 
-def test_a_longer_timeout_lengthens_the_handshake(server, tmp_path, monkeypatch):
+def test_a_longer_timeout_lengthens_the_handshake(get, server, monkeypatch):
     allowed, real = [], requests.Session.get
     monkeypatch.setattr(
         requests.Session, "get", lambda *a, **o: allowed.append(o["timeout"]) or real(*a, **o)
     )
     server.routes["/d"] = [DATA]
-    for k, limits in enumerate([Limits(), Limits(timeout_s=90)]):
-        download(Remote([f"{server.url}/d"]), tmp_path / str(k), [], limits.of_downloads)
+    for limits in ({}, {"timeout_s": 90}):
+        get("/d", limits=limits)
     assert allowed == [(4, 30), (90, 90)]
 
 
 @pytest.mark.parametrize("password", ["hunter2", "hun@ter2", "hunter%402", "123hun"])
-def test_a_password_is_never_printed(get, server, caplog, password):
-    caplog.set_level(logging.INFO)
+def test_a_password_is_never_printed(get, server, password):
     server.routes["/d"] = [("no length", DATA)]
     address = server.url.replace("//", f"//ann:{password}@")
     assert get(f"{address}/d") == DATA
-    with pytest.raises(InputError, match=r"ann:\*\*\*@127.*HTTP 404") as caught:
+    said = get.said
+    with pytest.raises(Failed, match=r"ann:\*\*\*@127.*HTTP 404") as caught:
         get(f"{address}/absent")
-    assert "ann:***@" in caplog.text
-    assert "hun" not in (caplog.text + str(caught.value)).replace("test_a_password", "")
+    assert "ann:***@" in said
+    assert "hun" not in said + str(caught.value)
 
 
 def test_any_damage_to_a_zip_gives_the_file_or_the_plain_message(get, server):
@@ -136,7 +150,7 @@ def test_any_damage_to_a_zip_gives_the_file_or_the_plain_message(get, server):
         server.routes["/z"] = [whole[:k] + bytes([whole[k] ^ 0xFF]) + whole[k + 1 :]]
         try:
             assert get("/z#d") == DATA
-        except InputError as error:
+        except Failed as error:
             messages.add(str(error).splitlines()[1].split("#d: ")[1])
     assert messages == {"this is no sound zip file with a member d"}
 
@@ -150,22 +164,22 @@ def test_limits_and_bad_archives(get, server):
         ("/z#nope", {}, "member nope"),
         ("/d#d", {}, "no sound zip"),
     ]:
-        with pytest.raises(InputError, match=cause):
-            get(path, **limits)
+        with pytest.raises(Failed, match=cause):
+            get(path, limits=limits)
 
 
-def test_with_no_network_it_says_what_to_put_where(get, tmp_path):
+def test_with_no_network_it_says_what_to_put_where(get):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
-        with pytest.raises(InputError, match="could not connect") as caught:
+        with pytest.raises(Failed, match="could not connect") as caught:
             get(f"http://127.0.0.1:{unheard.getsockname()[1]}/heart.dat")
-    assert str(tmp_path / "mirror/heart.dat") in str(caught.value)
+    assert "mirror/heart.dat" in str(caught.value)
 
 
-def test_an_address_that_was_passed_over_is_logged_without_its_password(get, server, caplog):
+def test_an_address_that_was_passed_over_is_logged_without_its_password(get, server):
     server.routes["/d"] = [DATA]
     assert get(server.url.replace("//", "//me:secret@") + "/gone", "/d") == DATA
-    [warning] = [one.getMessage() for one in caplog.records if one.levelno == logging.WARNING]
+    [warning] = [line for line in get.said.splitlines() if line.startswith("Warning")]
     assert warning.endswith("/gone failed: HTTP 404.")
     assert "secret" not in warning
 

@@ -7,7 +7,8 @@ import pytest
 from calboost.data.arrays import Units
 from calboost.data.splitter import TEST, TRAIN, UNUSED, VALIDATION
 from calboost.evaluation.intervals import Dependence, dependence_of
-from helpers.steps import InputError, protocol
+from helpers.formulas import protocol
+from helpers.steps import InputError
 from helpers.tables import blobs
 
 X, y = blobs(200, rate=0.15)

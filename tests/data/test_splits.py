@@ -9,7 +9,8 @@ from calboost.data.splitter import TEST, TRAIN, VALIDATION, Splitter
 from calboost.evaluation.intervals import dependence_of
 from calboost.evaluation.repeats import repeats_of
 from calboost.methods.method import Method
-from helpers.steps import InputError, predictions_in, protocol
+from helpers.formulas import predictions_in, protocol
+from helpers.steps import InputError
 from helpers.tables import blobs
 
 

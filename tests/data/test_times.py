@@ -3,8 +3,7 @@
 import pandas as pd
 import pytest
 
-from calboost.data.dates import read_times
-from helpers.steps import InputError
+from helpers.steps import InputError, prepared_frame
 
 DAYS = pd.Series(
     pd.to_datetime(["2024-03-02", "2023-12-31", "2024-02-03", "2024-03-02", "2025-01-13"])
@@ -27,20 +26,33 @@ SPELLINGS = [
 ]
 
 
+def timed(cells, **keys):
+    rows = range(len(cells))
+    table = pd.DataFrame({"x": [k / 3 for k in rows], "t": cells, "y": [k % 2 for k in rows]})
+    return prepared_frame(table, time="t", **keys)
+
+
+def ranks(*cells, **keys):
+    return list(timed(cells, **keys).arrays.units.time)
+
+
 @pytest.mark.parametrize("cells", [DAYS, DAYS.dt.date, *SPELLINGS], ids=[0, 1, *SPELLINGS])
 def test_dates_as_people_spell_them(cells):
     if isinstance(cells, str):
         cells = pd.Series([day.strftime(cells) for day in DAYS] + [""])
-    assert list(read_times(cells, "t", [""], ".", None)[0]) == [2, 0, 1, 2, 3, -1][: len(cells)]
+    assert list(timed(cells).arrays.units.time) == [
+        2,
+        0,
+        1,
+        2,
+        3,
+    ]  # less the row with none
 
 
 def test_dates_that_could_be_read_two_ways_are_not_guessed():
-    def ranks(*cells, order=None):
-        return list(read_times(pd.Series(cells), "t", [], ".", order)[0])
-
-    with pytest.raises(InputError, match=r"'01/02/2024' on line 0.*`date_order`"):
+    with pytest.raises(InputError, match=r"'01/02/2024' on line 1.*`date_order`"):
         ranks("01/02/2024", "02/01/2024")
-    assert ranks("01/02/2024", "02/01/2024", order="dmy") == [1, 0]
+    assert ranks("01/02/2024", "02/01/2024", date_order="dmy") == [1, 0]
     assert ranks("01/02/2024", "01/03/2024", "01/01/2025") == [0, 1, 2]  # the same either way
     assert ranks("Q1 2024", "2023-Q4") == [1, 0]
     for bad in ("soon", "02/13/2024", "31/02/2024", "March 5"):
@@ -60,8 +72,8 @@ def test_dates_that_could_be_read_two_ways_are_not_guessed():
 )
 def test_an_offset_from_gmt_has_its_own_sign(pattern):
     cells = pd.Series([pattern.format("12:00:00", "+"), pattern.format("11:00:00", "-")])
-    ranks, span = read_times(cells, "t", [], ".", None)
-    assert (list(ranks), span) == ([0, 1], "2024-03-01 10:00:00 to 2024-03-01 13:00:00")
+    assert ranks(*cells) == [0, 1]
+    assert "2024-03-01 10:00:00 to 2024-03-01 13:00:00" in " ".join(timed(cells).notes)
 
 
 @pytest.mark.parametrize(
@@ -76,9 +88,9 @@ def test_an_offset_from_gmt_has_its_own_sign(pattern):
     ],
 )
 def test_a_year_and_a_month_are_no_decimal(cells):
-    assert list(read_times(pd.Series(cells), "t", [], ".", None)[0]) == list(range(len(cells)))
+    assert ranks(*cells) == list(range(len(cells)))
 
 
 def test_months_that_have_been_through_a_number_are_not_guessed():
-    with pytest.raises(InputError, match=r"'2024.11' on line 2 could be a decimal"):
-        read_times(pd.Series([2024.1, 2024.9, 2024.11]), "t", [], ".", None)
+    with pytest.raises(InputError, match=r"'2024.11' on line 3 could be a decimal"):
+        ranks(2024.1, 2024.9, 2024.11)

@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from scipy.spatial.distance import cdist
 from scipy.special import expit
 
-from calboost import CalibratedBlendClassifier, compare
-from calboost.data.prepare import prepare
+from calboost import compare
 from helpers.commands import Project, main
+from helpers.steps import changes, prepared_frame
 from helpers.tables import ROOT
 from helpers.traps import (
     CASE,
@@ -22,10 +21,8 @@ from helpers.traps import (
     ROWS,
     TRAPS,
     Y,
-    changes,
     days,
     sometimes,
-    with_keys,
 )
 
 BY_AGE = (1000 * PLAIN["a"]).round().astype(int)
@@ -51,7 +48,7 @@ NO_TRAPS = {
 def test_a_trap_becomes_ordinary_keys_which_leave_nothing_more_to_find(table, expected):
     assert changes(table) == expected
     assert changes(table, **expected) == {}
-    assert prepare(*with_keys(table, **expected)).doubts == []
+    assert prepared_frame(table, **expected).doubts == []
 
 
 @pytest.mark.parametrize("table", NO_TRAPS.values(), ids=NO_TRAPS)
@@ -184,16 +181,6 @@ def test_a_gain_that_has_run_out_is_not_promised():
     assert row.gain_low < row.promised < min(row.gain, 0)
     assert "there is no winner" in result.answer
     assert "the model did worse towards the end" in result.answer
-
-
-@pytest.mark.parametrize("rows", [40, ROWS])
-def test_a_blend_holds_no_ones_row(rows):
-    X = PLAIN.drop(columns="y").assign(c=PLAIN["a"] ** 2, d=PLAIN["b"].abs())[:rows].to_numpy()
-    members = CalibratedBlendClassifier(random_state=0).fit(X, Y[:rows])._model.members
-    kernels = [member for member in members if hasattr(member, "landmarks")]
-    assert len(kernels) == 5
-    for kernel in kernels:
-        assert cdist(kernel.landmarks * kernel.width, kernel.standardised(X).T).min() > 0.01
 
 
 @pytest.mark.skipif(not (ROOT.parent / "shared/tables/force.csv").exists(), reason="needs the data")

@@ -12,7 +12,7 @@ import pytest
 
 from calboost import CalibratedBoostClassifier, CostBoostClassifier, load_model
 from helpers.commands import Project, calboost_in, main
-from helpers.steps import InputError, config_of, with_a_new_checksum
+from helpers.steps import InputError, with_a_new_checksum
 from helpers.tables import ROOT, blobs, read_table, saved_as
 
 STORED = ROOT / "tests/models/format1"
@@ -290,10 +290,9 @@ def test_predict_starts_neither_snakemake_nor_scikit_learn(tmp_path):
     assert not done.imports & {"snakemake", "sklearn", "matplotlib"}
 
 
-def test_a_model_is_saved_for_one_dataset_only():
+def test_a_model_is_saved_for_one_dataset_only(refusal):
     dataset = {"path": "a.csv", "label": 1, "positive": 1}
-    with pytest.raises(InputError, match="for one dataset"):
-        config_of(datasets={"a": dataset, "b": dataset}, save="best")
+    assert "for one dataset" in refusal(datasets={"a": dataset, "b": dataset}, save="best")
 
 
 def test_a_model_of_format_2_gives_the_answers_that_it_gave():

@@ -8,12 +8,7 @@ import pytest
 
 from calboost import load_model
 from helpers.commands import calboost_in
-from helpers.money import (
-    MISS,
-    P,
-    Y,
-    figure,
-)
+from helpers.priced import MISS, P, Y, figure
 from helpers.tables import ROOT, blobs, read_table
 
 MODEL = ROOT / "tests/models/format1/model.json"  # a miss costs `value`, and a false alarm 20

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from helpers.money import P, Y, figure
+from helpers.priced import P, Y, figure
 from helpers.steps import InputError
 
 

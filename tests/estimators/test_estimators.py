@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -16,7 +16,7 @@ from calboost import CalibratedBlendClassifier as Blend
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
 from calboost import average_cost_scorer
-from helpers.steps import VARIANTS
+from helpers.studies import VARIANTS
 from helpers.tables import ROOT, blobs
 
 X, y = blobs(300, 5)
@@ -64,7 +64,7 @@ def test_few_names_are_public():
     assert set(calboost.__all__) == classes | {"average_cost_scorer", "compare", "load_model"}
 
 
-@pytest.mark.parametrize("method", sorted(VARIANTS.keys() - COSTLESS))
+@pytest.mark.parametrize("method", sorted(set(VARIANTS) - COSTLESS))
 def test_costs_change_the_predictions(method):
     low, high = (Cost(method, cost_ratio=c).fit(X, y).predict(X).mean() for c in (0.25, 4))
     assert abs(high - low) > 0.1
@@ -267,3 +267,17 @@ def test_the_examples_in_the_api_page_run():
     )
     assert len(blocks) >= 4
     exec("\n".join(blocks), {})
+
+
+@pytest.mark.parametrize("cv", [None, 3, GroupKFold(3)], ids=str)
+def test_no_group_both_trains_and_calibrates(cv):
+    """Each group is ten copies of a row with a random label, so only a leak looks like skill."""
+    group = np.arange(1500) // 10
+    noise = np.random.RandomState(0).permutation(y)[group]
+
+    def spread(cv, **groups):
+        model = Calibrated(learner="tree", cv=cv, random_state=0).fit(X[group], noise, **groups)
+        return model.predict_proba(X[:150])[:, 1].std()
+
+    assert spread(cv, groups=[f"g{k}" for k in group]) < 0.25
+    assert spread(KFold(3, shuffle=True, random_state=0)) > 0.45

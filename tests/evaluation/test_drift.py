@@ -5,16 +5,15 @@ import pytest
 
 from calboost import compare
 from calboost.data.drift import drifts
-from calboost.data.prepare import prepare
 from calboost.data.splitter import TEST, TRAIN, UNUSED, VALIDATION
 from calboost.evaluation import fitting
 from calboost.evaluation.intervals import Drifting, InTime
+from helpers.steps import prepared_frame
 from helpers.traps import (
     CASE,
     QUICK,
     TRAPS,
     made_up,
-    with_keys,
 )
 
 
@@ -48,7 +47,7 @@ def test_the_test_of_drift_keeps_its_level_even_where_rows_come_in_cases():
     flagged = 0
     for seed in range(100):
         table = made_up(seed, size=5, effect=3).assign(case=CASE)
-        flagged += drifts(prepare(*with_keys(table, group="case")).arrays, CASE)
+        flagged += drifts(prepared_frame(table, group="case").arrays, CASE)
     assert flagged <= 5
 
 

@@ -1,4 +1,4 @@
-"""Splits, and what each method is allowed to see of them."""
+"""How splits are drawn, and the fits to one of them."""
 
 import numpy as np
 import pytest
@@ -12,9 +12,9 @@ from calboost.evaluation.metrics import Outcome
 from calboost.evaluation.repeats import Repeat
 from calboost.members.boosting.booster import Booster
 from calboost.methods.method import Boosting, Method
-from calboost.methods.table import BUILT_IN
 from calboost.replication import thinning
-from helpers.steps import InputError, predictions_in, protocol
+from helpers.formulas import predictions_in, protocol
+from helpers.steps import InputError
 from helpers.tables import blobs
 
 X, y = blobs(200, rate=0.3)
@@ -61,23 +61,6 @@ def test_too_few_rows_to_split():
         splits(np.arange(100) < 5)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_no_test_row_reaches_training_or_calibration(seed):
-    """Swap two test rows' worth of everything: the outcome on the others must not move."""
-    roles = splits(seed=seed)[0]
-    first, second = np.array_split(np.flatnonzero(roles == TEST), 2)
-    names = [name for name in BUILT_IN if name != "calibrated_hgb"]
-
-    def counts(*hidden):
-        mine, rows = roles.copy(), X.copy()
-        for part in hidden:
-            mine[part], rows[part] = UNUSED, np.nan
-        found = records(names, rows=rows, roles=mine)
-        return np.array([[r.tp, r.fp, r.tn, r.fn] for r in found])
-
-    np.testing.assert_array_equal(counts(first) + counts(second), counts())
-
-
 def test_what_does_not_depend_on_c_trains_once_and_on_the_right_rows(monkeypatch):
     sizes = []
     fit = Booster.fit
@@ -109,27 +92,6 @@ def test_the_estimators_give_the_pipelines_predictions():
         np.testing.assert_array_equal(model.predict(X[test]), row.predicted)
         if name.startswith("calibrated"):
             np.testing.assert_allclose(model.predict_proba(X[test])[:, 1], row.score)
-
-
-def test_any_classifier_is_cut_at_the_cost_or_handed_it():
-    def counts(method, c=4):
-        [row] = records([method], [c])
-        return row.tp, row.fp
-
-    handed = {
-        "name": "m",
-        "cost_parameter": "cost_ratio",
-        "estimator": "calboost.CostBoostClassifier",
-    }
-    assert counts(handed | {"params": {"method": "csb2", "n_estimators": 10}}, 1.2) == counts(
-        "csb2", 1.2
-    )
-    assert counts(handed | {"params": {"n_estimators": 10}, "cost_parameter": None}) == counts(
-        "adamec"
-    )
-    svm = {"name": "m", "estimator": "sklearn.svm.LinearSVC", "cost_parameter": "class_weight"}
-    assert sum(counts(svm, 10)) > sum(counts(svm, 0.1))
-    assert (counts("constant", 0.9), counts("constant", 1.1)) == ((0, 0), (15, 15))
 
 
 def test_the_balancing_experiment_thins_to_the_skew_and_corrects_the_prior():

@@ -8,7 +8,7 @@ from calboost.data.arrays import Units
 from calboost.data.splitter import TEST
 from calboost.evaluation.comparisons import cheapest_first, has_winner, of_splits
 from calboost.evaluation.intervals import Dependence, dependence_of
-from helpers.steps import protocol
+from helpers.formulas import protocol
 
 
 def draw_splits(y, units, **changes):

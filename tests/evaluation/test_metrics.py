@@ -11,8 +11,7 @@ from calboost.evaluation import comparisons
 from calboost.evaluation.intervals import Dependence
 from calboost.evaluation.metrics import METRICS, Outcome
 from calboost.evaluation.results import read_table, table_text
-from helpers.runs import runs_of
-from helpers.steps import results_of
+from helpers.formulas import results_of, runs_of
 
 
 @pytest.mark.parametrize("seed", range(5))

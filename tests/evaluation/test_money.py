@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn import metrics as peer
@@ -18,19 +19,10 @@ from calboost.evaluation.intervals import Cases
 from calboost.evaluation.metrics import METRICS, Outcome
 from calboost.evaluation.repeats import repeats_of
 from calboost.methods.method import Method
-from helpers.money import (
-    FOLDS,
-    MISS,
-    PRICED,
-    SHARE,
-    P,
-    Y,
-    advice,
-    one_table,
-    paid,
-    rows_of,
-)
-from helpers.steps import predictions_in, protocol
+from calboost.report.deciding.page import drivers
+from helpers.formulas import predictions_in, protocol
+from helpers.money import PRICED, advice, one_table, rows_of
+from helpers.priced import FOLDS, MISS, SHARE, P, Y, paid
 from helpers.tables import blobs
 
 pytestmark = pytest.mark.filterwarnings("ignore:There are gaps in 'visits'")
@@ -238,3 +230,54 @@ def test_a_split_by_time_says_what_its_interval_leaves_out():
     results = one_table(data, {"calibrated": P}, np.arange(2000) // 400, design)
     assert results["splits"]["intervals"].item() == "blocks"
     assert "No test can see a change that begins after its last row" in advice(results)[-1]
+
+
+def test_the_leading_driver_keeps_its_place_though_it_is_within_the_noise():
+    columns = {"method": "m", "column": list("abcd"), "rise": [4, 3, 2, 1], "ci_low": [-1, 1, 1, 1]}
+    savings = pd.DataFrame({"method": ["m"], "p_gain": 0})
+    assert drivers({"drivers": pd.DataFrame(columns), "savings": savings}) == (
+        "It leans most on a, then b, then c. For a, that is within the noise."
+    )
+
+
+LOG_ODDS = np.log(P / (1 - P))
+
+
+def against(current, other, as_given=LOG_ODDS, save="best"):
+    design = Design(priced=True, scores="old")
+    scores = {"calibrated_blend": other, "current": current}
+    results = one_table(PRICED._replace(scores=as_given), scores, FOLDS, design, save)
+    results["scores"]["brier"] = 0.0  # as for a method that gives probabilities
+    return results
+
+
+def test_what_switching_and_recalibrating_add_is_paired_row_by_row():
+    blunt = (P + 3 * SHARE) / 4
+    results = against(blunt, P, as_given=P**3)
+    found = results["switching"].set_index("other")[["adds", "adds_low", "adds_high"]]
+    for other, added in (
+        ("current", paid(blunt) - paid(P)),
+        ("uncalibrated", paid(P**3) - paid(blunt)),
+    ):
+        interval = stats.ttest_1samp(added, 0).confidence_interval()
+        assert list(found.loc[other]) == pytest.approx([added.mean(), *interval])
+    said = advice(results)
+    assert said[0].startswith("Use Calibrated blend")
+    assert said[2].startswith("The scores in old were recalibrated")
+    assert said[3].startswith("The model in use is beaten: switching to Calibrated blend adds")
+    assert list(results["totals"]["method"][3:]) == ["current", "calibrated_blend"]
+    assert advice(against(P, blunt))[3].startswith("The model in use is not beaten")
+
+    said = advice(against(blunt, P, save="current"))
+    assert said[0].startswith("What is saved is the model in use")
+    assert "but another was asked for" in said[4]
+
+
+def test_the_model_in_use_stays_unless_switching_clearly_pays():
+    mends_one = np.where(np.arange(2000) == np.argmax(Y & (P * MISS < 1 - P)), 1, P)
+    results = against(P, mends_one)
+    assert results["savings"]["method"][0] == "calibrated_blend"
+    assert choice.kept(results) == "current"
+    assert advice(results)[0].startswith("Keep the model in use")
+    assert advice(results)[3].startswith("The model in use is not clearly beaten")
+    assert list(results["switching"]["other"]) == ["current"]  # log odds are no probabilities

@@ -7,8 +7,9 @@ from scipy.stats import PermutationMethod, wilcoxon
 
 from calboost.evaluation.experiment import Design, Experiment, Question
 from calboost.evaluation.ranks import signed_ranks
+from calboost.report import words
 from calboost.report.comparison import findings
-from helpers.steps import experiment, results_of
+from helpers.formulas import experiment, results_of
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -90,3 +91,17 @@ def test_failing_on_the_hard_split_does_not_improve_a_rank():
     scores = results["rank_scores"].set_index(["dataset", "method"])["value"]
     assert scores["d", "b"] == pytest.approx((0.2 + 1.0) / 2 / (1 + 3))
     assert results["ranks"].set_index("method")["mean_rank"]["never"] == (4 + 1) / 2
+
+
+@pytest.mark.parametrize(("friedman", "behind"), [(0.01, ["z"]), (0.2, [])])
+def test_pairs_are_named_only_once_friedmans_test_rejects(friedman, behind):
+    pairs = pd.DataFrame({"method": [*"aab"], "other": [*"bzz"], "p": [0.3, 0.01, 0.04]})
+    results = results_of(rank_pairs=pairs, ranks=pd.DataFrame({"friedman_p": [friedman]}))
+    assert findings.clearly_behind(results, "a") == behind
+
+
+@pytest.mark.parametrize(
+    ("p", "text"), [(1e-9, "p < 0.001"), (0.00099, "p < 0.001"), (0.0172, "p = 0.017")]
+)
+def test_small_p_values_are_not_rounded_to_zero(p, text):
+    assert words.p_is(p) == text

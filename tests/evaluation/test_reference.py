@@ -1,111 +1,162 @@
-"""The check against a reference."""
+"""The check against a reference. Each test edits the reference, and the results stay."""
 
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
-from calboost.config.model import ProtocolKeys
-from calboost.evaluation.reference import Summary, check
-from calboost.migrations.files import reference_source
-from helpers.steps import InputError
-from helpers.tables import ROOT, read_table
+from helpers.studies import SHOWING, Failed, Study
+from helpers.tables import read_table
+
+ENDS = ["mean", "ci_low", "ci_high"]
 
 
-class TestCheck:
-    reference = read_table(ROOT / "data/reference/paper/summary.csv")
-    protocol = reference_source(
-        json.loads((ROOT / "data/reference/paper/protocol.json").read_text())
+class Own(GaussianNB):
+    pass
+
+
+def tiny(y, p):
+    return 1e-4 * p.mean()
+
+
+METHODS = [
+    "adac2",
+    {"name": "bayes", "estimator": "sklearn.naive_bayes.GaussianNB"},
+    {"name": "own", "estimator": f"{__name__}.Own"},
+    {"name": "told", "estimator": "sklearn.svm.LinearSVC", "cost_parameter": "class_weight"},
+    {
+        "name": "votes",
+        "estimator": "sklearn.ensemble.VotingClassifier",
+        "params": {"estimators": [["a", {"estimator": "sklearn.svm.LinearSVC"}]]},
+        "cost_parameter": "a__class_weight",
+    },
+]
+
+
+class Reference:
+    def __init__(self, study, job):
+        self.study = study
+        self.job = job
+        self.folder = study.folder / "data/reference/paper"
+        self.rows = read_table(self.folder / "summary.csv").astype({"n": float})
+        self.source = json.loads((self.folder / "protocol.json").read_text())
+
+    def check(self, rows=None, **source):
+        """Whether the results pass against these rows and keys, and what is said."""
+        (self.rows if rows is None else rows).to_csv(self.folder / "summary.csv", index=False)
+        (self.folder / "protocol.json").write_text(json.dumps(self.source | source))
+        try:
+            self.study.start(self.job)
+        except Failed:
+            return False, self.study.said
+        return True, self.study.said
+
+    def scaled(self, factor, which):
+        rows = self.rows.copy()
+        rows.loc[rows.eval(which), ENDS] *= factor
+        return rows
+
+
+@pytest.fixture(scope="module")
+def reference(tmp_path_factory):
+    study = Study(tmp_path_factory.mktemp("checked"), methods=METHODS, metrics=f"{__name__}.tiny")
+    *_, job = study.scored("update_reference").plan("check")
+    return Reference(study, job)
+
+
+def test_a_configured_subset_passes(reference, tmp_path):
+    shutil.copytree(reference.study.folder, tmp_path / "part")
+    reference.check()
+    shutil.copytree(reference.folder, tmp_path / "part/data/reference/paper", dirs_exist_ok=True)
+    datasets = {"a": reference.study.config["datasets"]["a"]}
+    part = Study(tmp_path / "part", datasets=datasets, methods="adac2", costs=5, metrics="mcc")
+    count = len(reference.rows.query("dataset == 'a' and method == 'adac2' and c == 5"))
+    assert part.run("check", without=SHOWING).said == (
+        "no reference for these metrics: mcc\n"
+        f"All {count} rows match the reference. 0 used the allowance for a library's classifier.\n"
     )
 
-    def check(self, summary, reference=reference, **changes):
-        now = Summary(summary, self.protocol | changes)
-        then = Summary(reference, self.protocol)
-        passed, lines = check(now, then, lambda keys: ProtocolKeys(**keys).model_dump())
-        return passed, "\n".join(lines)
 
-    def test_a_configured_subset_passes(self):
-        part = self.reference.query("dataset == 'heart' and c == 5")
-        heart = {"heart": self.protocol["datasets"]["heart"]}
-        found = self.check(part, datasets=heart, costs=[5], metrics=["recall", "brier", "new"])
-        assert found == (
-            True,
-            "no reference for these metrics: new\n"
-            "All 5 rows match the reference. 0 used the allowance "
-            "for a library's classifier.",
-        )
+def test_a_later_format_is_refused(reference):
+    passed, said = reference.check(format=99)
+    assert not passed
+    assert "later calboost" in said
 
-    def test_a_later_format_is_refused(self):
-        with pytest.raises(InputError, match="later calboost"):
-            check(Summary(None, {}), Summary(None, {"format": 99}), dict)
 
-    @pytest.mark.parametrize("column", ["mean", "ci_low", "ci_high", "n"])
-    @pytest.mark.parametrize("change", [1e-6, np.nan])
-    def test_a_changed_value_fails(self, column, change):
-        summary = self.reference.astype({"n": float})
-        summary.loc[0, column] += change
-        passed, text = self.check(summary)
-        assert not passed
-        assert f"heart, adac2, c = 1, average_cost: {column}" in text
+@pytest.mark.parametrize("column", [*ENDS, "n"])
+@pytest.mark.parametrize("change", [1e-6, np.nan])
+def test_a_changed_value_fails(reference, column, change):
+    rows = reference.rows.copy()
+    rows.loc[0, column] += change
+    passed, said = reference.check(rows)
+    assert not passed
+    assert f"a, adac2, c = 2, average_cost: {column}" in said
 
-    def test_a_missing_row_fails(self):
-        assert "missing from the results" in self.check(self.reference[1:])[1]
-        assert "missing from the reference" in self.check(self.reference, self.reference[1:])[1]
-        assert not self.check(self.reference[:0], self.reference[:0])[0]
 
-    def test_a_users_own_has_no_reference(self):
-        summary = pd.concat([self.reference, self.reference.assign(dataset="mine")])
-        passed, text = self.check(summary, datasets=self.protocol["datasets"] | {"mine": ""})
-        assert passed
-        assert "no reference for these datasets: mine" in text
+def test_a_missing_row_fails(reference):
+    rows = reference.rows
+    one_more = pd.concat([rows, rows[:1].assign(metric="brier")])
+    assert "missing from the results" in reference.check(one_more)[1]
+    assert "missing from the reference" in reference.check(rows[1:])[1]
+    assert not reference.check(rows[:0])[0]
 
-    def test_the_cause_is_named(self):
-        summary = self.reference.assign(n=10)
-        assert "`repeats` is 10" in self.check(summary, protocols={"base": {"repeats": 10}})[1]
-        assert "the data of heart changed" in self.check(summary, datasets={"heart": "x"})[1]
 
-    def test_a_run_in_which_nothing_was_compared_fails(self):
-        passed, text = self.check(self.reference.assign(dataset="mine"), datasets={"mine": ""})
-        assert not passed
-        assert "Nothing was compared" in text
+def test_a_users_own_has_no_reference(reference):
+    datasets = {"a": reference.source["datasets"]["a"]}
+    passed, said = reference.check(reference.rows.query("dataset == 'a'"), datasets=datasets)
+    assert passed
+    assert "no reference for these datasets: b" in said
 
-    def as_a_classifier(self, factor, options=(), own_code=(None, None), size=1.0):
-        """The lines on results in which adac2, now a library's classifier, is off by a factor."""
-        ends = ["mean", "ci_low", "ci_high"]
-        then = self.reference.copy()
-        then[ends] *= size
-        now = then.copy()
-        now.loc[now["method"] == "adac2", ends] *= factor
-        method = {"name": "adac2", "estimator": "some.Model"}
-        summaries = []
-        for rows, entry, code in zip((now, then), (method | dict(options), method), own_code):
-            changes = {"methods": self.protocol["methods"] | {"adac2": entry}}
-            changes["own_code"] = {"adac2": code} if code else {}
-            summaries.append(Summary(rows, self.protocol | changes))
-        passed, lines = check(*summaries, dict)
-        return passed, "\n".join(lines)
 
-    def test_a_librarys_classifier_has_an_allowance_whose_use_is_counted(self):
-        passed, text = self.as_a_classifier(1 + 1e-5)
-        assert passed
-        moved = self.reference.query("method == 'adac2' and mean > 0")
-        assert f" {len(moved)} used the allowance" in text
-        assert not self.as_a_classifier(1.001)[0]
+def test_the_cause_is_named(reference):
+    rows = reference.rows.assign(n=10)
+    assert "`repeats` is 3" in reference.check(rows, protocols={"base": {"repeats": 10}})[1]
+    assert "the data of a changed" in reference.check(rows, datasets={"a": "x"})[1]
 
-    def test_a_small_mean_cannot_double(self):
-        assert not self.as_a_classifier(2, size=1e-4)[0]
 
-    @pytest.mark.parametrize(
-        ("change", "cause"),
-        [
-            ({"options": {"params": {"C": 2}}}, "the options of adac2 changed"),
-            ({"own_code": ("new", "old")}, "the code in the folder of adac2 changed"),
-            ({"own_code": ("new", None)}, "0 used the allowance"),  # a reference that lacks it
-        ],
-    )
-    def test_a_method_that_has_changed_has_no_allowance(self, change, cause):
-        passed, text = self.as_a_classifier(1 + 1e-5, **change)
-        assert not passed
-        assert cause in text
-        assert self.as_a_classifier(1, **change)[0]
+def test_a_run_in_which_nothing_was_compared_fails(reference):
+    passed, said = reference.check(reference.rows.assign(dataset="z"), datasets={"z": ""})
+    assert not passed
+    assert "Nothing was compared" in said
+
+
+def test_a_librarys_classifier_has_an_allowance_whose_use_is_counted(reference):
+    which = "method == 'bayes' and mean > 0.01"
+    passed, said = reference.check(reference.scaled(1 + 1e-5, which))
+    assert passed
+    assert f" {len(reference.rows.query(which))} used the allowance" in said
+    assert not reference.check(reference.scaled(1.001, which))[0]
+    assert not reference.check(reference.scaled(1 + 1e-5, "method == 'adac2'"))[0]
+
+
+def test_a_small_mean_cannot_double(reference):
+    assert not reference.check(reference.scaled(2, "method == 'bayes' and mean < 1e-4"))[0]
+
+
+@pytest.mark.parametrize(
+    ("part", "then", "cause"),
+    [
+        ("methods", {"own": METHODS[2] | {"params": {"C": 2}}}, "the options of own changed"),
+        ("own_code", {"own": "old"}, "the code in the folder of own changed"),
+        ("own_code", {}, "0 used the allowance"),  # a reference that lacks it
+    ],
+)
+def test_a_method_that_has_changed_has_no_allowance(reference, part, then, cause):
+    passed, said = reference.check(reference.scaled(1 + 1e-5, "method == 'own'"), **{part: then})
+    assert not passed
+    assert cause in said
+    assert reference.check(**{part: then})[0]
+
+
+def test_a_reference_from_before_a_method_that_is_told_c_had_an_auc_still_passes(reference):
+    rows = reference.rows
+    passed, said = reference.check(rows.query("method != 'told' or metric != 'roc_auc'"))
+    assert passed
+    assert said.startswith("no reference for the roc_auc of told\n")
+    lost = rows.query("method == 'told' and metric == 'roc_auc'").assign(method="votes")
+    passed, said = reference.check(pd.concat([rows, lost]))
+    assert not passed
+    assert "votes, c = 2, roc_auc: missing from the results" in said

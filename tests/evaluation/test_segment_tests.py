@@ -9,7 +9,8 @@ from scipy import stats
 from calboost.core.notice import BY_NAME
 from calboost.evaluation.experiment import Design
 from calboost.report.deciding import segments
-from helpers.money import FOLDS, MISS, PRICED, SHARE, P, Y, one_table, paid
+from helpers.money import PRICED, one_table
+from helpers.priced import FOLDS, MISS, SHARE, P, Y, paid
 
 SEGMENT = np.arange(2000) // 500
 

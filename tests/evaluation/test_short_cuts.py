@@ -11,7 +11,7 @@ from calboost.core.saved_numbers import unpacked
 from calboost.data.arrays import Arrays
 from calboost.deciding.model_file import json_text
 from calboost.evaluation import importance
-from helpers.steps import booster, protocol, train
+from helpers.formulas import booster, protocol, train
 from helpers.tables import blobs
 
 

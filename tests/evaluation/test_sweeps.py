@@ -2,17 +2,10 @@
 
 import numpy as np
 import pytest
+import yaml
 
-from calboost.config.experiment import experiment_of
-from calboost.config.load import load
-from calboost.config.model import config_of as from_keys
-from calboost.report.comparison import views
-from calboost.report.comparison.cautions import cautions
-from helpers.figures import drawn
-from helpers.steps import InputError, config_of, studied
-from helpers.tables import ROOT
-
-DATASET = {"d": {"path": "d.csv", "label": "y", "positive": "yes"}}
+from helpers.studies import Study
+from helpers.tables import write_blobs
 
 TREE = {"name": "tree", "estimator": "sklearn.tree.DecisionTreeClassifier", "calibration": "platt"}
 
@@ -40,7 +33,7 @@ def results(tmp_path_factory):
     ]
     variations = {"r3": {"rounds": 3}, "deep": {"depth": 2}}
     keys = {"repeats": 8, "baseline": "calibrated", "metrics": ["mcc"]}
-    return studied(tmp_path_factory.mktemp("s"), methods=methods, variations=variations, **keys)
+    return Study(tmp_path_factory.mktemp("s"), methods=methods, variations=variations, **keys).run()
 
 
 def costs_of(results, method):
@@ -53,7 +46,7 @@ def test_a_swept_value_is_the_method_with_that_option(results):
     assert costs_of(results, "tree@params.max_depth=null") == costs_of(results, "tree")
     assert costs_of(results, "calibrated@rounds=3") == costs_of(results, "calibrated@r3")
     assert costs_of(results, "calibrated@rounds=3") != costs_of(results, "calibrated")
-    assert set(results["ranks"]["method"]) == set(results.methods)
+    assert set(results["ranks"]["method"]) == {"calibrated", "tree", "stump", "search", "csb2"}
 
 
 def test_sweeps_and_variations_share_a_table_with_the_rankings_intervals(results):
@@ -72,7 +65,7 @@ def test_a_setting_that_cannot_reach_a_method_gives_it_no_result(results):
     varied = {name for name in results["runs"]["method"] if "@" in name and "=" not in name}
     assert varied == {"calibrated@r3", "csb2@r3"}
     assert set(results["sensitivity"]["variation"]) == {"base", "r3"}
-    said = " ".join(map(str, cautions(results)))
+    said = results.words
     assert "The variation r3 changes nothing of tree, stump and search." in said
     assert "The variation deep changes nothing of calibrated, tree" in said
     assert said.count("made no difference") == 1
@@ -88,7 +81,7 @@ def test_what_a_search_chose_is_recorded(results):
     table = results["tuned"].query("method == 'search'")
     assert " ".join(table) == "dataset method c repeat parameter value"
     assert len(table) == 2 * 2 * 8
-    assert set(table["parameter"] + "=" + table["value"]) == {"C=1"}
+    assert set(zip(table["parameter"], table["value"])) == {("C", 1)}
 
 
 def test_any_metric_has_a_table_with_marks_from_the_paired_test(results):
@@ -99,15 +92,21 @@ def test_any_metric_has_a_table_with_marks_from_the_paired_test(results):
     assert row["mean"] == pytest.approx(recall["csb2"].mean())
     assert row["difference"] == pytest.approx((recall["csb2"] - recall["calibrated"]).mean())
 
-    made = {name: view(results) for name, view in views.views_of(results.experiment).items()}
-    assert {"mcc", "brier", "costs"} <= made.keys()
-    assert "CSB2" not in [row[0] for row in made["brier"].rows]
-    for name in ("costs", "costs_by_ratio", "roc_auc"):
-        cells = "".join(cell for row in made[name].rows for cell in row)
-        clear = made[name].data.query("p_holm < 0.05")["difference"]
-        assert (cells.count("↑"), cells.count("↓")) == ((clear > 0).sum(), (clear < 0).sum())
-    marked = [row[0] for row in made["roc_auc"].rows if row[1].endswith("↓")]
-    assert "stump" in marked
+    latex = {path.stem for path in results.folder.glob("results/latex/*.tex")}
+    assert {"mcc", "brier", "costs"} <= latex
+    assert "CSB2" not in [row[0] for row in results.cells("brier")]
+    overall = results["overall_metrics"]
+    pairs = results["comparisons"].query("method == 'calibrated' or other == 'calibrated'")
+    for name, gaps in {
+        "costs": overall.query("metric == 'average_cost'"),
+        "roc_auc": overall.query("metric == 'roc_auc'"),
+        "costs_by_ratio": pairs.eval("difference = difference * (2 * (other == 'calibrated') - 1)"),
+    }.items():
+        cells = "".join(cell for row in results.cells(name) for cell in row)
+        clear = gaps.query("p_holm < 0.05")["difference"]
+        assert cells.count("uparrow") == (clear > 0).sum()
+        assert cells.count("downarrow") == (clear < 0).sum()
+    assert "stump" in [row[0] for row in results.cells("roc_auc") if "downarrow" in row[1]]
 
 
 def test_every_method_with_probabilities_has_both_curves(results):
@@ -122,12 +121,12 @@ def test_every_method_with_probabilities_has_both_curves(results):
         curve = curves[curves["method"] == method]
         assert np.trapezoid(curve["loss"], curve["z"]) == pytest.approx(brier[method], abs=0.003)
     assert "csb2" not in {*groups["method"], *curves["method"]}
-    assert [len(ax.lines) for ax in drawn("brier_curves", results)] == [4, 4]
-    assert [len(ax.lines) for ax in drawn("reliability", results)] == [6, 6]  # before; diagonal
+    assert [len(ax.lines) for ax in results.panels("brier_curves")] == [4, 4]
+    assert [len(ax.lines) for ax in results.panels("reliability")] == [6, 6]  # before; diagonal
 
 
 def test_the_figure_has_a_panel_for_each_setting_and_dataset(results):
-    axes = drawn("sweeps", results)
+    axes = results.panels("sweeps")
     settings = ["rounds", "calibration_rows", "params.max_depth", "params.n_jobs"]
     assert [ax.get_xlabel() for ax in axes] == [name for name in settings for _ in "ab"]
     assert [tick.get_text() for tick in axes[0].get_xticklabels()] == ["3", "10", "set"]
@@ -145,22 +144,47 @@ SMOTE = {
 }
 
 
-def test_a_sweep_reaches_into_a_pipeline_and_a_blend_and_survives_being_written():
-    blend = {"name": "calibrated_blend", "sweep": {"members.2.depth": [2, 3]}}
-    smote = SMOTE | {"sweep": {"params.steps.smote.params.k_neighbors": [2, 3]}}
-    config = config_of(datasets=DATASET, methods=[blend, smote])
-    _, deeper, _, more = (point.method for point in config.sweeps)
-    assert [member.depth for member in deeper.members] == [6, 3, None, None]
-    assert more.classifier(1.0).build(0).named_steps["smote"].k_neighbors == 3
-    assert from_keys(config.effective()).sweeps == config.sweeps
+def briers(found):
+    return found["runs"].groupby("method")["brier"].agg(list)
 
 
-def test_each_swept_value_decides_as_its_own_parameters_show():
-    weighted = {"name": "m", "estimator": "sklearn.linear_model.LogisticRegression"}
-    weighted |= {"params": {"class_weight": "balanced"}}
-    weighted |= {"sweep": {"params.class_weight": [None, "balanced"]}}
-    config = config_of(datasets=DATASET, methods=[weighted])
-    assert [point.method.decides for point in config.sweeps] == ["threshold", "rebalanced"]
+def test_a_sweep_reaches_into_a_pipeline_and_a_blend_and_survives_being_written(study, tmp_path):
+    def blend(name, depth):
+        members = [{"learner": "tree", "depth": 1}, {"learner": "tree", "depth": depth}]
+        return {"name": name, "members": members, "calibration": "stacked"}
+
+    def smote(name, **params):
+        steps = [["smote", SMOTE["params"]["steps"][0][1] | {"params": params}]]
+        return SMOTE | {"name": name, "params": {"steps": steps + SMOTE["params"]["steps"][1:]}}
+
+    neighbours = "params.steps.smote.params.k_neighbors"
+    methods = [
+        blend("blend", 1) | {"sweep": {"members.2.depth": [2, 3]}},
+        blend("deeper", 3),
+        smote("smote") | {"sweep": {neighbours: [2, 3]}},
+        smote("three", k_neighbors=3),
+    ]
+    datasets = {"a": write_blobs(tmp_path / "a.csv", rate=0.3)}
+    found = study(datasets=datasets, methods=methods, balance="none", repeats=2).run()
+    brier = briers(found)
+    assert brier["blend@members.2.depth=3"] == brier["deeper"] != brier["blend"]
+    assert brier[f"smote@{neighbours}=3"] == brier["three"] != brier["smote"]
+    found.config = yaml.safe_load(found.text("results/config.yaml"))
+    assert "fit" not in {job[1] for job in found.plan()}
+
+
+def test_each_swept_value_decides_as_its_own_parameters_show(study, tmp_path):
+    plain = {"name": "plain", "estimator": "sklearn.linear_model.LogisticRegression"}
+    weighted = plain | {"name": "m", "params": {"class_weight": "balanced"}}
+    methods = [
+        weighted | {"sweep": {"params.class_weight": [None, "balanced"]}},
+        weighted | {"name": "corrected", "decide": "rebalanced"},
+        plain | {"decide": "threshold"},
+    ]
+    datasets = {"a": write_blobs(tmp_path / "a.csv", rate=0.3)}
+    brier = briers(study(datasets=datasets, methods=methods, balance="none").scored())
+    assert brier["m@params.class_weight=null"] == brier["plain"]
+    assert brier["m@params.class_weight=balanced"] == brier["corrected"]
 
 
 @pytest.mark.parametrize(
@@ -176,9 +200,8 @@ def test_each_swept_value_decides_as_its_own_parameters_show():
         (SMOTE, {"params.steps.smot.params.k_neighbors": [2]}, "there is no 'smot'"),
     ],
 )
-def test_a_sweep_that_cannot_reach_its_method_is_refused(method, sweep, message):
-    with pytest.raises(InputError, match=message):
-        config_of(datasets=DATASET, methods=[method | {"sweep": sweep}])
+def test_a_sweep_that_cannot_reach_its_method_is_refused(refusal, method, sweep, message):
+    assert message in refusal(methods=[method | {"sweep": sweep}])
 
 
 def ece(y, p):
@@ -190,51 +213,15 @@ def my_loss(y, p):
 
 
 @pytest.mark.parametrize("name", [f"{__name__}.ece", f"{__name__}.my_loss"])
-def test_a_metric_of_ones_own_ranks_only_once_its_direction_is_stated(name):
-    with pytest.raises(InputError, match="nothing says whether a lower or a higher"):
-        config_of(datasets=DATASET, metrics=[name], rank_by=name)
+def test_a_metric_of_ones_own_ranks_only_once_its_direction_is_stated(refusal, name):
+    assert "nothing says whether a lower or a higher" in refusal(metrics=[name], rank_by=name)
 
 
-def test_the_stated_direction_orders_the_ranks(tmp_path):
+def test_the_stated_direction_orders_the_ranks(study):
     name = f"{__name__}.my_loss"
     firsts = []
     for better in ("lower", "higher"):
         metrics = [{"function": name, "better": better}]
-        found = studied(tmp_path, methods=["calibrated", "constant"], metrics=metrics, rank_by=name)
+        found = study(methods=["calibrated", "constant"], metrics=metrics, rank_by=name).scored()
         firsts.append(found["ranks"]["method"][0])
     assert firsts == ["calibrated", "constant"]
-
-
-def shipped(study):
-    return experiment_of(load(ROOT / "config.yaml", [ROOT / "workflow/studies"], {"study": study}))
-
-
-@pytest.mark.parametrize("study", ["imbalance", "calibrators", "followup"])
-def test_every_planned_question_is_asked(study):
-    text = (ROOT / f"workflow/studies/{study}.yaml").read_text()
-    assert len(shipped(study).questions) == text.count("    text: ") > 0
-
-
-def test_no_pair_of_the_imbalance_study_sets_one_model_against_an_average_by_the_way():
-    about = shipped("imbalance")
-    for question in about.questions:
-        for pair in question.pairs:
-            first, second = (about.trials[name].recipe() for name in pair)
-            are_single = [recipe.refit or not recipe.holds_out for recipe in (first, second)]
-            assert are_single == [question.name != "averaging", True]
-            if question.name in ("rebalancing_calibrated", "averaging"):
-                assert (first.calibration, first.cv) == (second.calibration, second.cv)
-
-
-def test_adac2_stops_everywhere_but_in_the_papers_experiment():
-    def stops(about, name="adac2", dataset=None):
-        trials = about.trials_on(dataset or next(iter(about.datasets)))
-        [booster] = next(trial for trial in trials if trial.name == name).recipe().members
-        return bool(booster.update.stops)
-
-    assert not any(stops(shipped(study)) for study in ("paper", "reconstructed", "followup"))
-    assert all(stops(shipped(study)) for study in ("modern", "imbalance"))
-    assert not stops(shipped("sensitivity"), "adac2@stumps")
-    assert stops(shipped("sensitivity"), "adac2@adac2_stops")
-    own = {"d": DATASET["d"] | {"balance": "none"}}
-    assert stops(experiment_of(config_of(datasets=own)))

@@ -1,11 +1,9 @@
 """Results on one table, for methods whose scores are given."""
 
-import re
 from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
-import pytest
 
 from calboost.config.methods import to_method
 from calboost.core.costs import Costs
@@ -18,7 +16,8 @@ from calboost.evaluation.experiment import BASE, Design, Experiment
 from calboost.evaluation.results import Lone, Results
 from calboost.evaluation.scoring import score, split_record
 from calboost.report.deciding import answer, switching
-from helpers.steps import TABLES, protocol
+from helpers.formulas import TABLES, protocol
+from helpers.priced import MISS, Y
 
 
 def one_table(data, scores, fold, design=None, save="best", prices=None, **splitting):
@@ -72,25 +71,4 @@ def rows_of(y, costs=None, group=None):
     return Arrays(np.empty((len(y), 0)), y, np.arange(len(y)), (), Units(group), costs)
 
 
-RNG = np.random.RandomState(0)
-
-P = RNG.beta(1, 3, 2000)
-
-Y = RNG.rand(2000) < P
-
-MISS = RNG.lognormal(1, 1.2, 2000)
-
-FOLDS = np.arange(2000) % 5
-
 PRICED = rows_of(Y, Costs(MISS, np.ones(2000)))
-
-SHARE = np.full(2000, Y.mean())
-
-
-def paid(p):
-    return np.where(p * MISS > 1 - p, ~Y, MISS * Y)
-
-
-def figure(said, words):
-    [found] = re.findall(words.replace("X", r"(-?[\d,]+\.\d\d)"), said)
-    return pytest.approx(float(found.replace(",", "")), abs=0.006)

@@ -1,28 +1,14 @@
-"""What `compare` makes of a table's traps, without the fits."""
+"""Made-up tables with traps, and the keys that avoid them."""
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
-
-from calboost.data.guard import guard
-from calboost.data.prepare import options_for
-from calboost.keys.table import Dataset, Limits
-from calboost.reading.frames import read_frame
 
 FIRST_DAY = pd.Timestamp("2023-01-01")
 
 
 def days(numbers, form="%Y-%m-%d"):
     return (FIRST_DAY + pd.to_timedelta(np.asarray(numbers), "D")).strftime(form)
-
-
-def with_keys(table, **keys):
-    keys = Dataset(path="x", label="y", positive=1, gaps="keep", **keys)
-    return read_frame(table, options_for(keys, Limits())), keys, Limits()
-
-
-def changes(table, at_random=False, **keys):
-    return guard(*with_keys(table, **keys), at_random).changes
 
 
 ROWS = 900

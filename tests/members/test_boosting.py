@@ -25,7 +25,7 @@ from calboost.members.boosting.stumps.features import exact_features, rounded_fe
 from calboost.methods.method import Boosting, Method
 from calboost.methods.table import VARIANTS
 from helpers import transcription
-from helpers.steps import booster, train
+from helpers.formulas import booster, train
 from helpers.tables import blobs
 
 LEARNERS = ["logistic", "stump"]

@@ -1,50 +1,27 @@
 """The model in use: `scores`, and the method `current`."""
 
-import json
+import warnings
 
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from scipy import special, stats
 
-from calboost.config.experiment import experiment_of
-from calboost.config.methods import to_method
-from calboost.data.arrays import Arrays
-from calboost.deciding import choice
-from calboost.deciding.model_file import json_text, model_from_json, model_to_json
-from calboost.evaluation.current import as_seen_by
-from calboost.evaluation.curves import RELIABILITY
-from calboost.evaluation.experiment import Design
-from calboost.evaluation.repeats import repeats_of
-from calboost.report.contents import ONE_TABLE
-from helpers.money import FOLDS, MISS, PRICED, SHARE, P, Y, advice, one_table, paid
-from helpers.steps import (
-    DRAWINGS,
-    InputError,
-    config_of,
-    fit_to_all,
-    predictions_in,
-    protocol,
-    results_of,
-)
-
-RECIPE = to_method("current").recipe()
+from calboost import compare
+from helpers.priced import FOLDS, P, Y
+from helpers.steps import InputError
+from helpers.studies import UNREAD, dataset
 
 Z = special.logit(P)
 
-TELLING = np.column_stack([Y, Y]).astype(float)  # features that it must not see
-
-
-def with_scores(scores):
-    return Arrays(TELLING, Y, np.arange(2000), (0, 0), scores=np.asarray(scores, float))
-
 
 def final(scores):
-    data = as_seen_by(RECIPE, with_scores(scores))
-    model = fit_to_all(RECIPE, data, seed=0)
-    loaded = model_from_json(json.loads(json_text(model_to_json(model))), columns=1)
-    np.testing.assert_array_equal(loaded.probability(data.X), model.probability(data.X))
-    return model.probability(data.X)
+    table = pd.DataFrame({"telling": Y + np.cos(np.arange(2000)), "old": scores, "y": 1 * Y})
+    keys = {"cost": 2, "methods": "constant", "save": "current", "folds": 2, "keep": "old"}
+    result = compare(table, "y", 1, scores="old", **keys)
+    with warnings.catch_warnings(action="ignore"):  # of gaps, and of a model that only decides
+        return result.model.predict_proba(table[["old"]])[:, 1]
 
 
 @pytest.mark.parametrize(
@@ -62,18 +39,18 @@ def test_a_missing_score_has_a_probability_of_its_own():
     assert p[is_gap] == pytest.approx(Y[is_gap].mean(), abs=0.03)
 
 
-def test_it_is_calibrated_within_the_folds_and_sees_no_feature():
-    def said(data):
-        repeat = repeats_of(data, "d", protocol(folds=5))[0]
-        return repeat, predictions_in(repeat, [RECIPE])[0].score
+def test_it_is_calibrated_within_the_folds_and_sees_no_feature(study, tmp_path):
+    is_tested = FOLDS == 0
 
-    repeat, p = said(with_scores(Z))
-    tested = np.isin(Z, Z[repeat.roles == repeat.roles.max()])
+    def said(X, y):
+        keys = dataset(tmp_path, "d", X, y, scores=Z, fold=is_tested - 1)
+        rows = study(datasets={"d": keys}, methods="current", costs=2).predictions()
+        return rows["score"].to_numpy()
+
+    p = said(1.0 * Y, Y)
     assert len(p) == 400
-    repeat.data = repeat.data._replace(y=np.where(tested, ~Y, Y), X=1 - TELLING)
-    repeat.trained = []
-    np.testing.assert_array_equal(predictions_in(repeat, [RECIPE])[0].score, p)
-    assert np.abs(p - P[tested]).mean() < 0.03
+    np.testing.assert_array_equal(said(1.0 - Y, np.where(is_tested, ~Y, Y)), p)
+    assert np.abs(p - P[is_tested]).mean() < 0.03
 
 
 def test_decisions_are_taken_as_they_are():
@@ -116,67 +93,37 @@ def test_scores_that_cannot_be_believed_get_a_warning(read, old, doubt):
     assert doubt in read(table(old), scores="old").doubts[0]
 
 
-def test_the_config_adds_current_where_there_are_scores():
-    plain = {"path": "t.csv", "label": "y", "positive": 1}
-    scored = {"d": plain | {"scores": "old"}}
-    config = config_of(datasets=scored, methods=["adamec"], save="current")
-    assert config.effective()["methods"] == ["adamec", "current"]
-    assert config_of(datasets=scored, methods=["current", "adamec"]).methods[::-1] == config.methods
-    own = {"name": "current", "variant": "csb2"}
-    assert config_of(datasets={"d": plain}, methods=[own]).methods[0].variant == "csb2"
-    for datasets, methods, message in (
-        (scored, [own], "rename your own"),
-        ({"d": plain}, ["current"], "d names none"),
-        (scored | {"e": plain}, ["adamec"], "e names none"),
-    ):
-        with pytest.raises(ValueError, match=message):
-            config_of(datasets=datasets, methods=methods)
+OWN = {"name": "current", "variant": "csb2"}
 
 
-def against(current, other, as_given=Z, save="best"):
-    design = Design(priced=True, scores="old")
-    scores = {"calibrated_blend": other, "current": current}
-    results = one_table(PRICED._replace(scores=as_given), scores, FOLDS, design, save)
-    results["scores"]["brier"] = 0.0  # as for a method that gives probabilities
-    return results
+@pytest.mark.parametrize("listed", [["adamec"], ["current", "adamec"]])
+def test_the_config_adds_current_where_there_are_scores(study, tmp_path, listed):
+    datasets = {name: dataset(tmp_path, name, P, Y, scores=Z) for name in "ab"}
+    found = study(datasets=datasets, methods=listed, repeats=1).run()
+    methods = yaml.safe_load(found.text("results/config.yaml"))["methods"]
+    assert methods == list(dict.fromkeys([*listed, "current"]))
 
 
-def test_what_switching_and_recalibrating_add_is_paired_row_by_row():
-    blunt = (P + 3 * SHARE) / 4
-    results = against(blunt, P, as_given=P**3)
-    found = results["switching"].set_index("other")[["adds", "adds_low", "adds_high"]]
-    for other, added in (
-        ("current", paid(blunt) - paid(P)),
-        ("uncalibrated", paid(P**3) - paid(blunt)),
-    ):
-        interval = stats.ttest_1samp(added, 0).confidence_interval()
-        assert list(found.loc[other]) == pytest.approx([added.mean(), *interval])
-    said = advice(results)
-    assert said[0].startswith("Use Calibrated blend")
-    assert said[2].startswith("The scores in old were recalibrated")
-    assert said[3].startswith("The model in use is beaten: switching to Calibrated blend adds")
-    assert list(results["totals"]["method"][3:]) == ["current", "calibrated_blend"]
-    assert advice(against(P, blunt))[3].startswith("The model in use is not beaten")
-
-    said = advice(against(blunt, P, save="current"))
-    assert said[0].startswith("What is saved is the model in use")
-    assert "but another was asked for" in said[4]
+def test_with_no_scores_the_name_is_free(study):
+    runs = study(methods=[OWN, "csb2"]).scored()["runs"]
+    costs = runs.groupby("method")["average_cost"].agg(list)
+    assert costs["current"] == costs["csb2"]
 
 
-def test_the_model_in_use_stays_unless_switching_clearly_pays():
-    mends_one = np.where(np.arange(2000) == np.argmax(Y & (P * MISS < 1 - P)), 1, P)
-    results = against(P, mends_one)
-    assert results["savings"]["method"][0] == "calibrated_blend"
-    assert choice.kept(results) == "current"
-    assert advice(results)[0].startswith("Keep the model in use")
-    assert advice(results)[3].startswith("The model in use is not clearly beaten")
-    assert list(results["switching"]["other"]) == ["current"]  # log odds are no probabilities
+@pytest.mark.parametrize(
+    ("scored", "methods", "message"),
+    [
+        ("de", [OWN], "rename your own"),
+        ("", ["current"], "d names none"),
+        ("d", ["adamec"], "e names none"),
+    ],
+)
+def test_current_needs_scores_in_every_dataset(refusal, scored, methods, message):
+    datasets = {name: UNREAD | {"scores": "old" if name in scored else None} for name in "de"}
+    assert message in refusal(datasets=datasets, methods=methods)
 
 
-def test_a_reliability_diagram_says_so_if_the_scores_turn_out_to_be_decisions():
-    datasets = {"d": {"path": "t.csv", "label": "y", "positive": 1, "scores": "old"}}
-    about = experiment_of(config_of(datasets=datasets, methods=["csb2"]))
-    assert DRAWINGS["reliability"] in ONE_TABLE.figures_of(about)
-    nothing = results_of(about, reliability=pd.DataFrame(columns=RELIABILITY))
-    [page] = DRAWINGS["reliability"].draw(nothing)
+def test_a_reliability_diagram_says_so_if_the_scores_turn_out_to_be_decisions(study, tmp_path):
+    datasets = dict.fromkeys("ab", dataset(tmp_path, "d", P, Y, scores=1 * (P > 0.3)))
+    [page] = study(datasets=datasets, methods="csb2").run().pages("reliability")
     assert [text.get_text() for text in page.texts] == ["No method gave probabilities."]

@@ -1,13 +1,18 @@
 """The compiled kernels among threads, forks and bad caches."""
 
+import logging
 import os
 import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
-from helpers.tables import ROOT
+from calboost import CostBoostClassifier as Cost
+from calboost.members.boosting import training
+from calboost.members.boosting.stumps import rounds
+from helpers.tables import ROOT, blobs
 
 CONCURRENT = """
 import multiprocessing, numba, numpy as np
@@ -103,3 +108,27 @@ def test_with_no_writable_folder_it_compiles_each_time(tmp_path):
     (blocked := tmp_path / "__pycache__").touch()
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert python(script, **nowhere) == python(script, **nowhere) == ["42", "0"]
+
+
+def test_a_long_fit_comes_up_for_air_and_says_how_far_it_is(monkeypatch, caplog):
+    X, y = blobs(300, 4, rate=0.3)
+    whole = Cost(n_estimators=10).fit(X, y).predict_proba(X)
+    monkeypatch.setattr(rounds, "CELLS_AT_A_TIME", 4 * X.size)
+    monkeypatch.setattr(training, "QUIET_SECONDS", -1)
+    with caplog.at_level(logging.INFO, "calboost"):
+        np.testing.assert_array_equal(Cost(n_estimators=10).fit(X, y).predict_proba(X), whole)
+    assert caplog.messages == [f"Boosting: {t} of 10 rounds done" for t in (4, 8, 10)]
+
+
+def test_it_says_that_it_compiles_once_and_only_when_it_does(tmp_path):
+    code = (
+        "import logging, numpy; from calboost.members.boosting.bins import nearest_bins\n"
+        "logging.basicConfig(); logging.getLogger('calboost').setLevel('INFO')\n"
+        "nearest_bins(numpy.eye(2), numpy.array([1, 1]))(numpy.eye(2))"
+    )
+    options = {"env": os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, "text": True}
+    cold, warm = (
+        subprocess.check_output([sys.executable, "-c", code], stderr=subprocess.STDOUT, **options)
+        for _ in range(2)
+    )
+    assert (cold.count("Compiling"), warm) == (1, "")

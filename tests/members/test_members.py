@@ -4,20 +4,32 @@ import json
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.calibration import CalibratedClassifierCV
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from calboost import CalibratedBlendClassifier
-from calboost.core.fit import Recipe, fit
-from calboost.core.member import Part, Rows
-from calboost.data.arrays import Units
+from calboost.config.methods import to_method
+from calboost.core.documents import TOKEN, Corpus, Documents, plain
+from calboost.core.fit import Recipe, Sample, fit
+from calboost.core.member import Beside, Part, Rows
+from calboost.data.arrays import Arrays, Units
 from calboost.data.splitter import Splitter
 from calboost.deciding import model_file
+from calboost.deciding.last_fit import LastFit
 from calboost.deciding.model_file import json_text, model_from_json, model_to_json
+from calboost.evaluation.current import as_seen_by
+from calboost.members import encoding
 from calboost.members.classifier import Classifier
+from calboost.members.text import TextRegression
 from calboost.methods.table import BASES
-from helpers.steps import InputError, booster
+from helpers.formulas import booster
+from helpers.messages import messages
+from helpers.steps import InputError
 from helpers.tables import blobs
+from helpers.traps import PLAIN
 
 SAVED = {member.kind for member in model_file.MEMBERS}
 
@@ -60,9 +72,9 @@ def fitted(member, X=X, y=y, weight=None, part=HOLD_OUT, group=None):
 
 
 def test_every_kind_that_can_be_saved_is_tested():
-    of_the_model_in_use = {"curve", "decisions"}  # which see one column, in test_current.py
+    of_the_model_in_use = {"curve", "decisions"}  # which see one column
     tested = {fitted(member).members[0].kind for member in MEMBERS.values()}
-    assert tested >= SAVED - of_the_model_in_use - {"words"}  # in test_text.py
+    assert tested >= SAVED - of_the_model_in_use - {"words"}  # which needs a text
 
 
 @each_member
@@ -136,3 +148,48 @@ def test_the_inner_folds_of_a_blends_member_respect_the_groups(monkeypatch):
     for folds, group_of_row in given:
         for train, held_out in folds:
             assert not set(group_of_row[train]) & set(group_of_row[held_out])
+
+
+@pytest.mark.parametrize("rows", [40, 900])
+def test_a_blend_holds_no_ones_row(rows):
+    X = PLAIN.drop(columns="y").assign(c=PLAIN["a"] ** 2, d=PLAIN["b"].abs())[:rows].to_numpy()
+    members = CalibratedBlendClassifier(random_state=0).fit(X, PLAIN["y"][:rows])._model.members
+    kernels = [member for member in members if hasattr(member, "landmarks")]
+    assert len(kernels) == 5
+    for kernel in kernels:
+        assert cdist(kernel.landmarks * kernel.width, kernel.standardised(X).T).min() > 0.01
+
+
+def test_of_too_many_categories_the_telling_ones_get_indicators(monkeypatch):
+    monkeypatch.setattr(encoding, "INDICATOR_CELLS", 1)
+    codes = np.arange(2000.0)[:, None] % 200
+    found = encoding.learn_encoding(Rows(codes, codes[:, 0] > 189, np.ones(2000), (200,)))
+    assert found(codes).shape == (2000, 32)
+    assert {*range(190, 200)} < {*found.kind}
+
+
+def test_the_text_member_is_scikit_learns_regression_on_the_training_rows_tf_idf():
+    table = messages()
+    y = table["y"].to_numpy(bool)
+    weight = np.ones(len(y))
+    beside = Beside(texts={0: Documents(Corpus(list(table["note"])), np.arange(len(y)))})
+    rows = Rows(np.zeros((len(y), 1)), y, weight, (0,), beside)
+    part = Part(np.arange(100), np.arange(100, len(y)))
+    [(fitted, _)] = Sample(rows, 0).train(TextRegression(), [part]).candidates
+
+    options = {"token_pattern": TOKEN, "ngram_range": (1, 2), "min_df": 3, "sublinear_tf": True}
+    words = TfidfVectorizer(preprocessor=plain, **options).fit(table["note"][:100])
+    Z = words.transform(table["note"])
+    peer = LogisticRegression(C=1 / TextRegression().penalty, solver="liblinear")
+    expected = peer.fit(Z[:100], y[:100]).decision_function(Z)
+    assert list(fitted.vocabularies[0].terms) == list(words.get_feature_names_out())
+    np.testing.assert_allclose(fitted.raw_score(rows.X, beside), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("scores", [X[:, 2], np.exp(X[:, 2]), 1.0 * y], ids=range(3))
+def test_the_model_in_use_comes_back_from_json_the_same(scores):
+    recipe = to_method("current").recipe()
+    data = as_seen_by(recipe, Arrays(X, y, np.arange(len(y)), LEVELS, scores=scores))
+    model = LastFit(recipe, data, seed=0).model()
+    loaded = model_from_json(json.loads(json_text(model_to_json(model))), columns=1)
+    np.testing.assert_array_equal(loaded.probability(data.X), model.probability(data.X))

@@ -1,48 +1,34 @@
 """A fitted model, saved and loaded."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 
-from calboost import load_model
-from calboost.deciding import model_file
-from calboost.methods.method import Boosting, Method
-from calboost.methods.table import BUILT_IN
-from helpers.steps import fit_to_all, save
-from helpers.tables import ROOT, blobs
+from calboost import compare, load_model
+from helpers.steps import save_a_model
+from helpers.studies import BUILT_IN
+from helpers.tables import ROOT
 
-STORED = ROOT / "tests/models/format1"
-
-MODEL = STORED / "model.json"
-
-TABLE = pd.read_csv(STORED / "table.csv", dtype={"id": str})
+TABLE = pd.read_csv(ROOT / "tests/models/format1/table.csv", dtype={"id": str})
 
 NEW = TABLE.drop(columns="left")[:60]
 
-X, y = blobs(100)
+OF_SCIKIT_LEARN = "logistic_regression", "calibrated_hgb", "constant"
 
-pytestmark = pytest.mark.filterwarnings("ignore:There are gaps in 'visits'")
+pytestmark = pytest.mark.filterwarnings("ignore:There are gaps|.* gives no probabilities")
 
 
-@pytest.mark.parametrize("name", [n for n in BUILT_IN if Method.of(n).can_be_saved])
+@pytest.mark.parametrize("name", [name for name in BUILT_IN if name not in OF_SCIKIT_LEARN])
 def test_a_saved_model_gives_exactly_the_fitted_ones_probabilities(read, tmp_path, name):
     data = read(TABLE.to_csv(index=False), label="left", positive="Yes", gaps="keep")
-    recipe = Method.of(name).recipe(2, Boosting(rounds=10))
-    model, X = fit_to_all(recipe, data.arrays, 0, 1), np.ascontiguousarray(data.arrays.X)
-    save(replace(model_file.load(MODEL), model=model, schema=data.schema), tmp_path / "m.json")
+    fitted = save_a_model(name, data, tmp_path / "m.json")
     found = load_model(tmp_path / "m.json").predict_proba(TABLE)[:, 1]
-    np.testing.assert_array_equal(found, model.probability(X))
+    np.testing.assert_array_equal(found, fitted)
 
 
-def test_a_model_with_no_probabilities_only_decides(predict, read, tmp_path):
-    data = read(TABLE.to_csv(index=False), label="left", positive="Yes", gaps="keep")
-    model = fit_to_all(Method.of("cgada").recipe(2), data.arrays, 0, 1)
-    save(
-        replace(model_file.load(MODEL), model=model, gives_probabilities=False),
-        path := tmp_path / "m.json",
-    )
+def test_a_model_with_no_probabilities_only_decides(predict, tmp_path):
+    path = tmp_path / "m.json"
+    compare(TABLE, "left", "Yes", cost=2, methods="cgada", repeats=1).model.save(path)
     rows = predict(NEW, model=path)[0]
     assert rows["probability"].isna().all()
     assert set(rows["decision"]) == {0, 1}

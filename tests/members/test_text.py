@@ -7,48 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from scipy.special import expit
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from calboost import CalibratedBlendClassifier, compare, load_model
-from calboost.core.documents import TOKEN, Corpus, Documents, plain
-from calboost.core.fit import Sample
-from calboost.core.member import Beside, Part, Rows
-from calboost.members.text import TextRegression
 from helpers.commands import Project
-from helpers.steps import InputError
-from helpers.traps import changes
-
-ROWS = 600
+from helpers.messages import LANGUAGES, ROWS, messages
+from helpers.steps import InputError, changes
 
 QUICK = {"methods": "calibrated_blend", "cost": 2, "repeats": 1}
-
-LANGUAGES = {  # words that mean nothing, those that raise the odds, those that lower them, a space
-    "English": (
-        "the a box came on time and we saw it later again",
-        "broken late",
-        "fine good",
-        " ",
-    ),
-    "Russian": ("это был наш заказ вчера и снова мы ждали", "плохо брак", "хорошо рад", " "),
-    "Hindi": ("यह हमारा सामान कल आया और फिर हमने देखा", "खराब टूटा", "अच्छा बढ़िया", " "),
-    "Chinese": ("我 们 的 货 昨 天 到 了 又 看 见 它", "坏 差", "好 棒", ""),
-    "emoji": ("the a box came on time and we saw it later again", "😡 👎", "😀 👍", " "),
-}
-
-
-def messages(rows=ROWS, language="English", effect=1.5, seed=0):
-    rng = np.random.RandomState(seed)
-    *lists, space = LANGUAGES[language]
-    idle, raising, lowering = map(str.split, lists)
-    words = rng.choice(idle + raising + lowering, (rows, 8))
-    lean = np.isin(words, raising).sum(axis=1) - np.isin(words, lowering).sum(axis=1)
-    x = rng.randn(rows).round(2)
-    y = (rng.rand(rows) < expit(effect * lean + x / 2)).astype(int)
-    return pd.DataFrame({"x": x, "note": list(map(space.join, words)), "y": y})
-
 
 TABLE = messages()
 
@@ -69,23 +35,6 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("text")
     compare(table, "y", 1, **QUICK).write(folder)
     return folder
-
-
-def test_the_member_is_scikit_learns_regression_on_the_training_rows_tf_idf():
-    y = TABLE["y"].to_numpy(bool)
-    weight = np.ones(ROWS)
-    beside = Beside(texts={0: Documents(Corpus(list(TABLE["note"])), np.arange(ROWS))})
-    rows = Rows(np.zeros((ROWS, 1)), y, weight, (0,), beside)
-    part = Part(np.arange(100), np.arange(100, ROWS))
-    [(fitted, _)] = Sample(rows, 0).train(TextRegression(), [part]).candidates
-
-    options = {"token_pattern": TOKEN, "ngram_range": (1, 2), "min_df": 3, "sublinear_tf": True}
-    words = TfidfVectorizer(preprocessor=plain, **options).fit(TABLE["note"][:100])
-    Z = words.transform(TABLE["note"])
-    peer = LogisticRegression(C=1 / TextRegression().penalty, solver="liblinear")
-    expected = peer.fit(Z[:100], y[:100]).decision_function(Z)
-    assert list(fitted.vocabularies[0].terms) == list(words.get_feature_names_out())
-    np.testing.assert_allclose(fitted.raw_score(rows.X, beside), expected, atol=2e-3)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

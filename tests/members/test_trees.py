@@ -17,7 +17,6 @@ from sklearn.svm import LinearSVC
 from calboost import CalibratedBlendClassifier as Blend
 from calboost import CalibratedBoostClassifier as Calibrated
 from calboost import CostBoostClassifier as Cost
-from calboost.config.methods import to_method
 from calboost.core.calibrators.base import HeldOut
 from calboost.core.calibrators.sigmoid import platt
 from calboost.core.calibrators.table import CALIBRATIONS
@@ -26,7 +25,7 @@ from calboost.core.member import ALL, NONE, Part, Rows
 from calboost.members import regressions
 from calboost.methods.table import VARIANTS
 from helpers import transcription
-from helpers.steps import InputError, booster, config_of, train
+from helpers.formulas import booster, train
 from helpers.tables import blobs
 
 X, y = blobs(200, 5, rate=0.4)
@@ -220,39 +219,3 @@ def test_the_blend_finds_sharp_rules_that_randomised_trees_blur():
         return (model.predict(rows[2000:]) != meets[2000:]).mean()
 
     assert off_the_rules(Blend()) < off_the_rules(Blend(["calibrated_trees"])) / 2
-
-
-class Keywords(LogisticRegression):
-    """Like LightGBM's, it has parameters that its signature does not list."""
-
-    def __init__(self, max_iter=100, **others):
-        self.max_iter, self.others = max_iter, others
-
-    def set_params(self, **others):
-        self.others |= others
-
-
-def test_a_cost_parameter_may_be_a_keyword_argument():
-    entry = {"name": "m", "estimator": f"{__name__}.Keywords"}
-    [member] = to_method(entry | {"cost_parameter": "scale_pos_weight"}).recipe(3).members
-    assert member.build(0).others == {"scale_pos_weight": 3}
-    with pytest.raises(ValueError, match="Did you mean 'max_iter'"):
-        to_method(entry | {"cost_parameter": "max_itre"})
-
-
-@pytest.mark.parametrize(
-    ("method", "message"),
-    [
-        ({"depth": 3}, "needs `learner: tree`"),
-        ({"learner": "tree", "depth": 11}, "less than or equal to 10"),
-        ({"members": ["gentle"]}, "add `calibration: stacked`"),
-        ({"members": ["csb2"], "calibration": "platt"}, "none may train on costs"),
-        ({"choose_rounds": True}, "held-out rows"),
-        ({"estimator": "sklearn.svm.LinearSVC"}, "Add `calibration`"),
-        ({"estimator": "sklearn.svm.SVC", "calibration": "logistic_correction"}, "for a booster"),
-    ],
-)
-def test_options_that_do_not_fit_are_refused(method, message):
-    dataset = {"path": "a.csv", "label": 1, "positive": 1}
-    with pytest.raises(InputError, match=message):
-        config_of(datasets={"a": dataset}, methods=[{"name": "mine"} | method])

@@ -9,7 +9,7 @@ from calboost.core.fit import Sample, fit
 from calboost.core.member import ALL, NONE, Part, Rows
 from calboost.methods import paper
 from calboost.methods.method import Boosting, Method
-from helpers.steps import booster, train
+from helpers.formulas import booster, train
 from helpers.tables import blobs
 
 M = 100

@@ -10,7 +10,7 @@ import pytest
 from sklearn.base import clone
 
 from helpers.commands import Project
-from helpers.steps import is_the_papers, loaded
+from helpers.steps import loaded
 from helpers.tables import ROOT, read_table
 
 STORED = ROOT / "tests/format1"
@@ -33,10 +33,10 @@ def project(tmp_path):
     return Project(tmp_path / "p", **json.loads((STORED / "project/config.yaml").read_text()))
 
 
-def test_its_config_is_still_the_papers_experiment():
-    config = loaded(STORED / "config.yaml")
-    assert is_the_papers(config)
-    assert config.described() == loaded(ROOT / "config.yaml").described()
+def test_its_config_is_still_the_papers_experiment(study):
+    old = study((STORED / "config.yaml").read_text())
+    assert old.plan("results/claims.csv")
+    assert loaded(STORED / "config.yaml").described() == loaded(ROOT / "config.yaml").described()
 
 
 def test_the_config_that_it_saved_with_its_results_loads():

@@ -9,9 +9,8 @@ import pytest
 
 from calboost import load_model
 from helpers.claims import NEW, TRAIN, assert_same
-from helpers.steps import InputError
+from helpers.steps import InputError, changes
 from helpers.tables import ROOT, saved_as
-from helpers.traps import changes
 
 CSV = TRAIN.to_csv(index=False)
 

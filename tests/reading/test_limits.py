@@ -8,7 +8,7 @@ import pytest
 
 from calboost import CalibratedBlendClassifier, compare, load_model
 from helpers.claims import NEW, TRAIN
-from helpers.steps import InputError, loaded
+from helpers.steps import InputError
 from helpers.tables import saved_as
 
 MEGABYTE = 10**6
@@ -68,10 +68,8 @@ def test_a_model_that_would_unpack_to_too_many_numbers(model_of):
     ],
     ids=["aliases", "a circle", "brackets", "size"],
 )
-def test_a_config(tmp_path, text, message):
-    (tmp_path / "config.yaml").write_text(text)
-    with pytest.raises(InputError, match=message):
-        loaded(tmp_path / "config.yaml")
+def test_a_config(refusal, text, message):
+    assert message in refusal(text)
 
 
 @pytest.mark.parametrize(

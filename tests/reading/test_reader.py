@@ -15,7 +15,7 @@ from pyarrow.parquet import write_table
 from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file
 
-from helpers.steps import InputError, built_in, bundled, sample_few_lines
+from helpers.steps import InputError, built_in, prepared, sample_few_lines
 
 N = 30
 
@@ -417,7 +417,8 @@ def test_the_papers_datasets(mirror, name):
     assert read.remarks == []
     assert len(read.doubts) == (name == "mushroom")  # whose odour alone gets 99% right
     if name == "wdbc":
-        same = bundled("breast_cancer", label="target", positive="malignant")
+        keys = {"bundled": "breast_cancer", "label": "target", "positive": "malignant"}
+        same = prepared(keys, [])
         np.testing.assert_array_equal(data.X, same.arrays.X)
 
 

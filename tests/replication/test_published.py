@@ -7,8 +7,7 @@ import pytest
 
 from calboost.evaluation import curves
 from calboost.replication import claims, measures, published
-from helpers.runs import runs_of
-from helpers.steps import experiment, results_of
+from helpers.formulas import experiment, results_of, runs_of
 from helpers.tables import ROOT, read_table
 
 

@@ -14,7 +14,8 @@ from calboost.evaluation.intervals import Dependence
 from calboost.evaluation.metrics import BASELINES
 from calboost.replication import claims, published, sensitivity
 from calboost.replication.measures import FAIL, NOISE, PASS, Numbers, Runs
-from helpers.steps import experiment, results_of
+from calboost.report.replication.findings import main_claim
+from helpers.formulas import experiment, results_of
 
 METHODS = ["calibrated", "adamec", "csb2", "adac2"]
 
@@ -208,3 +209,15 @@ def test_the_advice_is_judged_learner_by_learner():
         ["calibrated", "adamec", "threshold", 0.5, 1, 1, 0],
         ["a", "b", "training", 1.0, 0, 0, 0],
     ]
+
+
+def test_the_verdict_names_each_datasets_outcome():
+    outcomes = {"a": "passes", "b": "fails", "c": "passes", "d": "within the noise"}
+    numbers = pd.DataFrame(outcomes.items(), columns=["dataset", "outcome"]).assign(name="main")
+    claims = pd.DataFrame({"name": ["main"], "verdict": "partly"})
+    [text] = main_claim(results_of(claim_numbers=numbers, claims=claims))
+    assert text.startswith("The paper's main claim holds in part.")
+    assert text.endswith(
+        "clearly costs less than all three variants on a and c, but leads only within the noise "
+        "on d, and does not lead on b."
+    )

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -13,8 +14,6 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from calboost.report import drawing, style
-from calboost.report.deciding.page import drivers
 from helpers.commands import broken_links, calboost_in
 from helpers.loans import made_up
 from helpers.tables import read_table
@@ -78,8 +77,11 @@ def test_its_figures_can_be_read_on_a_phone(made):
     assert shown == ["capacity.png", "drivers.png", "directions.png", "trust.png"]
     for name in shown:
         with Image.open(made.folder / "figures" / name) as image:
-            inches = image.width / drawing.DOTS_PER_INCH
-        assert style.TEXT / style.POINTS_PER_INCH * PHONE / inches >= 12
+            inches = image.width / image.info["dpi"][0]
+        pdf = (made.folder / "figures" / name).with_suffix(".pdf").read_bytes()
+        streams = re.findall(rb"(?s)stream\n(.*?)\nendstream", pdf)
+        sizes = re.findall(rb"([\d.]+) Tf", b"".join(map(zlib.decompress, streams)))
+        assert min(map(float, sizes)) / 72 * PHONE / inches >= 12
 
 
 def test_drivers_and_directions_find_the_truth(made):
@@ -111,14 +113,6 @@ def test_its_commands_and_its_config_name_no_folder_and_work_once_it_is_moved(ma
     flagged = pd.read_csv(moved / "decisions.csv")["decision"].sum()
     assert flagged == pytest.approx(made.tables["workload"]["flagged"].iloc[-1], rel=0.1)
     assert as_printed(made.page, "compare", moved) == made.stdout
-
-
-def test_the_leading_driver_keeps_its_place_though_it_is_within_the_noise():
-    columns = {"method": "m", "column": list("abcd"), "rise": [4, 3, 2, 1], "ci_low": [-1, 1, 1, 1]}
-    savings = pd.DataFrame({"method": ["m"], "p_gain": 0})
-    assert drivers({"drivers": pd.DataFrame(columns), "savings": savings}) == (
-        "It leans most on a, then b, then c. For a, that is within the noise."
-    )
 
 
 @pytest.mark.slow

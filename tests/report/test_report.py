@@ -1,151 +1,122 @@
-"""What the report says of small tables with known answers."""
+"""What a study's page and its LaTeX say of small tables."""
 
 import re
 import shutil
 import subprocess
-from types import SimpleNamespace
 
-import pandas as pd
+import numpy as np
 import pytest
 
-from calboost.config.load import load
-from calboost.methods.method import Boosting
-from calboost.report import latex, words
-from calboost.report.comparison import findings, views
-from calboost.report.comparison.methods import explain
-from calboost.report.replication.findings import main_claim
-from calboost.report.view import Best, View
-from helpers.steps import experiment, results_of
-from helpers.tables import ROOT
+from helpers.studies import Study, dataset
+from helpers.tables import blobs
 
 NAMES = [r"50% & $5 #1_a{b}~^\input x", "[1] <a|b>", "*x--y", "two\nlines", "AdaCost (β2)"]
 
-
-@pytest.mark.parametrize(
-    ("p", "text"), [(1e-9, "p < 0.001"), (0.00099, "p < 0.001"), (0.0172, "p = 0.017")]
-)
-def test_small_p_values_are_not_rounded_to_zero(p, text):
-    assert words.p_is(p) == text
+Y = np.arange(800) % 2 == 0
 
 
 @pytest.mark.parametrize(
     ("costs", "text"),
     [
-        ([1, 2, 5], "over c > 1"),
+        ([1, 2, 5], r"over c \textgreater{} 1"),
         ([0.5, 1, 2], "over the ratios other than 1"),
         ([2, 5], "over the 2 ratios"),
         ([1, 5], "at c = 5"),
         ([1], "at c = 1"),
     ],
 )
-def test_an_average_says_which_ratios_it_is_over(costs, text):
-    assert words.over(SimpleNamespace(ratios=costs)) == text
+def test_an_average_says_which_ratios_it_is_over(study, costs, text):
+    found = study(methods="constant", costs=costs, repeats=1).run()
+    assert f"Average cost {text}, with 95" in found.text("results/latex/costs.tex")
 
 
-def test_the_verdict_names_each_datasets_outcome():
-    outcomes = {"a": "passes", "b": "fails", "c": "passes", "d": "within the noise"}
-    numbers = pd.DataFrame(outcomes.items(), columns=["dataset", "outcome"]).assign(name="main")
-    claims = pd.DataFrame({"name": ["main"], "verdict": "partly"})
-    [text] = main_claim(results_of(claim_numbers=numbers, claims=claims))
-    assert text.startswith("The paper's main claim holds in part.")
-    assert text.endswith(
-        "clearly costs less than all three variants on a and c, but leads only within the noise "
-        "on d, and does not lead on b."
-    )
+def test_the_table_of_costs_marks_a_winner_and_gives_the_half_width(study, tmp_path):
+    noise = np.random.RandomState(0).randn(800, 1)
+    datasets = {
+        "noise": dataset(tmp_path, "noise", noise, Y),
+        "signal": dataset(tmp_path, "signal", noise + 3 * Y[:, np.newaxis], Y),
+    }
+    found = study(datasets=datasets, methods=["csb0", "calibrated", "constant"], repeats=8).run()
+    overall = found["overall"].set_index(["method", "dataset"])
+    cheapest = overall["mean"][:, "signal"].idxmin()
+    methods = {"CSB0": "csb0", "Calibrated AdaBoost": "calibrated", "Featureless rule": "constant"}
+    rows = found.cells("costs")
+    assert [methods[label] for label, *_ in rows] == list(found["ranks"]["method"])
+    for label, *cells in rows:
+        for name, cell in zip(datasets, cells, strict=True):
+            mean, high = overall.loc[(methods[label], name), ["mean", "ci_high"]]
+            plain = rf"{mean:.3f} $\pm$ {high - mean:.3f}"
+            is_bold = (methods[label], name) == (cheapest, "signal")
+            assert cell == (rf"\textbf{{{plain}}}" if is_bold else plain)
 
 
-@pytest.mark.parametrize(("friedman", "behind"), [(0.01, ["z"]), (0.2, [])])
-def test_pairs_are_named_only_once_friedmans_test_rejects(friedman, behind):
-    pairs = pd.DataFrame({"method": [*"aab"], "other": [*"bzz"], "p": [0.3, 0.01, 0.04]})
-    results = results_of(rank_pairs=pairs, ranks=pd.DataFrame({"friedman_p": [friedman]}))
-    assert findings.clearly_behind(results, "a") == behind
-
-
-@pytest.mark.parametrize("p", [0.01, 0.2])
-def test_the_table_of_costs_marks_a_winner_and_gives_the_half_width(p):
-    overall = pd.DataFrame({"dataset": "d", "method": ["csb2", "adac2"], "mean": [0.3, 0.2]})
-    results = results_of(
-        experiment(["csb2", "adac2"], ["d"], [1, 2, 5]),
-        overall=overall.assign(ci_high=[0.35, 0.6], p_gain=[1, p], failed=0),
-        ranks=overall[::-1],
-    )
-    view = views.costs(results)
-    assert [view.head, *view.rows] == [
-        ["", "d"],
-        ["AdaC2", "0.200 ± 0.400"],
-        ["CSB2", "0.300 ± 0.050"],
-    ]
-    assert [isinstance(cell, Best) for _, cell in view.rows] == [p < 0.05, False]
-
-
-def test_a_method_with_options_does_not_pass_for_the_built_in_one():
+def test_a_method_with_options_does_not_pass_for_the_built_in_one(study):
     changed = {"name": "csb2", "learner": "stump"}
-    results = results_of(
-        experiment([changed, "adac2", {"name": "AdaC2", "variant": "adac1"}, "adamec"])
-    )
-    assert list(results.labels.values()) == ["csb2", "adac2", "AdaC2", "AdaMEC"]
-    assert explain(results.experiment.methods[0], Boosting()).startswith("CSB2 on decision stumps")
+    like_a_label = {"name": "Calibrated AdaBoost", "variant": "adac1"}
+    found = study(methods=[changed, "calibrated", like_a_label, "adamec"]).run()
+    labels = {row[0] for row in found.cells("ranks")}
+    assert labels == {"csb2", "calibrated", "Calibrated AdaBoost", "AdaMEC"}
+    assert "CSB2 on decision stumps" in found.words
 
 
-@pytest.mark.parametrize("study", ["modern", "imbalance"])
-def test_a_studys_methods_are_told_apart_in_words(study):
-    config = load(ROOT / "config.yaml", [ROOT / "workflow/studies"], {"study": study})
-    texts = [explain(method, config.boosting) for method in config.methods]
-    assert len(set(texts)) == len(texts)
-    assert not [text for text in texts if re.search(r"[{\[]|True", text)]
+def test_a_win_at_equal_costs_alone_makes_nothing_bold_in_the_average_that_leaves_it_out(
+    study, tmp_path
+):
+    is_wrong = np.arange(800) % 10 < 2
+    keys = dataset(tmp_path, "d", 1 * (is_wrong != Y), Y)
+    tree = {"name": "m", "estimator": "sklearn.tree.DecisionTreeClassifier", "decide": "own"}
+    found = study(datasets={"a": keys, "b": keys}, methods=[tree], costs=[1, 5], repeats=8).run()
+    assert "textbf" in found.text("results/latex/costs_by_ratio.tex")
+    assert "textbf" not in found.text("results/latex/costs.tex")
 
 
-def test_a_win_at_equal_costs_alone_makes_nothing_bold_in_the_average_that_leaves_it_out():
-    runs = pd.DataFrame(
-        {"c": c, "method": method, "repeat": k, "average_cost": cost + k / 1000}
-        for c, method, cost in [(1, "a", 0.2), (1, "b", 0.2), (5, "a", 0.5), (5, "b", 0.6)]
-        for k in range(8)
-    ).assign(
-        dataset="d",
-        all_positive_cost=0.5,
-        all_negative_cost=lambda r: r.c / 2,
-        tn=1,
-        fn=1,
-        featureless_cost=0.5,
-    )
-    results = results_of(experiment("ab", ["d"]), runs=runs)
-
-    def bold(view):
-        return [cell for row in view.rows for cell in row if isinstance(cell, Best)]
-
-    assert bold(views.costs_by_ratio(results))
-    assert not bold(views.costs(results))
-
-
-def test_a_large_table_is_cut_into_parts_that_lose_no_cell():
-    rows = [[f"r{i}", *(f"{i},{j}" for j in range(9))] for i in range(50)]
-    parts = View("", ["", *map(str, range(9))], rows, pd.DataFrame(), columns=4).parts()
-    assert {(len(part), len(part[0])) for part in parts} == {(26, 4)}
-    found = [
-        (r[0], j, cell) for head, *body in parts for r in body for j, cell in zip(head[1:], r[1:])
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("large")
+    labels = [*NAMES, *(f"m{k}" for k in range(45))]
+    methods = [
+        {"name": f"m_{k}", "label": label, "variant": "adamec", "rounds": 1 + k % 7}
+        for k, label in enumerate(labels)
     ]
-    assert sorted(found) == sorted(
-        (f"r{i}", str(j), f"{i},{j}") for i in range(50) for j in range(9)
-    )
+    datasets = {name: dataset(folder, name, *blobs(seed=k)) for k, name in enumerate("abc")}
+    return Study(folder, datasets=datasets, methods=methods, repeats=2).run()
 
 
-def test_latex_gets_no_command_from_a_name():
-    assert list(map(latex.text, NAMES)) == [
+def test_a_large_table_is_cut_into_parts_that_lose_no_cell(large):
+    rows = large.cells("costs_by_ratio")
+    parts = large.text("results/latex/costs_by_ratio.tex").count(r"\begin{table}")
+    assert parts >= 4
+    assert len(rows) / parts <= 36
+    assert len({len(row) for row in rows}) == 1
+    ranking = large["ranking"]
+    for k in range(45):
+        own = "".join(cell for label, *cells in rows if label.endswith(f"m{k}") for cell in cells)
+        means = ranking["mean"][ranking["method"] == f"m_{k + len(NAMES)}"]
+        assert sorted(re.findall(r"(\d\.\d{3}) \$", own)) == sorted(f"{mean:.3f}" for mean in means)
+
+
+def test_latex_gets_no_command_from_a_name(large):
+    names = {re.sub(r"\\raggedright |\\allowbreak{}", "", row[0]) for row in large.cells("ranks")}
+    assert names > {
         r"50\% \& \$5 \#1\_a\{b\}\textasciitilde{}\textasciicircum{}\textbackslash{}input x",
         r"{[}1] \textless{}a\textbar{}b\textgreater{}",
         "{*}x-{}-y",
         "two lines",
         r"AdaCost ($\beta$2)",
-    ]
+    }
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex and booktabs")
-def test_a_table_of_odd_names_compiles(tmp_path):
-    rows = [[name, *(Best("1 ± 2") for _ in NAMES)] for name in NAMES * 150]
-    body = latex.table("t", View(NAMES[0], ["", *NAMES], rows, pd.DataFrame()))
+def test_tables_of_odd_names_compile(large, tmp_path):
+    body = "".join(path.read_text("utf-8") for path in large.folder.glob("results/latex/*.tex"))
     start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
     (tmp_path / "t.tex").write_text(f"{start}\n{body}\\end{{document}}")
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "t"], cwd=tmp_path, capture_output=True, input=b""
     )
     assert done.returncode == 0, done.stdout
+
+
+def test_a_name_of_two_lines_takes_one_in_a_figure(large):
+    labels = [label for ax in large.panels("critical_difference") for label in ax.get_yticklabels()]
+    assert "two lines" in [label.get_text() for label in labels]

@@ -5,8 +5,6 @@ import html
 import os
 import re
 import shutil
-import subprocess
-import sys
 
 import pandas as pd
 import pytest
@@ -181,18 +179,6 @@ def test_tables_are_identical_on_another_cpu_core_count_and_order(finished, proj
     project.env["NUMBA_CPU_NAME"] = "generic"
     project.run("results/ranks.csv", "results/class_balancing.csv", "--cores", "1")
     assert project.tables() == finished.tables()
-
-
-def test_a_job_has_the_same_exp_whether_or_not_the_cpu_has_avx_512():
-    """On a CPU that lacks it, the two runs are alike anyway."""
-    code = (
-        "from calboost.workflow.__main__ import _do_without_avx_512 as job; job(); import numpy;"
-        "print(hash(tuple(numpy.exp(numpy.linspace(-9, 9, 9999)))))"
-    )
-    lacking = {"NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR"}
-    command = [sys.executable, "-c", code]
-    with_it, without = (subprocess.check_output(command, env=os.environ | e) for e in ({}, lacking))
-    assert with_it == without
 
 
 def test_a_lone_dataset_takes_all_cores_and_keeps_its_numbers(finished, project):
