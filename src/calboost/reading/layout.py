@@ -104,7 +104,9 @@ def _filled(column: pd.Series) -> np.ndarray:
 
 def _spelled(cells: pd.DataFrame) -> pd.DataFrame:
     def as_text(column: pd.Series) -> pd.Series:
-        return column.str.strip() if is_text(column) else column.map(spell).astype(str)
+        if is_text(column):
+            return column.fillna("").str.strip()
+        return column.map(spell).astype(str)
 
     return cells.apply(as_text)
 
