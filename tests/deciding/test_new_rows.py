@@ -304,3 +304,33 @@ def test_whole_numbers_are_names_or_their_order_is_checked(model_of):
     np.testing.assert_array_equal(model.predict_proba(numbered), expected)
     with pytest.raises(ValueError, match="go by their order"):
         model.predict(numbered[[0, 2, 1, 3]])
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        ["Total,,{sum},,"],
+        ["Grand total,Glass,{sum},50,True"],
+        ["Total,,{sum},,", "Mean,,{mean:.1f},,"],
+    ],
+    ids=range(3),
+)
+def test_a_line_that_adds_up_the_rows_is_not_decided(model_of, predict, below):
+    table = NEW.replace("Total loss", "Glass")
+    table.insert(0, "who", [f"c{k}" for k in range(12)])
+    clean = table.to_csv(index=False)
+    amounts = table["amount"].agg(["sum", "mean"])
+    text = clean + "\n".join(below).format(**amounts)
+    model = model_of(TRAIN)
+    found, said = predict(text, "--top", "3", model=model)
+    pd.testing.assert_frame_equal(found, predict(clean, "--top", "3", model=model)[0])
+    assert said.count("is that of the rows above") == len(below)
+    with pytest.warns(UserWarning, match="is that of the rows above"):
+        decided = load_model(model).decide(pd.read_csv(io.StringIO(text)), top=3)
+    assert list(decided["decision"]) == list(found["decision"])
+
+
+def test_a_frame_may_have_gaps_in_its_text_and_in_its_last_row(model_of):
+    model = load_model(model_of(TRAIN))
+    new = NEW.assign(kind=NEW["kind"].mask(NEW.index == 0), amount=NEW["amount"].shift(-1))
+    np.testing.assert_allclose(model.decide(new)["probability"], model.predict_proba(new)[:, 1])

@@ -20,7 +20,7 @@ from calboost.reading.layout import NOTE, drop_notes
 from calboost.reading.numbers import is_number
 from calboost.reading.options import Expected, ReadOptions
 from calboost.reading.table import Grid, LeftOut, Table
-from calboost.reading.tidy import TOTALS
+from calboost.reading.tidy import SUMS, TOTAL, TOTALS, drop_totals
 
 NO_COLUMN = 10**9  # a column's number that no table has
 
@@ -38,13 +38,15 @@ def read_new_file(saved: SavedModel, path: Path, given: DecideKeys) -> tuple[Tab
 
 
 def without_notes(table: Table, saved: SavedModel) -> list[Notice]:
-    """A frame that was read from a file may still have the notes that stood below its table."""
+    """A frame that was read from a file may still have the notes and totals below its table."""
     last = table.cells.iloc[-1:]
-    if not last.isna().any(axis=None):
+    says_total = any(TOTAL.fullmatch(str(cell)) for cell in last.to_numpy().flat)
+    if not (says_total or last.isna().any(axis=None)):
         return []
     features = located(saved.schema, table.names).features
     probe = replace(table, cells=Grid.of_frame(table.cells, "").cells, left_out=[])
     drop_notes(probe)
+    drop_totals(probe)
     notices = _take_rows_back(probe, features)
     table.cells = table.cells.iloc[probe.cells.index - 1]
     return notices
@@ -122,6 +124,8 @@ def _filled(row: pd.DataFrame, features: list[Field]) -> dict[Field, str]:
 
 
 def _is_a_row(line: LeftOut, filled: dict[Field, str]) -> bool:
+    if line.notice.kind == SUMS:
+        return False
     if line.notice.kind != TOTALS:
         return any(_could_be_in(field, text) for field, text in filled.items())
     among_numbers = [text for field, text in filled.items() if field.is_measured]

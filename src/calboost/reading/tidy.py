@@ -12,6 +12,9 @@ from calboost.reading.table import Table
 TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal)\b\S*(?: \S+){0,2}")
 MEAN = re.compile(r"(?i)(?:average|mean):?")  # only in the first column, as it may be a category
 TOTALS = "totals"  # the kind of notice
+SUMS = "sums"  # likewise, where the line's numbers prove it
+LEAST_ADDED = 3  # numbers other than 0, for their sum to be no coincidence
+ROUNDING = 1e-3  # of a sum or a mean, as a share of it
 MOST_TOTALS = 3  # rows of totals below a table, such as a sum, a mean and a grand total
 OUTSIZE = 1.5  # times the greatest value above it, from which a number looks like a sum
 SAMPLE = 1000  # rows searched for that greatest value
@@ -24,11 +27,41 @@ def tidy(table: Table) -> Table:
     if len(repeated):
         table.cells = table.cells.drop(repeated)
         table.description += f", and {len(repeated)} time(s) more"
-    while len(table.cells) > 2 and (word := _total_in_last_row(table.cells)):
-        table.leave_out(table.cells.index[-1], TOTALS, ": it says {word!r}.", word=word)
+    drop_totals(table)
     for j in table.cells.columns[table.cells.dtypes == "object"]:
         table.cells[j] = _typed(table.cells[j])
     return table
+
+
+def drop_totals(table: Table) -> None:
+    lines = []
+    cells = table.cells
+    while len(cells) > 2 and (word := _total_in_last_row(cells)):
+        lines.append((word, cells.iloc[-1:]))
+        cells = cells.iloc[:-1]
+    for word, line in lines:
+        if any(_adds_up(word, line[j], cells[j]) for j in cells):
+            reason = ": it says {word!r}, and is that of the rows above."
+            table.leave_out(line.index[0], SUMS, reason, word=word)
+        else:
+            table.leave_out(line.index[0], TOTALS, ": it says {word!r}.", word=word)
+
+
+def _adds_up(word: str, cell: pd.Series, above: pd.Series) -> bool:
+    """Whether the cell is the sum of those above, or their mean if the word says so."""
+    stated = Column.of(cell)
+    for mark in ".,":
+        [number] = stated.by_row(stated.numbers(mark))
+        if np.isnan(number):
+            continue
+        column = Column.of(above)
+        numbers = column.by_row(column.numbers(mark))
+        numbers = numbers[np.isfinite(numbers)]
+        if np.count_nonzero(numbers) >= LEAST_ADDED:
+            expected = numbers.mean() if MEAN.fullmatch(word) else numbers.sum()
+            if abs(number - expected) < ROUNDING * abs(expected):
+                return True
+    return False
 
 
 def _typed(cells: pd.Series) -> pd.Series:

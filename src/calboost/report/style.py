@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from calboost.methods.table import METHODS
@@ -71,6 +72,7 @@ def illegible(names: Iterable[str]) -> list[str]:
     return [name for name in names if not all(font.get_char_index(ord(x)) for x in name)]
 
 
+@cache
 def width_of(text: str, points: float = TEXT) -> float:
     """In inches."""
     from matplotlib.font_manager import FontProperties
