@@ -14,7 +14,7 @@ from helpers.steps import as_a_learner_sees_it, prepared, save_a_model
 from helpers.studies import UNREAD, Failed, Study
 from helpers.tables import ROOT, as_bytes
 
-LONGEST = "test_workflow", "test_stale", "test_estimators", "test_traps", "test_new_rows"
+LONGEST = "test_workflow", "test_stale", "test_figures", "test_in_use", "test_cases", "test_rivals"
 
 
 def pytest_collection_modifyitems(items):

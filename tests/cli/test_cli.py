@@ -4,7 +4,7 @@ import re
 import pytest
 
 import calboost
-from helpers.commands import Project, calboost_in
+from helpers.commands import Project, calboost_in, main
 from helpers.tables import ROOT, read_table, write_blobs
 
 
@@ -76,13 +76,14 @@ def test_compare_ranks_the_methods_on_the_files_own_balance(tmp_path):
         (["a.csv", "--limits", "features=2"], "Raise --limits features=N from 2"),
     ],
 )
-def test_compare_fails_in_a_few_lines(tmp_path, words, message):
+def test_compare_fails_in_a_few_lines(tmp_path, monkeypatch, capfd, words, message):
     write_blobs(tmp_path / "a.csv")
     (tmp_path / "config.yaml").write_text("mine")
-    done = calboost_in(tmp_path, "compare", *words, "--label", "y", "--positive", "yes")
-    assert done.returncode == 1
-    assert message in "\n".join(done.errors)
-    assert len(done.errors) <= 3
+    monkeypatch.chdir(tmp_path)
+    assert main(["compare", *words, "--label", "y", "--positive", "yes"]) == 1
+    said = capfd.readouterr().err
+    assert message in said
+    assert len(said.splitlines()) <= 3
     assert (tmp_path / "config.yaml").read_text() == "mine"
 
 

@@ -136,7 +136,7 @@ def test_a_built_in_name_takes_options(study):
     assert brier["calibrated_cv"] == brier["m"]
     assert {row[0] for row in found.cells("ranks")} == {r"calibrated\_cv", "m"}  # and no label
     found.config = yaml.safe_load(found.text("results/config.yaml"))
-    assert "fit" not in {job[1] for job in found.plan()}
+    assert found.planned() <= {"score", "figures", "report"}
 
 
 PAPER = {"datasets": ["survival", "liver", "pima", "heart", "wdbc", "sonar", "semeion"]}

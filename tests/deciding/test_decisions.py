@@ -3,8 +3,6 @@
 import json
 import pickle
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -13,6 +11,7 @@ import pytest
 from calboost import CalibratedBoostClassifier, CostBoostClassifier, load_model
 from helpers.commands import Project, calboost_in, main
 from helpers.steps import InputError, with_a_new_checksum
+from helpers.studies import Study
 from helpers.tables import ROOT, blobs, read_table, saved_as
 
 STORED = ROOT / "tests/models/format1"
@@ -44,14 +43,11 @@ def compared(tmp_path_factory):
     assert done.returncode == 0, done.errors
     done.folder, done.tables = folder, {p.stem: read_table(p) for p in folder.glob("results/*.csv")}
     done.files = {name: (folder / name).read_bytes() for name in SAME_IN_THE_WORKFLOW}
-    words = ["-m", "calboost", "run", "all", "predictions"]
-    subprocess.run([sys.executable, *words], cwd=folder, check=True)
-    said = pd.read_parquet(folder / "results/predictions.parquet")
+    said = Study(folder, (folder / "config.yaml").read_text()).run().predictions()
     done.said = said.assign(miss=TABLE["value"].to_numpy()[said["row"] - 1])
     return done
 
 
-@pytest.mark.slow
 def test_the_workflow_gives_the_same_files_from_the_config_that_compare_wrote(compared):
     assert (compared.folder / "results/_logs/model.log").exists()
     assert compared.files == {

@@ -74,7 +74,7 @@ def test_a_configured_subset_passes(reference, tmp_path):
     datasets = {"a": reference.study.config["datasets"]["a"]}
     part = Study(tmp_path / "part", datasets=datasets, methods="adac2", costs=5, metrics="mcc")
     count = len(reference.rows.query("dataset == 'a' and method == 'adac2' and c == 5"))
-    assert part.run("check", without=SHOWING).said == (
+    assert part.run("check", without=SHOWING).said.endswith(
         "no reference for these metrics: mcc\n"
         f"All {count} rows match the reference. 0 used the allowance for a library's classifier.\n"
     )

@@ -170,7 +170,7 @@ def test_a_sweep_reaches_into_a_pipeline_and_a_blend_and_survives_being_written(
     assert brier["blend@members.2.depth=3"] == brier["deeper"] != brier["blend"]
     assert brier[f"smote@{neighbours}=3"] == brier["three"] != brier["smote"]
     found.config = yaml.safe_load(found.text("results/config.yaml"))
-    assert "fit" not in {job[1] for job in found.plan()}
+    assert found.planned() <= {"score", "figures", "report"}
 
 
 def test_each_swept_value_decides_as_its_own_parameters_show(study, tmp_path):

@@ -24,7 +24,7 @@ def broken_links(path):
 
 
 class Project:
-    """A working folder with a config, in which the command runs."""
+    """A working folder with a config, in which the command runs as a process of its own."""
 
     def __init__(self, folder, **config):
         self.folder, self.env = folder, dict(os.environ)

@@ -2,6 +2,7 @@
 
 import html
 import io
+import json
 import logging
 import os
 import re
@@ -12,7 +13,6 @@ import sys
 import warnings
 from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from itertools import combinations
-from pathlib import Path
 from unittest import mock
 
 import matplotlib
@@ -66,10 +66,17 @@ class Study:
         self._call(main, ["run", *words, "--dry-run", "--printshellcmds", "--cores", "1"])
         return list(map(shlex.split, re.findall(r" -m (calboost\..*)", self.said)))
 
+    def planned(self, *words):
+        """Their logs, such as `fit/a`."""
+        return {_log_of(job).split("_logs/")[1].removesuffix(".log") for job in self.plan(*words)}
+
     def run(self, *words, without=()):
+        said = ""
         for job in self.plan(*words):
             if job[1] not in without:
                 self.start(job)
+                said += self.said
+        self.said = said
         return self
 
     def scored(self, *words):
@@ -77,7 +84,7 @@ class Study:
         return self.run(*words, without=SHOWING)
 
     def start(self, job):
-        (self.folder / job[job.index("--log") + 1]).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / _log_of(job)).parent.mkdir(parents=True, exist_ok=True)
         with (
             mock.patch.object(sys, "argv", job),
             mock.patch.object(Figure, "savefig", autospec=True, side_effect=self._keep),
@@ -141,6 +148,10 @@ class Study:
         return [ax for page in self.pages(name) for ax in page.axes]
 
 
+def _log_of(job):
+    return job[job.index("--log") + 1]
+
+
 def _as_if_in_a_process(folder):
     """What a command changes in its process is put back afterwards."""
     log = logging.getLogger("calboost")
@@ -166,6 +177,10 @@ def _assert_it_can_be_printed(page):
 def dataset(folder, name, X, y, **columns):
     """Writes the file, and gives its keys. Each of `columns` is named for the key that takes it."""
     table = pd.DataFrame(X).add_prefix("x").assign(y=pd.Series(y).astype(int), **columns)
-    Path(folder).mkdir(exist_ok=True)
     table.to_csv(folder / f"{name}.csv", index=False)
     return {"path": f"{name}.csv", "label": "y", "positive": 1} | {key: key for key in columns}
+
+
+def here(project):
+    """The same folder and config as a study, where it takes no new process to show something."""
+    return Study(project.folder, json.dumps(project.config))

@@ -43,7 +43,7 @@ def fit(X, y, method="adaboost", c=1.0, start=None, **options):
 def test_each_variant_follows_its_formula(method, learner, c):
     X, y = blobs(60, 5, seed=1)
     features, F, s = transcription.boost(X, y, method, c, 6, learner)
-    ensemble = fit(X, y, method, c, learner=learner, rounds=6, shrinkage=1)
+    ensemble = fit(X, y, method, c, learner=learner, rounds=6, shrinkage=1.0)
     assert list(ensemble.feature) == features
     np.testing.assert_allclose(ensemble.raw_score(X), F, atol=1e-7)
     np.testing.assert_allclose(ensemble.score(F), s, atol=1e-7)

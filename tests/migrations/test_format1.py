@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from helpers.commands import Project
 from helpers.steps import loaded
+from helpers.studies import Study
 from helpers.tables import ROOT, read_table
 
 STORED = ROOT / "tests/format1"
@@ -30,7 +30,7 @@ def pickled():
 @pytest.fixture
 def project(tmp_path):
     shutil.copytree(STORED / "project", tmp_path / "p")
-    return Project(tmp_path / "p", **json.loads((STORED / "project/config.yaml").read_text()))
+    return Study(tmp_path / "p", (STORED / "project/config.yaml").read_text())
 
 
 def test_its_config_is_still_the_papers_experiment(study):
@@ -73,7 +73,7 @@ def test_pickles_can_still_be_tuned_fitted_and_scored(pickled):
 
 
 def test_its_results_are_brought_up_to_date_and_its_reference_passes(project):
-    assert "All 52 rows match the reference" in project.run("all", "check")
+    assert "All 52 rows match the reference" in project.run("all", "check").said
     for path in STORED.glob("project/results/*.csv"):
         old, new = read_table(path), read_table(project.folder / "results" / path.name)
         if path.name == "summary.csv":

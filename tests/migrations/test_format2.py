@@ -10,8 +10,9 @@ import pytest
 from sklearn.base import clone
 
 from calboost import CalibratedBlendClassifier, load_model
-from helpers.commands import Project, main
+from helpers.commands import main
 from helpers.stored import assert_answers, unpickled
+from helpers.studies import Failed, Study
 from helpers.tables import ROOT, read_table
 
 STORED = ROOT / "tests/format2"
@@ -83,9 +84,8 @@ def test_a_saved_model_gives_its_old_answers_in_python_and_by_the_command(tmp_pa
 
 def test_its_config_gives_its_results_and_its_reference_passes(tmp_path):
     shutil.copytree(STORED / "project", tmp_path / "p")
-    config = json.loads((STORED / "project/config.yaml").read_text())
-    project = Project(tmp_path / "p", **config, costs=[1, 1.5, 2, 2.5, 5, 10])
-    assert "rows match the reference" in project.run("all", "check")
+    project = Study(tmp_path / "p", (STORED / "project/config.yaml").read_text())
+    assert "rows match the reference" in project.run("all", "check").said
     for path in STORED.glob("project/results/*.csv"):
         if path.stem in ("capacity", "wrong_costs"):  # which are no longer made, and are left
             assert (project.folder / "results" / path.name).read_bytes() == path.read_bytes()
@@ -105,6 +105,5 @@ def test_its_config_gives_its_results_and_its_reference_passes(tmp_path):
 def test_a_reference_of_its_blend_opens_and_names_the_change(tmp_path):
     shutil.copytree(STORED / "blend", tmp_path / "p")
     shutil.copy(STORED / "project/table.csv", tmp_path / "p")
-    project = Project(tmp_path / "p", **json.loads((STORED / "blend/config.yaml").read_text()))
-    said = project.run("check", ok=False)
-    assert "the options of calibrated_blend changed" in said
+    with pytest.raises(Failed, match="the options of calibrated_blend changed"):
+        Study(tmp_path / "p", (STORED / "blend/config.yaml").read_text()).run("check")

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from helpers.commands import Project
+from helpers.studies import here
 from helpers.tables import read_table, write_blobs
 
 SUMMARY = "results/summary.csv"
@@ -150,7 +151,7 @@ def project(finished, tmp_path):
 
 
 def test_a_copy_without_snakemakes_record_reruns_for_other_options_alone(project):
-    assert project.planned() == set()
+    assert here(project).planned() == set()
     project.run(SUMMARY, "--config", "repeats=2")
     assert set(read_table(project.folder / SUMMARY)["n"]) <= {0, 1, 2}
     assert not (project.folder / "results/report.html").exists()  # it showed the old numbers
@@ -187,7 +188,7 @@ def test_a_table_edited_by_hand_is_never_trusted(finished, project):
 )
 def test_a_deleted_output_is_made_again(project, path, job):
     (project.folder / path).unlink()
-    assert job in project.planned()
+    assert job in here(project).planned()
 
 
 def test_a_damaged_fit_in_the_cache_is_made_again(finished, project):
@@ -195,7 +196,7 @@ def test_a_damaged_fit_in_the_cache_is_made_again(finished, project):
         content = path.read_bytes()
         path.write_bytes(content[:200] + bytes(20) + content[220:])
     project.config["methods"] = [*project.config["methods"], "adamec"]
-    project.run(SUMMARY)
+    here(project).run(SUMMARY)
     before, after = (p.tables()["runs.csv"].splitlines() for p in (finished, project))
     assert [row for row in after if b"adamec" not in row] == before
 

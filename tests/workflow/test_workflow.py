@@ -6,12 +6,12 @@ import os
 import re
 import shutil
 
-import pandas as pd
 import pytest
 import yaml
 from sklearn.metrics import roc_auc_score
 
 from helpers.commands import Project, broken_links
+from helpers.studies import here
 from helpers.tables import read_table, write_blobs
 
 ODD = "=a $x$ & '顧客'; touch pwned"
@@ -108,7 +108,7 @@ def test_the_reports_config_gives_the_same_results(project):
     page = (project.folder / "results/report.html").read_text()
     [saved] = re.findall(r'download="config.yaml" href="[^,]*,([^"]*)', page)
     project.config = yaml.safe_load(base64.b64decode(saved))
-    assert project.planned() <= SHOWING
+    assert here(project).planned() <= SHOWING
 
 
 def test_a_run_ends_on_its_verdict_and_its_paths(finished):
@@ -122,8 +122,7 @@ def test_the_predictions_give_the_runs_counts_and_point_at_the_files_rows(projec
     lines = (project.folder / "a.csv").read_text().splitlines()
     lines.insert(3, "1,1,?,1,no")  # dropped, but counted
     (project.folder / "a.csv").write_text("\n".join(lines))
-    project.run("predictions")
-    said = pd.read_parquet(project.folder / "results/predictions.parquet")
+    said = here(project).predictions()
     assert " ".join(said) == "dataset method c repeat row label score predicted raw_score part"
     own = said[said["dataset"] == "a"]
     assert list(own["label"]) == [lines[row].endswith("yes") for row in own["row"]]
@@ -137,9 +136,11 @@ def test_the_predictions_give_the_runs_counts_and_point_at_the_files_rows(projec
 
 
 def test_a_new_method_cost_or_metric_fits_only_what_is_new(project):
+    shutil.rmtree(project.folder / ".snakemake")  # whose records these runs would not keep up
+
     def new_fits():
         before = project.fits()
-        project.run(SUMMARY)
+        here(project).run(SUMMARY)
         assert before.items() <= project.fits().items()
         return (len(project.fits()) - len(before)) / 2  # on each dataset
 
@@ -148,7 +149,7 @@ def test_a_new_method_cost_or_metric_fits_only_what_is_new(project):
     project.config["costs"] = [1, 2, 5]
     assert new_fits() == 2  # csb2 and adac1
     project.config["metrics"] = ["mcc"]
-    assert project.planned() == DOWNSTREAM
+    assert here(project).planned() == DOWNSTREAM
     assert new_fits() == 0
     assert b"a,adamec,2,mcc," in project.tables()["summary.csv"]
 
@@ -169,7 +170,7 @@ def test_a_new_figure_is_one_row_and_leaves_no_page_behind(project):
 def test_a_second_run_does_nothing_whatever_the_order_of_methods(project):
     assert "Nothing to be done" in project.run()
     project.config["methods"] = project.config["methods"][::-1]
-    assert project.planned() == SHOWING  # which follow the config's order
+    assert here(project).planned() == SHOWING  # which follow the config's order
 
 
 def test_tables_are_identical_on_another_cpu_core_count_and_order(finished, project):
@@ -203,7 +204,7 @@ def test_a_large_dataset_takes_all_cores_beside_a_small_one(tmp_path):
 def test_an_edited_file_reruns_its_dataset_alone_even_with_an_old_date(project):
     write_blobs(project.folder / "a.csv", seed=9)
     os.utime(project.folder / "a.csv", (0, 0))
-    assert project.planned() == {"prepare/a", "fit/a"} | DOWNSTREAM
+    assert here(project).planned() == {"prepare/a", "fit/a"} | DOWNSTREAM
 
 
 @pytest.mark.parametrize("file", ["members/boosting/options.py", "report/templates/page.css"])
