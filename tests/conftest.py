@@ -60,6 +60,7 @@ def refusal(study):
     def refusal(text=None, **config):
         with pytest.raises(Failed) as caught:
             study(text, **{"datasets": {"d": UNREAD}} | config).plan()
+        assert str(caught.value).startswith("WorkflowError")  # and no crash
         return str(caught.value)
 
     return refusal

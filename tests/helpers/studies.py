@@ -101,6 +101,7 @@ class Study:
             except SystemExit as end:
                 status = end.code
         self.said = said.getvalue()
+        assert "Traceback" not in self.said, self.said
         if status:
             raise Failed(self.said)
 
