@@ -123,6 +123,7 @@ def test_a_word_for_true_is_no_amount(model_of, predict):
         ("c9,Total recall,5000,50,True,", 13, "says 'Total recall', but has features"),
         ("Total SA,Glass,5000,50,True,", 13, "says 'Total SA', but has features"),
         ("Total,,61000,,,", 13, "says 'Total', but has features"),
+        ("Average,Glass,5000,50,True,", 13, "says 'Average', but has features"),
         ("Total,,,,,7", 12, "Line 14 is left out"),
         (",,Total,600,,", 12, "Line 14 is left out"),
         ("(12 rows)", 12, "Line 14 is left out"),
@@ -324,8 +325,8 @@ def test_a_line_that_adds_up_the_rows_is_not_decided(model_of, predict, below):
     model = model_of(TRAIN)
     found, said = predict(text, "--top", "3", model=model)
     pd.testing.assert_frame_equal(found, predict(clean, "--top", "3", model=model)[0])
-    assert said.count("is that of the rows above") == len(below)
-    with pytest.warns(UserWarning, match="is that of the rows above"):
+    assert said.count("sums up the rows above") == len(below)
+    with pytest.warns(UserWarning, match="sums up the rows above"):
         decided = load_model(model).decide(pd.read_csv(io.StringIO(text)), top=3)
     assert list(decided["decision"]) == list(found["decision"])
 

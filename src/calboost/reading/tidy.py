@@ -14,7 +14,7 @@ MEAN = re.compile(r"(?i)(?:average|mean):?")  # only in the first column, as it 
 TOTALS = "totals"  # the kind of notice
 SUMS = "sums"  # likewise, where the line's numbers prove it
 LEAST_ADDED = 3  # numbers other than 0, for their sum to be no coincidence
-ROUNDING = 1e-3  # of a sum or a mean, as a share of it
+ROUNDING = 1e-3  # of a sum, as a share of it
 MOST_TOTALS = 3  # rows of totals below a table, such as a sum, a mean and a grand total
 OUTSIZE = 1.5  # times the greatest value above it, from which a number looks like a sum
 SAMPLE = 1000  # rows searched for that greatest value
@@ -39,28 +39,29 @@ def drop_totals(table: Table) -> None:
     while len(cells) > 2 and (word := _total_in_last_row(cells)):
         lines.append((word, cells.iloc[-1:]))
         cells = cells.iloc[:-1]
-    for word, line in lines:
-        if any(_adds_up(word, line[j], cells[j]) for j in cells):
-            reason = ": it says {word!r}, and is that of the rows above."
+    add_up = [any(_is_the_sum(line[j], cells[j]) for j in cells) for _, line in lines]
+    for (word, line), adds_up in zip(lines, add_up):
+        is_a_mean_beside_a_sum = MEAN.fullmatch(word) and any(add_up)
+        if adds_up or is_a_mean_beside_a_sum:
+            reason = ": it says {word!r}, and sums up the rows above."
             table.leave_out(line.index[0], SUMS, reason, word=word)
         else:
             table.leave_out(line.index[0], TOTALS, ": it says {word!r}.", word=word)
 
 
-def _adds_up(word: str, cell: pd.Series, above: pd.Series) -> bool:
-    """Whether the cell is the sum of those above, or their mean if the word says so."""
+def _is_the_sum(cell: pd.Series, above: pd.Series) -> bool:
+    """Under either decimal mark."""
     stated = Column.of(cell)
     for mark in ".,":
-        [number] = stated.by_row(stated.numbers(mark))
-        if np.isnan(number):
+        [total] = stated.by_row(stated.numbers(mark))
+        if np.isnan(total):
             continue
         column = Column.of(above)
         numbers = column.by_row(column.numbers(mark))
         numbers = numbers[np.isfinite(numbers)]
-        if np.count_nonzero(numbers) >= LEAST_ADDED:
-            expected = numbers.mean() if MEAN.fullmatch(word) else numbers.sum()
-            if abs(number - expected) < ROUNDING * abs(expected):
-                return True
+        is_near = abs(total - numbers.sum()) < ROUNDING * abs(total)
+        if is_near and np.count_nonzero(numbers) >= LEAST_ADDED:
+            return True
     return False
 
 
