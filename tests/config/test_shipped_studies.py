@@ -101,3 +101,9 @@ def test_keels_sets_read_as_their_catalogue_says():
         assert dataset.sha256 == row.sha256
         assert len(data.schema.features) == len(data.schema.fields) - 1, row.name
     assert not config.datasets
+
+
+def test_a_sweep_of_the_built_in_blend_changes_one_member():
+    blend = {"name": "calibrated_blend", "sweep": {"members.2.depth": [2, 3]}}
+    _, deeper = config_of({"datasets": {"d": UNREAD}, "methods": [blend]}).sweeps
+    assert [member.depth for member in deeper.method.members] == [6, 3, None, None]

@@ -7,6 +7,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 
+from helpers.steps import platt
 from helpers.studies import Failed, Study
 
 
@@ -22,6 +23,16 @@ class Platt:
 
     def predict(self, scores):
         return self.sigmoid.predict_proba(scores[:, np.newaxis])[:, 1]
+
+
+class Borrowed:
+    """calboost's own sigmoid, so that only the way in which it is called could differ."""
+
+    def fit(self, scores, y):
+        self.sigmoid = platt(scores, y == 1, np.ones(len(y)))
+
+    def predict(self, scores):
+        return self.sigmoid(scores)
 
 
 class Counted(GaussianNB):
@@ -48,15 +59,17 @@ def costs_of(results, method):
 
 
 def test_platt_of_ones_own_is_platt(study):
+    calibrations = {"a_copy": f"{__name__}.Platt", "borrowed": f"{__name__}.Borrowed", "p": "platt"}
     kinds = [{}, {"cv": 3}, {"variant": "cgada"}, {"calibration_rows": 9}]
     methods = [
         {"name": f"{name}{k}", "calibration": calibration} | options
         for k, options in enumerate(kinds)
-        for name, calibration in (("a_copy", f"{__name__}.Platt"), ("p", "platt"))
+        for name, calibration in calibrations.items()
     ]
     results = study(methods=methods).scored()
     for k in range(len(kinds)):
-        own, built_in = (costs_of(results, f"{name}{k}") for name in ("a_copy", "p"))
+        own, borrowed, built_in = (costs_of(results, f"{name}{k}") for name in calibrations)
+        assert borrowed == built_in
         np.testing.assert_allclose(own, built_in, atol=1e-6)
 
 

@@ -40,13 +40,7 @@ def ranks(*cells, **keys):
 def test_dates_as_people_spell_them(cells):
     if isinstance(cells, str):
         cells = pd.Series([day.strftime(cells) for day in DAYS] + [""])
-    assert list(timed(cells).arrays.units.time) == [
-        2,
-        0,
-        1,
-        2,
-        3,
-    ]  # less the row with none
+    assert list(timed(cells).arrays.units.time) == [2, 0, 1, 2, 3]  # less any row with none
 
 
 def test_dates_that_could_be_read_two_ways_are_not_guessed():

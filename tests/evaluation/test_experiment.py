@@ -25,12 +25,12 @@ def splits(labels=y, name="a", **options):
     return protocol(**keys).splitting.draw(name, labels)
 
 
-def records(methods, costs=(1, 3), rows=X, labels=y, roles=None):
-    roles = splits()[0] if roles is None else roles
+def records(methods, costs):
+    roles = splits()[0]
     cases = [(Method.of(method), c) for method in methods for c in costs]
     recipes = [method.recipe(c, Boosting(rounds=10)) for method, c in cases]
-    said = predictions_in(Repeat(Arrays(rows, labels, labels), roles, 0, True), recipes)
-    truth = labels[roles == TEST]
+    said = predictions_in(Repeat(Arrays(X, y, y), roles, 0, True), recipes)
+    truth = y[roles == TEST]
     return [
         Outcome(truth, p.score, p.decisions(Costs(c)), Costs(c)) for p, (_, c) in zip(said, cases)
     ]

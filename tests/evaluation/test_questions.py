@@ -9,6 +9,7 @@ from calboost.evaluation.experiment import Design, Experiment, Question
 from calboost.evaluation.ranks import signed_ranks
 from calboost.report import words
 from calboost.report.comparison import findings
+from calboost.report.comparison.rank_figure import critical_difference
 from helpers.formulas import experiment, results_of
 
 
@@ -105,3 +106,12 @@ def test_pairs_are_named_only_once_friedmans_test_rejects(friedman, behind):
 )
 def test_small_p_values_are_not_rounded_to_zero(p, text):
     assert words.p_is(p) == text
+
+
+def test_ranks_that_are_just_the_critical_difference_apart_share_a_bar():
+    methods = ["adamec", "csb2", "adac2", "calibrated"]
+    ranks = pd.DataFrame({"method": methods, "mean_rank": [1, 2.5, 3, 3.5]})
+    ranks = ranks.assign(critical_difference=1.5, friedman_p=0.01)
+    [page] = critical_difference.draw(results_of(experiment(methods), ranks=ranks))
+    spans = [bar.get_segments()[0][:, 1].round().tolist() for bar in page.axes[0].collections]
+    assert spans == [[0, 1], [1, 3]]

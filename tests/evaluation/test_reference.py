@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
-from helpers.studies import SHOWING, Failed, Study
+from helpers.studies import Failed, Study
 from helpers.tables import read_table
 
 ENDS = ["mean", "ci_low", "ci_high"]
@@ -68,13 +68,12 @@ def reference(tmp_path_factory):
 
 
 def test_a_configured_subset_passes(reference, tmp_path):
+    reference.check()  # which undoes any other test's edit
     shutil.copytree(reference.study.folder, tmp_path / "part")
-    reference.check()
-    shutil.copytree(reference.folder, tmp_path / "part/data/reference/paper", dirs_exist_ok=True)
     datasets = {"a": reference.study.config["datasets"]["a"]}
     part = Study(tmp_path / "part", datasets=datasets, methods="adac2", costs=5, metrics="mcc")
     count = len(reference.rows.query("dataset == 'a' and method == 'adac2' and c == 5"))
-    assert part.run("check", without=SHOWING).said.endswith(
+    assert part.scored().scored("check").said == (
         "no reference for these metrics: mcc\n"
         f"All {count} rows match the reference. 0 used the allowance for a library's classifier.\n"
     )

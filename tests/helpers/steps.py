@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from calboost.config.load import catalogue, load
+from calboost.core.calibrators.sigmoid import platt as platt
 from calboost.core.errors import InputError as InputError  # a ValueError, shown with no traceback
 from calboost.core.notice import BY_NAME
 from calboost.data import prepare as preparing

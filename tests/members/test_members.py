@@ -9,8 +9,9 @@ from sklearn.calibration import CalibratedClassifierCV
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from sklearn.model_selection import GroupKFold
 
-from calboost import CalibratedBlendClassifier
+from calboost import CalibratedBlendClassifier, CalibratedBoostClassifier
 from calboost.config.methods import to_method
 from calboost.core.documents import TOKEN, Corpus, Documents, plain
 from calboost.core.fit import Recipe, Sample, fit
@@ -193,3 +194,16 @@ def test_the_model_in_use_comes_back_from_json_the_same(scores):
     model = LastFit(recipe, data, seed=0).model()
     loaded = model_from_json(json.loads(json_text(model_to_json(model))), columns=1)
     np.testing.assert_array_equal(loaded.probability(data.X), model.probability(data.X))
+
+
+@pytest.mark.parametrize("cv", [None, 3, GroupKFold(3)], ids=str)
+def test_an_estimators_parts_share_no_group(monkeypatch, cv):
+    groups = np.array([f"g{k // 10}" for k in range(300)])
+    seen = []
+    monkeypatch.setattr(
+        "calboost.estimators._base.fit",
+        lambda r, s, parts: seen.extend(parts) or fit(r, s, parts),
+    )
+    CalibratedBoostClassifier(cv=cv, random_state=0).fit(*blobs(300, rate=0.3), groups=groups)
+    assert len(seen) == (3 if cv else 1)
+    assert not any({*groups[train]} & {*groups[held]} for train, held in seen)
